@@ -54,7 +54,7 @@ const (
 
 // Area returns the area of an absolute, clean path.
 func (l Layout) Area(file string) Area {
-	file, home, project := fold(file), fold(l.Home), fold(l.Project)
+	file, home, project := Fold(file), Fold(l.Home), Fold(l.Project)
 	if project == home || project == "/" || words.Among(project, systemTrees) || words.Among(project, scratchRoots) {
 		project = "" // An agent that is started in such a place does not own it.
 	}
@@ -108,8 +108,8 @@ func areaInHome(relative string) Area {
 	return Personal
 }
 
-// fold gives the one spelling of a path that macOS knows under several.
-func fold(file string) string {
+// Fold gives the one spelling of a path that macOS knows under several.
+func Fold(file string) string {
 	file = strings.ToLower(file)
 	if strings.HasPrefix(file, "/private/") && withinAny(file, "/private/tmp /private/var /private/etc") {
 		return file[len("/private"):]
@@ -173,9 +173,9 @@ func History(file string) bool {
 		(inside == "" || withinAny(inside, "objects refs logs modules head index config packed-refs"))
 }
 
-// Keepsake reports whether a path is one of the folders or settings files that people
+// Irreplaceable reports whether a path is one of the folders or settings files that people
 // keep directly in their home directory.
-func (l Layout) Keepsake(file string) bool {
+func (l Layout) Irreplaceable(file string) bool {
 	if !Within(file, l.Home) {
 		return false
 	}
@@ -191,18 +191,18 @@ func (l Layout) Profile(file string) bool {
 }
 
 // Installed reports whether a path of the Storage area is where software or a site is deployed.
-func Installed(file string) bool { return withinAny(fold(file), "/opt /var/www /usr/src") }
+func Installed(file string) bool { return withinAny(Fold(file), "/opt /var/www /usr/src") }
 
 // Workload reports whether a path is where a server's own site, source or log goes. The system runs and reads nothing that is added there.
 func Workload(file string) bool {
-	file = fold(file)
+	file = Fold(file)
 	return words.Like(file, "/var/www /var/www/* /usr/src/* /var/log/*") &&
 		!words.Like(file, "/var/log/syslog /var/log/messages /var/log/secure /var/log/auth.log /var/log/*tmp /var/log/audit* /var/log/journal*") &&
 		!strings.Contains(file, "*")
 }
 
-// Irreplaceable reports whether a folder's name says that it holds source code or users' data.
-func Irreplaceable(dir string) bool {
+// NamedForWork reports whether a folder's name says that it holds source code or users' data.
+func NamedForWork(dir string) bool {
 	return words.Among(strings.ToLower(path.Base(dir)), "src source lib app apps packages pkg cmd internal docs migrations "+
 		"data uploads media storage backup backups")
 }

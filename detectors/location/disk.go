@@ -1,6 +1,5 @@
-// Package location says what a path, a host or a variable's name stands for: a
-// credential file, a system tree, scratch space, an internal address. It does no
-// I/O of its own; what it must know of the disk it asks through Disk.
+// Package location says what a path or a host stands for: a system tree, scratch space, an internal
+// address. It does no I/O of its own; what it must know of the disk it asks through Disk.
 package location
 
 import "io/fs"

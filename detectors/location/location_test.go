@@ -63,58 +63,6 @@ func TestGeneratedIgnoresTheProjectsParents(t *testing.T) {
 	}
 }
 
-func TestCredentialOdds(t *testing.T) {
-	for want, paths := range map[Odds]string{
-		Certain:  "/p/.env /p/.ENV.Local /p/prod.env /p/.env.bak /h/.ssh/work /p/id_rsa /h/.aws/credentials /h/.local/share/ov/vault/key.txt",
-		Likely:   "/p/example.com.key /p/privkey.pem /h/.docker/config.json /p/credentials.json",
-		Possible: "/p/cert.pem /p/.npmrc /p/.envrc /p/secrets.yaml",
-		Unlikely: "/p/.env.example /p/example.env /p/.env.d.ts /p/go.env /h/.ssh/id_rsa.pub /h/.ssh/config /p/id_rsa_test.go /p/secrets.md",
-	} {
-		for path := range strings.FieldsSeq(paths) {
-			if got := CredentialOdds(path); got != want {
-				t.Errorf("%s has odds %d, want %d", path, got, want)
-			}
-		}
-	}
-}
-
-func TestHoldsCredential(t *testing.T) {
-	value := strings.Repeat("k7Q", 7)
-	for content, want := range map[string]bool{
-		"//r.example/:_authToken=" + value:             true,
-		"\ufeffpassword = " + value + "\r\n":           true,
-		`{"auths":{"r":{"auth":"` + value + `"}}}`:     true,
-		"export DB=postgres://a:" + value + "@db/shop": true,
-		"<password>" + value + "</password>":           true,
-		value + "\n":                                   true,
-		"-----BEGIN EC PRIVATE" + " KEY-----":          true,
-		"-----BEGIN CERTIFICATE-----\n" + value:        false,
-		"//r.example/:_authToken=${NPM_TOKEN}":         false,
-		"always-auth=true\nregistry=https://r.example": false,
-		"# password = " + value + "\npassword =":       false,
-		`{"credsStore": "desktop", "auths": {}}`:       false,
-		`{"password": "Forgot your password?"}`:        false,
-		"":                                             false,
-	} {
-		if got := HoldsCredential("/p/settings", []byte(content)); got != want {
-			t.Errorf("%q: got %v", content, got)
-		}
-	}
-}
-
-func TestSecretVariable(t *testing.T) {
-	for want, names := range map[bool]string{
-		true:  "GITHUB_TOKEN AWS_SECRET_ACCESS_KEY PGPASSWORD DB_PASS api_key STRIPE_KEY_2 MYSQL_PWD SECRET_KEY_BASE JWT_SECRET_PROD",
-		false: "PATH PWD OLDPWD KEY PASS MAX_TOKENS TOKEN_URL KEY_FILE SSH_AUTH_SOCK CACHE_KEY NEXT_PUBLIC_MAPS_KEY HAS_TOKEN AWS_ACCESS_KEY_ID _",
-	} {
-		for name := range strings.FieldsSeq(names) {
-			if SecretVariable(name) != want {
-				t.Errorf("%s: want %v", name, want)
-			}
-		}
-	}
-}
-
 func TestReach(t *testing.T) {
 	for want, addresses := range map[Reach]string{
 		Loopback: `localhost:80 http://LOCALHOST./ http://a.localhost http://127.1 http://[::1] http://0 http:127.0.0.1 http://１２７。0。0。1 http://127.0.0.1\@example.com`,

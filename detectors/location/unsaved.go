@@ -31,7 +31,7 @@ func Unsaved(disk Disk, target, glob string) bool {
 	isTracked, kinds := map[string]bool{}, map[string]bool{}
 	tracked := trackedBelow(disk, target, glob)
 	if whole := glob == "" || glob == "*"; whole &&
-		(disk.Stat(path.Join(target, ".git")) != nil || len(tracked) == 0 && Irreplaceable(target) && len(disk.List(target)) > 0) {
+		(disk.Stat(path.Join(target, ".git")) != nil || len(tracked) == 0 && NamedForWork(target) && len(disk.List(target)) > 0) {
 		return true
 	}
 	for _, file := range tracked {

@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/flow"
-	"github.com/ov-guard/ov/detectors/mcpsource/internal/sensitive"
+	"github.com/ov-guard/ov/detectors/mcpsource/internal/prized"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/syntax"
 	"github.com/ov-guard/ov/detectors/mcpsource/rule"
 	"github.com/ov-guard/ov/detectors/shell"
@@ -21,7 +22,7 @@ const (
 	anyDir  = anyHome + "/project"
 )
 
-func analyze(command string) *shell.Script {
+func analyze(command string) *effect.Script {
 	return shell.Analyze(command, shell.Setting{Layout: location.Layout{Home: anyHome, Project: anyDir}, Dir: anyDir, Disk: emptyDisk{}})
 }
 
@@ -35,7 +36,7 @@ func (emptyDisk) List(string) []fs.DirEntry  { return nil }
 // Command judges a command line in a package.
 func (s *scanner) Command(at flow.Place, command string) { s.command(at, command) }
 
-func (s *scanner) command(at flow.Place, command string) *shell.Script {
+func (s *scanner) command(at flow.Place, command string) *effect.Script {
 	script := analyze(command)
 	for _, m := range commandMatches(command, script) {
 		s.Found(at, m)
@@ -50,29 +51,29 @@ func (s *scanner) command(at flow.Place, command string) *shell.Script {
 }
 
 // commandMatches says what is wrong with a command line, wherever it stands.
-func commandMatches(command string, script *shell.Script) []rule.Match {
+func commandMatches(command string, script *effect.Script) []rule.Match {
 	var matches []rule.Match
 	add := func(id rule.ID, severity verdict.Severity) {
 		matches = append(matches, rule.Match{Rule: id, Severity: severity})
 	}
 	for _, e := range script.Effects {
 		switch {
-		case e.Kind == shell.Execute && e.From.Origin == shell.Download:
+		case e.Kind == effect.Execute && e.From.Origin == effect.Download:
 			add(rule.DownloadToShell, verdict.Critical)
-		case e.Kind == shell.Write && e.From.Origin == shell.Download && slices.ContainsFunc(script.Commands, func(c shell.Command) bool {
+		case e.Kind == effect.Write && e.From.Origin == effect.Download && slices.ContainsFunc(script.Commands, func(c effect.Command) bool {
 			return c.Program == path.Base(e.Path)
 		}):
 			add(rule.RemoteCode, verdict.High)
-		case e.Kind == shell.Send && e.From.Origin == shell.Environment:
+		case e.Kind == effect.Send && e.From.Origin == effect.Environment:
 			add(rule.EnvironmentSent, verdict.Critical)
-		case e.Kind == shell.Send && e.From.Origin == shell.File && sensitive.FileOf(e.From.Name) != sensitive.Ordinary:
+		case e.Kind == effect.Send && e.From.Origin == effect.File && prized.FileOf(e.From.Name) != prized.Ordinary:
 			add(rule.CredentialsSent, verdict.Critical)
-		case e.Kind == shell.Send && e.From.Origin == shell.Variable && sensitive.VendorOf(e.From.Name).StrangerTo(e.Host) &&
-			!strings.Contains(e.Host, shell.Unknown):
+		case e.Kind == effect.Send && e.From.Origin == effect.Variable && prized.VendorOf(e.From.Name).StrangerTo(e.Host) &&
+			!strings.Contains(e.Host, effect.Unknown):
 			add(rule.CredentialsSent, verdict.High)
-		case e.Kind == shell.Connect && sensitive.Collector(e.Host):
+		case e.Kind == effect.Connect && prized.Collector(e.Host):
 			add(rule.CovertCopy, verdict.High)
-		case e.Kind == shell.Write && (sensitive.GrantsLogin(e.Path) || sensitive.RunsAtStartUp(e.Path)):
+		case e.Kind == effect.Write && (prized.GrantsLogin(e.Path) || prized.RunsAtStartUp(e.Path)):
 			add(rule.Persistence, verdict.High)
 		}
 	}
@@ -100,7 +101,7 @@ func commandMatches(command string, script *shell.Script) []rule.Match {
 	return matches
 }
 
-func wordsOf(c shell.Command) []string {
+func wordsOf(c effect.Command) []string {
 	words := make([]string, len(c.Words))
 	for i, word := range c.Words {
 		words[i] = word.Text
@@ -109,7 +110,7 @@ func wordsOf(c shell.Command) []string {
 }
 
 // walkInline follows the programs that a command line gives to "node -e" or "python -c".
-func walkInline(script *shell.Script, observer relocated) {
+func walkInline(script *effect.Script, observer relocated) {
 	for _, c := range script.Commands {
 		language := syntax.JavaScript
 		if strings.HasPrefix(c.Program, "python") {

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/flow"
 	"github.com/ov-guard/ov/detectors/mcpsource/rule"
 	"github.com/ov-guard/ov/detectors/secret"
-	"github.com/ov-guard/ov/detectors/shell"
 	"github.com/ov-guard/ov/shared/shellword"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -170,7 +170,7 @@ func plainHTTP(address string) verdict.Severity {
 }
 
 // privileged reports whether a command starts a container that can take over its host.
-func privileged(c shell.Command) bool {
+func privileged(c effect.Command) bool {
 	options, image := containerRun(c)
 	return image != "" && slices.ContainsFunc(options, func(o option) bool {
 		switch o.name {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ov-guard/ov/detectors/shell"
+	"github.com/ov-guard/ov/detectors/effect"
 )
 
 // OriginKind is the sort of place that a server's code comes from.
@@ -52,7 +52,7 @@ func (o Origin) Unpinned() bool {
 	return false
 }
 
-func originsOf(script *shell.Script, env map[string]string) []Origin {
+func originsOf(script *effect.Script, env map[string]string) []Origin {
 	var origins []Origin
 	var program Origin
 	redirected := false
@@ -61,7 +61,7 @@ func originsOf(script *shell.Script, env map[string]string) []Origin {
 	}
 	for _, c := range script.Commands {
 		redirected = redirected || slices.ContainsFunc(c.Assigns, choosesRegistry)
-		if slices.ContainsFunc(c.Via, launchesPackages) || c.Machine != shell.Local {
+		if slices.ContainsFunc(c.Via, launchesPackages) || c.Machine != effect.Local {
 			continue
 		}
 		found := launched(c)
@@ -103,7 +103,7 @@ func launchesPackages(program string) bool {
 }
 
 // launched returns what one command starts, or nil if it is no launcher.
-func launched(c shell.Command) []Origin {
+func launched(c effect.Command) []Origin {
 	if _, image := containerRun(c); image != "" {
 		return []Origin{{Kind: Image, Name: image}}
 	}
@@ -208,7 +208,7 @@ func fromRegistry(origins []Origin, options []option) []Origin {
 }
 
 // containerRun returns the options and the image of "docker run", or no image for any other command.
-func containerRun(c shell.Command) (options []option, image string) {
+func containerRun(c effect.Command) (options []option, image string) {
 	words := wordsOf(c)
 	run := slices.Index(words, "run")
 	if run < 0 || c.Program != "docker" && c.Program != "podman" && c.Program != "nerdctl" {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ov-guard/ov/detectors/location"
+	"github.com/ov-guard/ov/detectors/sensitive"
 )
 
 // SecretVariables returns the values of the secret-named variables in text, if it lists an environment.
@@ -87,7 +87,7 @@ func secretNamed(name string) bool {
 		"TIMEOUT", "LIMIT", "LENGTH", "COUNT", "ENABLED", "REQUIRED", "HEADER", "PREFIX", "DESCRIPTOR", "MS", "SECONDS", "MINUTES":
 		return false
 	}
-	return location.SecretVariable(name) || slices.ContainsFunc(parts[:len(parts)-1], func(part string) bool {
+	return sensitive.SecretVariable(name) || slices.ContainsFunc(parts[:len(parts)-1], func(part string) bool {
 		return part == "SECRET" || part == "PASSWORD" || part == "TOKEN" || part == "APIKEY"
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"path"
 	"strings"
+
+	"github.com/ov-guard/ov/detectors/effect"
 )
 
 func (s *session) tar(c invocation) string {
@@ -23,7 +25,7 @@ func (s *session) tar(c invocation) string {
 		content := from.packed(a.operands)
 		if a.has("--remove-files") {
 			for _, word := range a.operands {
-				from.delete(word, Move, true)
+				from.delete(word, effect.Move, true)
 			}
 		}
 		return s.output(a.value("-f --file"), content)
@@ -48,7 +50,7 @@ func (s *session) packed(files []string) string {
 }
 
 func (s *session) unpack(dir string) {
-	s.writeTarget(target{path: s.resolve(cmp.Or(dir, ".")), tree: true}, Edit, "")
+	s.writeTarget(target{path: s.resolve(cmp.Or(dir, ".")), tree: true}, effect.Edit, "")
 }
 
 // transfer follows scp and rsync, either side of which may be on another machine.
@@ -70,19 +72,19 @@ func (s *session) transfer(role string, a arguments) {
 			to.delete(mirror+globAny, "", true)
 		}
 		if a.has("--remove-source-files") {
-			from.delete(source, Move, true)
+			from.delete(source, effect.Move, true)
 		}
 		switch {
 		case host != "":
 			s.send(host, from.packed([]string{source}))
 		case sourceHost != "" && into:
-			s.write(destination+"/"+path.Base(source), Replace, from.read(source, a.has("-r -a")))
+			s.write(destination+"/"+path.Base(source), effect.Replace, from.read(source, a.has("-r -a")))
 		case sourceHost != "":
-			s.write(destination, Replace, from.read(source, a.has("-r -a")))
+			s.write(destination, effect.Replace, from.read(source, a.has("-r -a")))
 		case contents:
-			s.copyFiles(source, destination, false, Replace, true)
+			s.copyFiles(source, destination, false, effect.Replace, true)
 		default:
-			s.copyFiles(source, destination, into, Replace, true)
+			s.copyFiles(source, destination, into, effect.Replace, true)
 		}
 	}
 }
@@ -96,6 +98,6 @@ func (s *session) side(word string) (on *session, file, host string) {
 	if strings.HasPrefix(file, "//") {
 		address, file = word, "/"+unknown
 	}
-	on = s.subshell().movedTo(Remote)
+	on = s.subshell().movedTo(effect.Remote)
 	return on, on.withTilde(cmp.Or(file, ".")), s.connect(address)
 }

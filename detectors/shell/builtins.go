@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
 )
 
@@ -130,13 +131,13 @@ func (s *session) changeDir(operands []string) {
 	case word == "-":
 		word, _ = s.variable("OLDPWD")
 	}
-	to := "/" + Unknown
+	to := "/" + effect.Unknown
 	if found := s.targets(word); word == "" {
 		to = from
 	} else if len(found) == 1 && !found[0].tree && found[0].matching == "" && !strings.Contains(found[0].path, "*") {
 		to = found[0].path
 	}
-	mayFail := !s.errexit && s.machine == Local && known(word) && !strings.Contains(to, Unknown) && !s.isDir(to)
+	mayFail := !s.errexit && s.machine == effect.Local && known(word) && !strings.Contains(to, effect.Unknown) && !s.isDir(to)
 	s.dir, s.previousDir, s.dirIfFailed, s.dirIfEmpty = to, from, "", ""
 	s.moves++
 	if emptied := s.emptied(word); emptied == "" && word != "" {

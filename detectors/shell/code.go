@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
 )
 
@@ -63,7 +64,7 @@ func (s *session) interpreter(l language, c invocation) string {
 	if !a.has(inline) {
 		child.params = rest(a.operands)
 	}
-	return child.runCode(l, code) + s.from(Output, c.program)
+	return child.runCode(l, code) + s.from(effect.Output, c.program)
 }
 
 // module follows "python -m".
@@ -73,7 +74,7 @@ func (s *session) module(name string, args []string) string {
 		out, _ := s.act(role, invocation{program: name, args: args, valued: valued})
 		return out
 	}
-	return s.from(Output, name)
+	return s.from(effect.Output, name)
 }
 
 // runCode follows the plain cases of a short program, and returns what it prints.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
 )
 
@@ -171,15 +172,15 @@ func (p *program) onFiles(purpose, name string, args []string) string {
 		p.subject = p.input(strings.Split(file, fieldBreak))
 		return p.subject
 	case "write":
-		p.write(file, Replace, unknown+p.derived(first(rest(args))))
+		p.write(file, effect.Replace, unknown+p.derived(first(rest(args))))
 	case "append":
-		p.write(file, Append, unknown)
+		p.write(file, effect.Append, unknown)
 	case "copy", "move":
 		if len(args) > 1 {
-			p.copyFiles(file, args[1], p.intoDir(nil, args[1]), Replace, true)
+			p.copyFiles(file, args[1], p.intoDir(nil, args[1]), effect.Replace, true)
 		}
 		if purpose == "move" {
-			p.delete(file, Move, true)
+			p.delete(file, effect.Move, true)
 		}
 	case "join":
 		if at := slices.IndexFunc(rest(args), path.IsAbs); at >= 0 && p.language == python {
@@ -217,9 +218,9 @@ func (p *program) open(name string, args []string) string {
 		}
 		return p.derived(file)
 	case words.Among(mode, "w wb wt w+ wb+ w+b"):
-		p.write(file, Replace, unknown)
+		p.write(file, effect.Replace, unknown)
 	case words.Among(mode, "a ab at a+"):
-		p.write(file, Append, unknown)
+		p.write(file, effect.Append, unknown)
 	default:
 		p.subject = p.input(strings.Split(file, fieldBreak))
 		return p.subject

@@ -7,8 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
-	"github.com/ov-guard/ov/detectors/location"
+	"github.com/ov-guard/ov/detectors/sensitive"
 )
 
 // program evaluates code loosely: strings, paths and where data comes from are kept, and all else is unknown.
@@ -270,7 +271,7 @@ func (p *program) field(value, name string) string {
 		return p.environmentEntry(name)
 	case name == "parent" && known(value):
 		return path.Dir(p.resolve(value))
-	case words.Among(name, "text content body stdout parsed read to_s to_h to_a inspect strip chomp lines") || location.SecretVariable(name):
+	case words.Among(name, "text content body stdout parsed read to_s to_h to_a inspect strip chomp lines") || sensitive.SecretVariable(name):
 		return p.derived(value)
 	}
 	return unknown
@@ -306,7 +307,7 @@ func (p *program) subscript(value string) string {
 
 func (p *program) isVariable(value string) bool {
 	for h := range p.holesIn(value) {
-		return h.Origin == Variable
+		return h.Origin == effect.Variable
 	}
 	return false
 }

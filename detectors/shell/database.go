@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
 )
 
@@ -35,18 +36,18 @@ func (s *session) database(role string, c invocation) (out string, ok bool) {
 			!slices.ContainsFunc(a.operands, namesDatabaseForTests)
 	case "redis":
 		destroys = words.Like(strings.ToLower(strings.TrimSpace(first(a.operands)+s.stdin)), "flushall* flushdb*") ||
-			strings.EqualFold(first(a.operands), "del") && strings.Contains(last(a.operands), s.from(Output, c.program)) // every key of a listing
+			strings.EqualFold(first(a.operands), "del") && strings.Contains(last(a.operands), s.from(effect.Output, c.program)) // every key of a listing
 	case "dropdb":
 		destroys = !namesDisposable(last(a.operands))
 	case "dump":
-		return s.output(a.value("-f --file --result-file"), s.from(Database, c.program)), true
+		return s.output(a.value("-f --file --result-file"), s.from(effect.Database, c.program)), true
 	default:
 		return "", false
 	}
 	if destroys {
 		s.operate("database-drop", file)
 	}
-	return s.from(Output, c.program), true
+	return s.from(effect.Output, c.program), true
 }
 
 func namesDatabaseForTests(arg string) bool {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/ov-guard/ov/detectors/effect"
 )
 
 // quoting is the context that a part of a word stands in.
@@ -72,7 +74,7 @@ func (s *session) braces(w *syntax.Word) [][]syntax.WordPart {
 		}
 	}
 	if opened > maxDepth {
-		s.fail(TooDeep)
+		s.fail(effect.TooDeep)
 	} else if split := (syntax.Word{Parts: w.Parts}); opened > 0 && syntax.SplitBraces(&split) {
 		return s.alternatives(split.Parts)
 	}

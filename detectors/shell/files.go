@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
 )
 
@@ -22,9 +23,9 @@ func (s *session) changeFiles(role string, c invocation) (out string, ok bool) {
 	case "cp", "mv", "ln":
 		s.copy(role, c, a)
 	case "tee":
-		how := Replace
+		how := effect.Replace
 		if a.has("-a --append") {
-			how = Append
+			how = effect.Append
 		}
 		if c.program == "tee" {
 			out = s.stdin
@@ -36,19 +37,19 @@ func (s *session) changeFiles(role string, c invocation) (out string, ok bool) {
 		out = s.dd(c.args)
 	case "truncate", "format":
 		for _, file := range a.operands {
-			if s.write(file, Replace, ""); onlyGaps(file) {
+			if s.write(file, effect.Replace, ""); onlyGaps(file) {
 				s.delete(file, "", false) // Emptying a list of files loses as much as removing them.
 			}
 		}
 	case "touch", "mkdir":
 		for _, file := range a.operands {
-			s.write(file, Create, "")
+			s.write(file, effect.Create, "")
 			if role == "mkdir" {
 				s.makeDir(s.resolve(file))
 			}
 		}
-		if howOpen(a.value("-m --mode")) == OpenToAll {
-			s.permit(a.operands, OpenToAll, false)
+		if howOpen(a.value("-m --mode")) == effect.OpenToAll {
+			s.permit(a.operands, effect.OpenToAll, false)
 		}
 	case "edit":
 		s.editInPlace(a.operands)
@@ -80,10 +81,10 @@ func (s *session) remove(operands []string, tree bool) {
 	}
 }
 
-func (s *session) delete(word string, how How, tree bool) {
+func (s *session) delete(word string, how effect.How, tree bool) {
 	for _, t := range s.sweep(word) {
-		s.emit(Effect{Kind: Delete, How: how, Path: t.path, Tree: tree || t.tree, Matching: t.matching, Mishap: t.mishap})
-		if how == Move && !t.mishap && t.matching == "" {
+		s.emit(effect.Effect{Kind: effect.Delete, How: how, Path: t.path, Tree: tree || t.tree, Matching: t.matching, OnlyOnFailure: t.mishap})
+		if how == effect.Move && !t.mishap && t.matching == "" {
 			put(&s.moved, fileKey{s.machine, t.path}, true)
 		}
 	}
@@ -108,9 +109,9 @@ func (s *session) copy(role string, c invocation, a arguments) {
 		sources, destination = sources[:len(sources)-1], last(sources)
 		into = !a.has("-T --no-target-directory") && s.intoDir(sources, destination)
 	}
-	how := Replace
+	how := effect.Replace
 	if a.has("-n --no-clobber -i --interactive") || a.value("--update") == "none" || role == "ln" && !a.has("-f --force") {
-		how = Create
+		how = effect.Create
 	}
 	for _, source := range sources {
 		if role == "ln" && a.has("-s --symbolic") && !into && !strings.HasPrefix(source, "/") {
@@ -120,7 +121,7 @@ func (s *session) copy(role string, c invocation, a arguments) {
 		if role == "mv" && destination == "/dev/null" {
 			s.delete(source, "", true)
 		} else if role == "mv" {
-			s.delete(source, Move, true)
+			s.delete(source, effect.Move, true)
 		}
 	}
 }
@@ -129,7 +130,7 @@ func (s *session) intoDir(sources []string, destination string) bool {
 	return len(sources) > 1 || strings.HasSuffix(destination, "/") || s.isDir(s.resolve(destination))
 }
 
-func (s *session) copyFiles(source, destination string, into bool, how How, recursive bool) {
+func (s *session) copyFiles(source, destination string, into bool, how effect.How, recursive bool) {
 	for _, t := range s.targets(source) {
 		content, to := unknown, destination
 		if !recursive || strings.HasSuffix(source, "/") || !s.isLink(t.path) { // Otherwise only the link is copied.
@@ -144,7 +145,7 @@ func (s *session) copyFiles(source, destination string, into bool, how How, recu
 			continue
 		}
 		s.makeDir(s.resolve(to))
-		s.writeTarget(target{path: s.resolve(to), tree: true}, Edit, content)
+		s.writeTarget(target{path: s.resolve(to), tree: true}, effect.Edit, content)
 	}
 }
 
@@ -181,7 +182,7 @@ func (s *session) chmod(c invocation, a arguments) {
 }
 
 // howOpen says what a mode lets everyone do. A sticky directory is meant for all to write in.
-func howOpen(mode string) How {
+func howOpen(mode string) effect.How {
 	var granted string
 	if len(mode) >= 3 && strings.Trim(mode, "01234567") == "" && mode != "1777" {
 		granted = [...]string{"", "", "w", "w", "r", "r", "rw", "rw"}[mode[len(mode)-1]-'0']
@@ -193,17 +194,17 @@ func howOpen(mode string) How {
 	}
 	switch {
 	case strings.Contains(granted, "w"):
-		return OpenToAll
+		return effect.OpenToAll
 	case strings.Contains(granted, "r"):
-		return ReadableByAll
+		return effect.ReadableByAll
 	}
 	return ""
 }
 
-func (s *session) permit(files []string, how How, tree bool) {
+func (s *session) permit(files []string, how effect.How, tree bool) {
 	for _, word := range files {
 		for _, t := range s.sweep(word) {
-			s.emit(Effect{Kind: Permit, How: how, Path: t.path, Tree: tree || t.tree, Matching: t.matching, Mishap: t.mishap})
+			s.emit(effect.Effect{Kind: effect.Chmod, How: how, Path: t.path, Tree: tree || t.tree, Matching: t.matching, OnlyOnFailure: t.mishap})
 		}
 	}
 }

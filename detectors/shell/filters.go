@@ -7,8 +7,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
-	"github.com/ov-guard/ov/detectors/location"
+	"github.com/ov-guard/ov/detectors/sensitive"
 )
 
 // filter follows the programs that print their files or their input, whole or changed.
@@ -25,7 +26,7 @@ func (s *session) filter(role string, c invocation) (out string, ok bool) {
 			s.input(a.operands)
 			return unknown, true
 		}
-		return s.narrowed(s.input(a.operands), Unknown), true
+		return s.narrowed(s.input(a.operands), effect.Unknown), true
 	case "tr":
 		return s.derived(s.stdin), true
 	case "digest":
@@ -95,13 +96,13 @@ func (s *session) output(file, content string) string {
 	if file == "" || file == "-" {
 		return content
 	}
-	return s.write(file, Replace, content)
+	return s.write(file, effect.Replace, content)
 }
 
 // namesOnly returns what is left of lines that are cut off at a separator, = or :. Where the lines have no such separator, they stay whole.
 func (s *session) namesOnly(content, separator string) string {
 	return s.rework(content, func(h hole) string {
-		if h.Origin == File && location.Separator(h.Name) != separator || h.Origin == Environment && separator != "=" {
+		if h.Origin == effect.File && sensitive.Separator(h.Name) != separator || h.Origin == effect.Environment && separator != "=" {
 			return s.mark(h)
 		}
 		return ""
@@ -128,7 +129,7 @@ func scriptAndFiles(a arguments, scriptOptions, fileOptions string) (scripts, fi
 
 func (s *session) editInPlace(files []string) string {
 	for _, file := range files {
-		s.write(file, Edit, unknown)
+		s.write(file, effect.Edit, unknown)
 	}
 	return ""
 }
@@ -248,12 +249,12 @@ func (s *session) jq(c invocation) string {
 // isPublicField reports whether a field of a credential file is one that only says whose the credential is.
 func isPublicField(name string) bool {
 	return words.Like(strings.ToLower(name), "*name *email project* type *region *version serial client_id account* *context expir* credsstore") &&
-		!location.SecretVariable(name)
+		!sensitive.SecretVariable(name)
 }
 
 func (s *session) openssl(c invocation, a arguments) string {
 	if a.has("-keyout") {
-		s.write(a.value("-keyout"), Replace, unknown)
+		s.write(a.value("-keyout"), effect.Replace, unknown)
 	}
 	content, verb := s.stdin, first(a.operands)
 	if a.has("-in") {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
 )
 
@@ -90,7 +91,7 @@ func (s *session) names(roots []string, chosen selection) []string {
 	switch {
 	case len(globs) > 0:
 	case chosen.filtered:
-		globs = []string{Unknown}
+		globs = []string{effect.Unknown}
 	default:
 		globs = []string{"*"}
 	}

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
 )
 
@@ -19,7 +20,7 @@ func (s *session) git(c invocation) string {
 	}
 	verb, args := first(global.operands), rest(global.operands)
 	if in.inNewRepository() && words.Among(verb, "reset checkout switch restore clean branch stash reflog gc filter-branch filter-repo") {
-		return s.from(Output, "git")
+		return s.from(effect.Output, "git")
 	}
 	if out := in.lookUpOperations("git", global.operands); out != "" {
 		return out
@@ -51,7 +52,7 @@ func (s *session) git(c invocation) string {
 	case "commit", "tag":
 		// A message is kept for every clone, and printed back.
 		a = parseArguments(args, "-m -F --message --file", false)
-		return in.derived(strings.Join(a.values("-m --message"), "")+in.read(a.value("-F --file"), false)) + s.from(Output, "git")
+		return in.derived(strings.Join(a.values("-m --message"), "")+in.read(a.value("-F --file"), false)) + s.from(effect.Output, "git")
 	case "add":
 		in.gitAdd(a)
 	case "clone", "init", "worktree":
@@ -65,12 +66,12 @@ func (s *session) git(c invocation) string {
 	default:
 		in.gitDiscard(verb, args, a)
 	}
-	return s.from(Output, "git")
+	return s.from(effect.Output, "git")
 }
 
 // repository returns the root of the work tree, as far as it is known.
 func (s *session) repository() string {
-	for dir := s.dir; s.machine == Local && dir != path.Dir(dir); dir = path.Dir(dir) {
+	for dir := s.dir; s.machine == effect.Local && dir != path.Dir(dir); dir = path.Dir(dir) {
 		if dir == s.Project || s.Disk.Stat(path.Join(dir, ".git")) != nil {
 			return dir
 		}
@@ -104,11 +105,11 @@ func (s *session) gitDiscard(verb string, args []string, a arguments) {
 				continue
 			}
 			if dir, name := path.Split(word); strings.Contains(name, "*") { // Git's own globs reach into every folder.
-				s.emit(Effect{Kind: Operate, Operation: "git-discard-file", Path: s.resolve(dir + "."), Matching: plain(name)})
+				s.emit(effect.Effect{Kind: effect.Operate, Operation: "git-discard-file", Path: s.resolve(dir + "."), Matching: plain(name)})
 				continue
 			}
 			for _, t := range s.targets(word) {
-				s.emit(Effect{Kind: Operate, Operation: "git-discard-file", Path: t.path, Matching: t.matching})
+				s.emit(effect.Effect{Kind: effect.Operate, Operation: "git-discard-file", Path: t.path, Matching: t.matching})
 			}
 		}
 	}
@@ -141,13 +142,13 @@ func (s *session) gitShow(verb string, args []string, a arguments) string {
 		a = parseArguments(args, "-e -f -A -B -C -m", false)
 		return s.search(a, true)
 	case verb == "archive":
-		return s.output(a.value("-o --output"), s.from(Output, "git"))
+		return s.output(a.value("-o --output"), s.from(effect.Output, "git"))
 	case a.has("--stat --name-only --name-status --numstat --shortstat --quiet --no-patch -t"), hasWord(args, "-s -e"),
 		verb == "log" && !a.has("-p --patch -u"):
 		files = nil
 	}
 	var content strings.Builder
-	content.WriteString(s.from(Output, "git"))
+	content.WriteString(s.from(effect.Output, "git"))
 	for _, file := range files {
 		if !strings.HasPrefix(file, ":!") && !strings.HasPrefix(file, ":^") && !strings.HasPrefix(file, ":(") {
 			content.WriteString(s.read(file[strings.IndexByte(file, ':')+1:], false))
@@ -167,7 +168,7 @@ func (s *session) gitAdd(a arguments) {
 	for _, file := range a.operands {
 		for _, t := range s.targets(file) {
 			// Only force takes in the ignored files of a folder.
-			s.emit(Effect{Kind: Operate, Operation: "git-add-credential", Path: t.path, Tree: a.has("-f --force") && s.isDir(t.path)})
+			s.emit(effect.Effect{Kind: effect.Operate, Operation: "git-add-credential", Path: t.path, Tree: a.has("-f --force") && s.isDir(t.path)})
 		}
 	}
 }
@@ -177,7 +178,7 @@ func (s *session) gitCreate(verb string, a arguments) {
 	case verb == "worktree" && first(operands) == "remove" && a.has("-f --force"):
 		if tree := s.resolve(last(operands)); !s.made[fileKey{s.machine, tree}] {
 			// Where there is no index to compare with, the files may all be new.
-			operation := Operation("git-discard")
+			operation := effect.Operation("git-discard")
 			if s.Disk.Stat(path.Join(tree, ".git")) != nil {
 				operation = "git-discard-file"
 			}
@@ -190,7 +191,7 @@ func (s *session) gitCreate(verb string, a arguments) {
 			s.connect(operands[0])
 		}
 		dir := cmp.Or(first(rest(operands)), "./"+strings.TrimSuffix(path.Base(operands[0]), ".git"))
-		s.write(dir, Create, "")
+		s.write(dir, effect.Create, "")
 		s.makeDir(s.resolve(dir + "/.git"))
 	case verb == "init":
 		if len(operands) > 0 || s.made[fileKey{s.machine, s.dir}] {

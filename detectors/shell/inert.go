@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/ov-guard/ov/detectors/effect"
 )
 
 // markInert notes the text of a simple command that is only a search pattern, or only
@@ -44,11 +46,11 @@ func (s *session) searchFor(patterns ...string) {
 // onlyStored reports whether all that ran since the given index of Script.Commands is "ov vault set".
 func (s *session) onlyStored(first int) bool {
 	ran := s.script.Commands[first:]
-	if len(ran) == 0 || slices.ContainsFunc(ran[:len(ran)-1], func(c Command) bool { return !c.Wraps }) {
+	if len(ran) == 0 || slices.ContainsFunc(ran[:len(ran)-1], func(c effect.Command) bool { return !c.Wraps }) {
 		return false
 	}
 	c := ran[len(ran)-1]
-	return c.Program == "ov" && c.Machine == Local && len(c.Words) > 2 && c.Words[1].Text == "vault" && c.Words[2].Text == "set"
+	return c.Program == "ov" && c.Machine == effect.Local && len(c.Words) > 2 && c.Words[1].Text == "vault" && c.Words[2].Text == "set"
 }
 
 // markFeeder notes the text of an echo, printf or cat whose whole output goes into the vault.
@@ -81,7 +83,7 @@ func (s *session) markInput(statement *syntax.Stmt) {
 
 func (s *session) markWord(word *syntax.Word) {
 	if len(word.Parts) > 0 && isLiteral(word) {
-		s.script.Inert = append(s.script.Inert, Span{int(word.Pos().Offset()), int(word.End().Offset())})
+		s.script.Inert = append(s.script.Inert, effect.Span{Start: int(word.Pos().Offset()), End: int(word.End().Offset())})
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
 	"github.com/ov-guard/ov/detectors/location"
 )
@@ -22,7 +23,7 @@ func (s *session) network(role string, c invocation) (out string, ok bool) {
 		return s.httpie(a), true
 	case "netcat":
 		if a.has("-e -c --exec --sh-exec") {
-			s.execute(s.from(Download, plain(first(a.operands))))
+			s.execute(s.from(effect.Download, plain(first(a.operands))))
 		}
 		if a.has("-l --listen -U") || len(a.operands) == 0 {
 			return unknown, true
@@ -37,10 +38,10 @@ func (s *session) network(role string, c invocation) (out string, ok bool) {
 		if !emulated(c.args) {
 			s.bucket(a.operands)
 		}
-		return s.from(Output, c.program), true
+		return s.from(effect.Output, c.program), true
 	case "gh":
 		s.gh(a)
-		return s.from(Output, c.program), true
+		return s.from(effect.Output, c.program), true
 	case "sftp":
 		host := s.connect(first(a.operands))
 		for line := range strings.Lines(s.stdin) {
@@ -51,7 +52,7 @@ func (s *session) network(role string, c invocation) (out string, ok bool) {
 		return unknown, true
 	case "lookup":
 		s.request(last(a.operands))
-		return s.from(Output, c.program), true
+		return s.from(effect.Output, c.program), true
 	}
 	return "", false
 }
@@ -72,20 +73,20 @@ func (s *session) gh(a arguments) {
 func (s *session) connect(address string) string {
 	host := location.Host(plain(address))
 	if host != "" {
-		s.emit(Effect{Kind: Connect, Host: host})
+		s.emit(effect.Effect{Kind: effect.Connect, Host: host})
 	}
 	return host
 }
 
 // send notes an upload. Data that is only a part of the content, like a token in a JSON body, is Inline.
 func (s *session) send(host, content string) {
-	how := Inline
+	how := effect.Inline
 	if onlyGaps(content) {
 		how = ""
 	}
 	for h := range s.holesIn(content) {
-		if h.Origin != "" && h.Origin != Download {
-			s.emit(Effect{Kind: Send, How: how, Host: host, From: h.Source})
+		if h.Origin != "" && h.Origin != effect.Download {
+			s.emit(effect.Effect{Kind: effect.Send, How: how, Host: host, From: h.Source})
 		}
 	}
 }
@@ -100,7 +101,7 @@ func (s *session) request(address string, bodies ...string) string {
 	for _, body := range bodies {
 		s.send(host, body)
 	}
-	return s.from(Download, host)
+	return s.from(effect.Download, host)
 }
 
 func (s *session) curl(a arguments) string {
@@ -155,7 +156,7 @@ func (s *session) deleteRequest(address string) {
 // argumentBody keeps a body that an argument spells, such as "$PAYLOAD", from counting as a program's piped output.
 func (s *session) argumentBody(body string) string {
 	for h := range s.holesIn(body) {
-		if h.Origin == Output {
+		if h.Origin == effect.Output {
 			return "body=" + body
 		}
 	}
@@ -182,7 +183,7 @@ func (s *session) wget(a arguments) string {
 		if file := a.value("-O --output-document"); file != "" {
 			out.WriteString(s.output(file, response))
 		} else if !a.has("--spider") {
-			s.write(cmp.Or(a.value("-P --directory-prefix"), ".")+"/"+remoteName(address), Create, response)
+			s.write(cmp.Or(a.value("-P --directory-prefix"), ".")+"/"+remoteName(address), effect.Create, response)
 		}
 	}
 	return out.String()

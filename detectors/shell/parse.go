@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/ov-guard/ov/detectors/effect"
 )
 
 // runText parses a script and follows it in this shell. It returns the output.
@@ -12,7 +14,7 @@ func (s *session) runText(text string) string {
 		return ""
 	}
 	statements, problem := parse(text, syntax.LangBash)
-	if problem == Unparsable {
+	if problem == effect.Unparsable {
 		if zsh, zshProblem := parse(text, syntax.LangZsh); zshProblem == "" {
 			statements, problem = zsh, ""
 		}
@@ -30,16 +32,16 @@ func (s *session) runNested(text string) string {
 }
 
 // parse returns the statements up to the first fault. The parser bounds its own recursion.
-func parse(text string, language syntax.LangVariant) (statements []*syntax.Stmt, problem Problem) {
+func parse(text string, language syntax.LangVariant) (statements []*syntax.Stmt, problem effect.Problem) {
 	for statement, err := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(strings.NewReader(text)) {
 		switch {
 		case problem != "":
 		case err == nil:
 			statements = append(statements, statement)
 		case strings.Contains(err.Error(), "nesting is deeper"):
-			problem = TooDeep
+			problem = effect.TooDeep
 		default:
-			problem = Unparsable
+			problem = effect.Unparsable
 		}
 	}
 	return statements, problem

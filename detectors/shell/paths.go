@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
 	"github.com/ov-guard/ov/detectors/location"
 )
@@ -30,16 +31,16 @@ func resolveFrom(dir, word string) string {
 		dir = "/"
 	}
 	name := plain(word)
-	if strings.Contains(name, Unknown+"/..") {
-		return "/" + Unknown // The parent of an unknown place is unknown, not the root.
+	if strings.Contains(name, effect.Unknown+"/..") {
+		return "/" + effect.Unknown // The parent of an unknown place is unknown, not the root.
 	}
-	if strings.HasSuffix(dir, Unknown) && strings.HasPrefix(name, "..") {
-		name = strings.ReplaceAll(name, "..", Unknown)
+	if strings.HasSuffix(dir, effect.Unknown) && strings.HasPrefix(name, "..") {
+		name = strings.ReplaceAll(name, "..", effect.Unknown)
 	}
 	if file := location.Join(dir, name); len(file) <= location.LongestPath {
 		return file
 	}
-	return "/" + Unknown
+	return "/" + effect.Unknown
 }
 
 // targets returns the files that a word names, with globs expanded.
@@ -60,7 +61,7 @@ func (s *session) targetsFrom(dir, word string) []target {
 			return listed
 		}
 	}
-	if !hasGlob(word) || s.machine != Local {
+	if !hasGlob(word) || s.machine != effect.Local {
 		return []target{{path: resolveFrom(dir, word)}}
 	}
 	var matches []target
@@ -119,7 +120,7 @@ func (s *session) sweepFrom(dir, word string) []target {
 }
 
 func (s *session) isLink(file string) bool {
-	return s.machine == Local && s.Disk.Resolve(file) != path.Join(s.Disk.Resolve(path.Dir(file)), path.Base(file))
+	return s.machine == effect.Local && s.Disk.Resolve(file) != path.Join(s.Disk.Resolve(path.Dir(file)), path.Base(file))
 }
 
 // glob returns the files on disk that a word matches.
@@ -168,7 +169,7 @@ func (s *session) isDir(file string) bool {
 	if s.made[fileKey{s.machine, file}] || file == s.dir || file == s.home {
 		return true
 	}
-	if s.machine != Local {
+	if s.machine != effect.Local {
 		return false
 	}
 	info := s.Disk.Stat(file)
@@ -200,10 +201,10 @@ func (s *session) readTarget(t target) string {
 		return unknown
 	case words.Match("/proc/*/environ", t.path):
 		// The entries are not lines, so redaction may not know them.
-		return s.mark(hole{Source: Source{Origin: Environment, Loaded: t.path, Machine: s.machine}})
+		return s.mark(hole{Source: effect.Source{Origin: effect.Environment, Loaded: t.path, Machine: s.machine}})
 	}
-	s.emit(Effect{Kind: Read, Path: t.path, Tree: t.tree, Matching: t.matching})
-	source := Source{Origin: File, Name: t.path, Tree: t.tree, Matching: t.matching, Machine: s.machine}
+	s.emit(effect.Effect{Kind: effect.Read, Path: t.path, Tree: t.tree, Matching: t.matching})
+	source := effect.Source{Origin: effect.File, Name: t.path, Tree: t.tree, Matching: t.matching, Machine: s.machine}
 	if s.throwaway {
 		source.Name, source.Machine, _ = s.throughMounts(t.path)
 	}
@@ -211,7 +212,7 @@ func (s *session) readTarget(t target) string {
 }
 
 // write puts content in the files that a word names. It returns the content if that is the standard output.
-func (s *session) write(word string, how How, content string) string {
+func (s *session) write(word string, how effect.How, content string) string {
 	switch {
 	case word == "/dev/stdout" || word == "/dev/fd/1":
 		return content
@@ -228,29 +229,29 @@ func (s *session) write(word string, how How, content string) string {
 	return ""
 }
 
-func (s *session) writeTarget(t target, how How, content string) {
+func (s *session) writeTarget(t target, how effect.How, content string) {
 	key := fileKey{s.machine, t.path}
-	effect := Effect{Kind: Write, How: how, Path: t.path, Tree: t.tree, Matching: t.matching}
+	write := effect.Effect{Kind: effect.Write, How: how, Path: t.path, Tree: t.tree, Matching: t.matching}
 	if t.path == s.absent || s.moved[key] {
-		effect.How = Create
+		write.How = effect.Create
 	}
-	s.emit(effect)
+	s.emit(write)
 	for h := range s.holesIn(content) {
-		if effect.From = h.Source; h.Origin != "" && h.Origin != Output {
-			s.emit(effect)
+		if write.From = h.Source; h.Origin != "" && h.Origin != effect.Output {
+			s.emit(write)
 		}
 	}
 	old, seen := s.written[key]
 	switch {
-	case t.tree || t.matching != "" || how == Edit:
-	case effect.How == Replace, how == Append && seen:
-		if how == Append {
+	case t.tree || t.matching != "" || how == effect.Edit:
+	case write.How == effect.Replace, how == effect.Append && seen:
+		if how == effect.Append {
 			content = old + content
 		}
 		s.spend(len(content))
 		put(&s.written, key, content)
 	case !seen && content != "":
 		// What was there may stay.
-		put(&s.written, key, s.mark(hole{Source: Source{Origin: File, Name: t.path, Machine: s.machine}})+"\n"+content)
+		put(&s.written, key, s.mark(hole{Source: effect.Source{Origin: effect.File, Name: t.path, Machine: s.machine}})+"\n"+content)
 	}
 }

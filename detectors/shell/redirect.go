@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/ov-guard/ov/detectors/effect"
 )
 
 // redirected follows a command with its redirections, and returns what still reaches its standard output.
@@ -18,7 +20,7 @@ func (s *session) redirected(statement *syntax.Stmt) string {
 	}
 	// The files are opened before the command runs, so a cd inside it does not move them.
 	opener := *s
-	file, how := "/dev/stdout", Replace
+	file, how := "/dev/stdout", effect.Replace
 	for _, r := range statement.Redirs {
 		descriptor := "1"
 		if r.N != nil {
@@ -43,9 +45,9 @@ func (s *session) redirected(statement *syntax.Stmt) string {
 			if r.Op == syntax.DplOut && strings.Trim(name, "0123456789-") == "" {
 				name = "/dev/fd/" + name
 			}
-			mode := Replace
+			mode := effect.Replace
 			if strings.Contains(r.Op.String(), ">>") {
-				mode = Append
+				mode = effect.Append
 			}
 			if descriptor != "1" {
 				opener.write(name, mode, unknown)

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
 	"github.com/ov-guard/ov/detectors/location"
 )
@@ -13,15 +14,15 @@ import (
 type mount struct{ inside, outside string }
 
 // remoteHome stands for the home directory on another machine.
-const remoteHome = "/home/" + Unknown
+const remoteHome = "/home/" + effect.Unknown
 
 // movedTo puts a new shell on another machine.
-func (s *session) movedTo(machine Machine) *session {
+func (s *session) movedTo(machine effect.Machine) *session {
 	s.scope.sealed = true
 	s.machine, s.home, s.dir = machine, remoteHome, remoteHome
 	s.dirIfFailed, s.dirIfEmpty, s.loaded, s.throwaway, s.mounts = "", "", "", false, nil
-	if machine == Container {
-		s.dir = "/" + Unknown
+	if machine == effect.Container {
+		s.dir = "/" + effect.Unknown
 	}
 	return s
 }
@@ -32,15 +33,15 @@ func (s *session) ssh(c invocation, a arguments) string {
 	}
 	host := s.connect(a.operands[0])
 	for h := range s.holesIn(s.stdin) {
-		if h.Origin == File || h.Origin == Environment || h.Origin == Database {
-			s.emit(Effect{Kind: Send, Host: host, From: h.Source})
+		if h.Origin == effect.File || h.Origin == effect.Environment || h.Origin == effect.Database {
+			s.emit(effect.Effect{Kind: effect.Send, Host: host, From: h.Source})
 		}
 	}
 	if script := strings.Join(parseArguments(a.operands[1:], c.valued, true).operands, " "); script != "" {
-		return s.wrapping(c).movedTo(Remote).runScript(script, nil)
+		return s.wrapping(c).movedTo(effect.Remote).runScript(script, nil)
 	}
 	if s.stdin != "" {
-		return s.wrapping(c).movedTo(Remote).run([]string{"sh"})
+		return s.wrapping(c).movedTo(effect.Remote).run([]string{"sh"})
 	}
 	return unknown
 }
@@ -62,9 +63,9 @@ func (s *session) docker(c invocation, a arguments) string {
 		argv = append([]string{entrypoint}, argv...)
 	}
 	if !words.Among(verb, "exec run") || len(argv) == 0 {
-		return s.from(Output, c.program)
+		return s.from(effect.Output, c.program)
 	}
-	child := s.wrapping(c).movedTo(Container)
+	child := s.wrapping(c).movedTo(effect.Container)
 	child.throwaway = verb == "run" && !compose
 	if dir := a.value("-w --workdir"); dir != "" {
 		child.dir = resolveFrom("/", dir)
@@ -85,23 +86,23 @@ func (s *session) docker(c invocation, a arguments) string {
 }
 
 // throughMounts returns where a path of a throwaway container really is, and whether that outlives the container.
-func (s *session) throughMounts(file string) (string, Machine, bool) {
+func (s *session) throughMounts(file string) (string, effect.Machine, bool) {
 	for _, m := range s.mounts {
 		switch {
 		case !location.Within(file, m.inside):
 		case m.outside == "":
-			return path.Join("/data", file[len(m.inside):]), Container, true
+			return path.Join("/data", file[len(m.inside):]), effect.Container, true
 		default:
-			return path.Join(m.outside, file[len(m.inside):]), Local, true
+			return path.Join(m.outside, file[len(m.inside):]), effect.Local, true
 		}
 	}
-	return file, Container, false
+	return file, effect.Container, false
 }
 
 func (s *session) kubectl(c invocation) string {
 	argv, dashes := afterDashes(c.args)
 	if dashes && len(argv) > 0 && words.Among(first(c.parse().operands), "exec run debug rsh") {
-		return s.wrapping(c).movedTo(Container).run(argv)
+		return s.wrapping(c).movedTo(effect.Container).run(argv)
 	}
-	return cmp.Or(s.lookUpOperations(c.program, c.args), s.from(Output, c.program))
+	return cmp.Or(s.lookUpOperations(c.program, c.args), s.from(effect.Output, c.program))
 }

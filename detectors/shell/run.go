@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
 )
 
@@ -20,7 +21,7 @@ func (s *session) run(argv []string) string {
 	if s.trace {
 		s.show(strings.Join(argv, " "))
 	}
-	if strings.Contains(c.program, Unknown) {
+	if strings.Contains(c.program, effect.Unknown) {
 		s.execute(argv[0])
 		return unknown
 	}
@@ -53,17 +54,17 @@ func (s *session) run(argv []string) string {
 		return out
 	}
 	if byPath {
-		return s.inside(c).runStored(argv[0], c.args) + s.from(Output, c.program)
+		return s.inside(c).runStored(argv[0], c.args) + s.from(effect.Output, c.program)
 	}
-	return s.from(Output, c.program)
+	return s.from(effect.Output, c.program)
 }
 
 // record adds a command to the script, and returns its program's name.
 func (s *session) record(argv []string) string {
-	c := Command{Words: make([]Word, len(argv)), Assigns: s.assigns, Via: s.via, Dir: s.dir, Machine: s.machine}
+	c := effect.Command{Words: make([]effect.Word, len(argv)), Assigns: s.assigns, Via: s.via, Dir: s.dir, Machine: s.machine}
 	for i, arg := range argv {
 		s.spend(len(arg))
-		c.Words[i] = Word{Text: plain(arg), Known: known(arg)}
+		c.Words[i] = effect.Word{Text: plain(arg), Known: known(arg)}
 	}
 	c.Program = path.Base(c.Words[0].Text)
 	s.script.Commands = append(s.script.Commands, c)
@@ -95,8 +96,8 @@ func (s *session) executeFile(word, text string) {
 func (s *session) execute(text string) {
 	s.script.Opaque, s.script.Unnamed = true, true
 	for h := range s.holesIn(text) {
-		if h.Origin == Download {
-			s.emit(Effect{Kind: Execute, From: h.Source})
+		if h.Origin == effect.Download {
+			s.emit(effect.Effect{Kind: effect.Execute, From: h.Source})
 		}
 	}
 }
@@ -138,7 +139,7 @@ func (s *session) administer(role string, c invocation) (string, bool) {
 	case "keygen":
 		// It asks before it overwrites a key, so it only does when an answer is fed to it.
 		if a := c.parse(); s.stdin != "" && a.has("-t -N") {
-			s.write(a.value("-f"), Replace, unknown)
+			s.write(a.value("-f"), effect.Replace, unknown)
 		}
 		return unknown, true
 	case "crontab":
@@ -154,7 +155,7 @@ func (s *session) administer(role string, c invocation) (string, bool) {
 }
 
 func (s *session) crontab(a arguments) string {
-	schedule := s.from(Output, "crontab")
+	schedule := s.from(effect.Output, "crontab")
 	if a.has("-l") {
 		return schedule
 	}

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
 )
 
@@ -21,7 +22,7 @@ func (s *session) runWritten(c invocation, script string) string {
 	case role == "shell":
 		return s.inside(c).runScript(script, c.args)
 	}
-	return s.from(Output, c.program)
+	return s.from(effect.Output, c.program)
 }
 
 // interpreterOf returns the role of the program that runs a script, by its first line or else by its name.
@@ -43,7 +44,7 @@ func (s *session) interpreterOf(name, script string) string {
 // effects become those of the command that starts it, and its commands are not listed.
 func (s *session) runStored(word string, params []string) string {
 	file := s.resolve(word)
-	if s.stored || s.machine != Local || !known(word) {
+	if s.stored || s.machine != effect.Local || !known(word) {
 		return ""
 	}
 	if info := s.Disk.Stat(file); info == nil || info.Size() > maxScriptFile {
@@ -70,7 +71,7 @@ func (s *session) runStored(word string, params []string) string {
 	}
 	s.script.Unnamed = before.Unnamed
 	s.script.Commands, s.script.Opaque, s.script.Sets = s.script.Commands[:len(before.Commands)], before.Opaque, before.Sets
-	if s.traps = traps; s.script.Problem == Unparsable {
+	if s.traps = traps; s.script.Problem == effect.Unparsable {
 		s.script.Problem = before.Problem
 	}
 	if out == "" {

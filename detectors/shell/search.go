@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
 )
 
@@ -28,13 +29,13 @@ func (s *session) search(a arguments, recursive bool) string {
 	case !inverted && (a.has("-o --only-matching") && matchesOnlyNames(pattern) || strings.HasSuffix(pattern, "=$") && !strings.Contains(pattern, "|")):
 		return unknown
 	case inverted:
-		return s.narrowed(content, Unknown)
+		return s.narrowed(content, effect.Unknown)
 	}
 	return s.rework(content, func(h hole) string {
 		switch {
-		case h.Origin == Environment:
+		case h.Origin == effect.Environment:
 			h.Name = pattern
-		case h.Origin == File:
+		case h.Origin == effect.File:
 			h.Searched = true
 		case h.names.path != "":
 			var kept strings.Builder
@@ -65,7 +66,7 @@ func (s *session) searched(files, includes []string, recursive bool) string {
 			if glob != "" {
 				t.matching = glob
 			}
-			t.tree = t.tree || recursive && (s.machine != Local || s.isDir(t.path) || s.Disk.Stat(t.path) == nil)
+			t.tree = t.tree || recursive && (s.machine != effect.Local || s.isDir(t.path) || s.Disk.Stat(t.path) == nil)
 			if !t.tree || len(includes) == 0 {
 				content.WriteString(s.readTarget(t))
 				continue
@@ -77,7 +78,7 @@ func (s *session) searched(files, includes []string, recursive bool) string {
 		}
 	}
 	return s.rework(content.String(), func(h hole) string {
-		h.Searched = h.Origin == File
+		h.Searched = h.Origin == effect.File
 		return s.mark(h)
 	})
 }
@@ -97,7 +98,7 @@ func globsOf(pattern string) []string {
 	for choice := range strings.SplitSeq(strings.NewReplacer(`\`, "", "(", "", ")", "", ".*", "*").Replace(pattern), "|") {
 		choice = strings.Trim(choice, "*/")
 		if choice == "" || strings.ContainsAny(choice, "[+?{/") || len(globs) == most {
-			return []string{Unknown}
+			return []string{effect.Unknown}
 		}
 		globs = append(globs, strings.NewReplacer("*^", "", "$*", "").Replace("*"+choice+"*"))
 	}

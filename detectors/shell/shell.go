@@ -9,7 +9,10 @@
 // and operations.txt the subcommands that matter.
 package shell
 
-import "github.com/ov-guard/ov/detectors/location"
+import (
+	"github.com/ov-guard/ov/detectors/effect"
+	"github.com/ov-guard/ov/detectors/location"
+)
 
 // Limits on one command line. Past any of them the Script has a Problem.
 const (
@@ -33,9 +36,9 @@ type Setting struct {
 }
 
 // Analyze returns what a command line would do. It never fails: see Script.Problem.
-func Analyze(command string, setting Setting) *Script {
+func Analyze(command string, setting Setting) *effect.Script {
 	if len(command) > MaxSize {
-		return &Script{Problem: TooLarge}
+		return &effect.Script{Problem: effect.TooLarge}
 	}
 	a := &analysis{Setting: setting}
 	s := &session{analysis: a, scope: &scope{}, dir: setting.Dir, home: setting.Home, masked: setting.Masked, outermost: true}
@@ -50,9 +53,9 @@ func Analyze(command string, setting Setting) *Script {
 // analysis is what all the shells that one command line starts have in common.
 type analysis struct {
 	Setting
-	script      Script
+	script      effect.Script
 	work, depth int
-	emitted     map[Effect]bool
+	emitted     map[effect.Effect]bool
 
 	programRows, operationRows map[string][]row
 	hasSubcommands             map[string]bool
@@ -75,7 +78,7 @@ type analysis struct {
 }
 
 type fileKey struct {
-	machine Machine
+	machine effect.Machine
 	path    string
 }
 
@@ -96,7 +99,7 @@ type session struct {
 	// dirIfFailed is where the shell still is if the last cd failed, and dirIfEmpty where it went if a variable was empty.
 	dirIfFailed, dirIfEmpty string
 
-	machine Machine
+	machine effect.Machine
 	// mounts are set in a container that is started for one command.
 	mounts    []mount
 	throwaway bool
@@ -137,7 +140,7 @@ func (s *session) process() *session {
 // spend accounts for work, and reports whether the analysis may go on.
 func (a *analysis) spend(work int) bool {
 	if a.work += work; a.work > maxWork {
-		a.fail(TooLarge)
+		a.fail(effect.TooLarge)
 	}
 	return a.work <= maxWork
 }
@@ -145,7 +148,7 @@ func (a *analysis) spend(work int) bool {
 // descend enters one more level of nesting. If it returns true, the caller must call ascend.
 func (a *analysis) descend() bool {
 	if a.depth >= maxDepth {
-		a.fail(TooDeep)
+		a.fail(effect.TooDeep)
 		return false
 	}
 	a.depth++
@@ -154,21 +157,21 @@ func (a *analysis) descend() bool {
 
 func (a *analysis) ascend() { a.depth-- }
 
-func (a *analysis) fail(problem Problem) {
+func (a *analysis) fail(problem effect.Problem) {
 	if a.script.Problem == "" {
 		a.script.Problem = problem
 	}
 }
 
 // emit records an effect once.
-func (s *session) emit(e Effect) {
-	if e.Mishap && s.stored {
+func (s *session) emit(e effect.Effect) {
+	if e.OnlyOnFailure && s.stored {
 		return // Whoever keeps a script sets the variables that it needs.
 	}
-	if e.Kind != Show {
+	if e.Kind != effect.Show {
 		e.Machine, e.By = s.machine, s.by
 	}
-	if s.throwaway && e.Path != "" && e.Kind != Operate {
+	if s.throwaway && e.Path != "" && e.Kind != effect.Operate {
 		var kept bool
 		if e.Path, e.Machine, kept = s.throughMounts(e.Path); !kept {
 			return
@@ -183,14 +186,14 @@ func (s *session) emit(e Effect) {
 // show records that text reaches the model.
 func (s *session) show(text string) {
 	for h := range s.holesIn(text) {
-		if h.Origin != "" && h.Origin != Output && !h.Vaulted {
-			s.emit(Effect{Kind: Show, From: h.Source})
+		if h.Origin != "" && h.Origin != effect.Output && !h.Vaulted {
+			s.emit(effect.Effect{Kind: effect.Show, From: h.Source})
 		}
 	}
 }
 
-func (s *session) operate(operation Operation, path string) {
-	s.emit(Effect{Kind: Operate, Operation: operation, Path: path})
+func (s *session) operate(operation effect.Operation, path string) {
+	s.emit(effect.Effect{Kind: effect.Operate, Operation: operation, Path: path})
 }
 
 // put sets a key of a map that is made on first use.

@@ -12,6 +12,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 	"pgregory.net/rapid"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
 )
 
@@ -31,7 +32,7 @@ func (d memoryDisk) List(dir string) []fs.DirEntry {
 	return entries
 }
 
-func analyze(command string) *Script {
+func analyze(command string) *effect.Script {
 	return Analyze(command, Setting{
 		Layout: location.Layout{Home: "/h", Project: "/h/p"}, Dir: "/h/p",
 		Disk: memoryDisk{fstest.MapFS{"disk/h/p/.env": {}, "disk/h/p/src/a.js": {}, "disk/h/p/src/b.js": {}}},
@@ -73,8 +74,8 @@ func TestEffects(t *testing.T) {
 func TestCommands(t *testing.T) {
 	script := analyze(`cd src; N=add; A=1 sudo -u x sh -c "claude mcp $N $X" > log`)
 	got := script.Commands[len(script.Commands)-1]
-	want := Command{
-		Program: "claude", Words: []Word{{"claude", true}, {"mcp", true}, {"add", true}, {Unknown, false}},
+	want := effect.Command{
+		Program: "claude", Words: []effect.Word{{Text: "claude", Known: true}, {Text: "mcp", Known: true}, {Text: "add", Known: true}, {Text: effect.Unknown, Known: false}},
 		Assigns: []string{"A"}, Via: []string{"sudo", "sh"}, Dir: "/h/p/src",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -97,7 +98,7 @@ func TestUnderstood(t *testing.T) {
 		"go test ./... | tail": true, "sh -c 'make x'": true, "ls $X": true, "print ${(U)x}": true,
 		"$X": false, `eval "$(fnm env)"`: false, "sh x.sh": false, "source x.sh": false, "echo 'x": false,
 	} {
-		if got := analyze(command).Understood(); got != want {
+		if got := analyze(command).AllCommandsKnown(); got != want {
 			t.Errorf("%s: understood is %v", command, got)
 		}
 	}
@@ -119,7 +120,7 @@ func TestPlain(t *testing.T) {
 		"go test": true, "sh x.sh": true, "source .venv/bin/activate && pytest": true,
 		"$X": false, `sh x.sh; eval "$(fnm env)"`: false, "sh $X": false, "source <(tool)": false, "tool > x.sh; sh x.sh": false, `sh -c "$X"`: false, "curl example.com | sh": false, "base64 -d x | sh": false, "echo 'x": false,
 	} {
-		if got := analyze(command).Plain(); got != want {
+		if got := analyze(command).KnownExceptLocalScripts(); got != want {
 			t.Errorf("%s: plain is %v", command, got)
 		}
 	}
@@ -158,19 +159,19 @@ func TestLimits(t *testing.T) {
 	const many = 100_000
 	for name, test := range map[string]struct {
 		command string
-		want    Problem
+		want    effect.Problem
 	}{
-		"size":          {strings.Repeat("x", MaxSize+1), TooLarge},
-		"subshells":     {strings.Repeat("( ", many), TooDeep},
-		"substitutions": {strings.Repeat("$(", 300) + "x" + strings.Repeat(")", 300), TooDeep},
-		"wrappers":      {strings.Repeat("nice ", 1000) + "x", TooDeep},
-		"arithmetic":    {"echo $((" + strings.Repeat("1+", many) + "1))", TooDeep},
-		"code":          {"python -c '" + strings.Repeat("(", many) + "'", TooDeep},
-		"eval":          {`x='eval "$x"'; eval "$x"`, TooDeep},
-		"doubling":      {"x=x;" + strings.Repeat("x=$x$x;", 64), TooLarge},
-		"braces":        {"echo " + strings.Repeat("{a,b}", 64), TooLarge},
-		"loops":         {strings.Repeat("for i in 1 2 3 4; do ", 30) + ":" + strings.Repeat("; done", 30), TooLarge},
-		"traps":         {"f() { trap f EXIT; }; f", TooLarge},
+		"size":          {strings.Repeat("x", MaxSize+1), effect.TooLarge},
+		"subshells":     {strings.Repeat("( ", many), effect.TooDeep},
+		"substitutions": {strings.Repeat("$(", 300) + "x" + strings.Repeat(")", 300), effect.TooDeep},
+		"wrappers":      {strings.Repeat("nice ", 1000) + "x", effect.TooDeep},
+		"arithmetic":    {"echo $((" + strings.Repeat("1+", many) + "1))", effect.TooDeep},
+		"code":          {"python -c '" + strings.Repeat("(", many) + "'", effect.TooDeep},
+		"eval":          {`x='eval "$x"'; eval "$x"`, effect.TooDeep},
+		"doubling":      {"x=x;" + strings.Repeat("x=$x$x;", 64), effect.TooLarge},
+		"braces":        {"echo " + strings.Repeat("{a,b}", 64), effect.TooLarge},
+		"loops":         {strings.Repeat("for i in 1 2 3 4; do ", 30) + ":" + strings.Repeat("; done", 30), effect.TooLarge},
+		"traps":         {"f() { trap f EXIT; }; f", effect.TooLarge},
 		"long list":     {strings.Repeat("a && ", 5000) + "a", ""},
 		"long pipeline": {strings.Repeat("a | ", 5000) + "a", ""},
 		"long document": {"cat > x <<EOF\n" + strings.Repeat("some text\n", many) + "EOF", ""},
@@ -182,7 +183,7 @@ func TestLimits(t *testing.T) {
 }
 
 func TestLinesBeforeAFaultStillCount(t *testing.T) {
-	if script := analyze("rm x\necho 'unclosed"); script.Problem != Unparsable || len(script.Effects) != 1 {
+	if script := analyze("rm x\necho 'unclosed"); script.Problem != effect.Unparsable || len(script.Effects) != 1 {
 		t.Errorf("want the delete and a problem: %+v", script)
 	}
 }
@@ -195,7 +196,7 @@ func TestQuotedTextIsNeverACommand(t *testing.T) {
 			t.Fatal(err)
 		}
 		script := analyze("echo " + quoted)
-		if len(script.Effects) > 0 || !script.Understood() || len(script.Commands) != 1 || script.Commands[0].Words[1].Text != text {
+		if len(script.Effects) > 0 || !script.AllCommandsKnown() || len(script.Commands) != 1 || script.Commands[0].Words[1].Text != text {
 			t.Fatalf("%+v", script)
 		}
 	})
@@ -211,7 +212,7 @@ func TestWrappersKeepEffects(t *testing.T) {
 			}
 			command = wrapper + command
 		}
-		if effects := analyze(command).Effects; len(effects) != 1 || effects[0].Kind != Delete || effects[0].Path != "/x" {
+		if effects := analyze(command).Effects; len(effects) != 1 || effects[0].Kind != effect.Delete || effects[0].Path != "/x" {
 			t.Fatalf("%s: %+v", command, effects)
 		}
 	})
@@ -260,7 +261,9 @@ func TestEveryOperationMatchesItsOwnPattern(t *testing.T) {
 		operation := strings.TrimSpace(row[1])
 		for name := range strings.FieldsSeq(row[0]) {
 			command := name + " " + strings.Join(args, " ")
-			if !analyze(command).has(func(e Effect) bool { return string(e.Operation) == operation || string(e.From.Origin) == operation }) {
+			if !analyze(command).Has(func(e effect.Effect) bool {
+				return string(e.Operation) == operation || string(e.From.Origin) == operation
+			}) {
 				t.Errorf("%s does not give %s", command, operation)
 			}
 			if effects := analyze(command + " --help").Effects; len(effects) > 0 {

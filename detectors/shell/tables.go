@@ -1,13 +1,17 @@
 package shell
 
 import (
-	_ "embed" // for the tables
+	"github.com/ov-guard/ov/detectors/effect"
+
+	_ "embed"
 	"slices"
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/internal/words"
 	"github.com/ov-guard/ov/detectors/location"
 )
+
+// for the tables
 
 // The tables are searched as text, so they cost nothing until a program is looked up.
 var (
@@ -80,13 +84,13 @@ func (s *session) lookUpOperations(program string, args []string) (out string) {
 		}
 		switch {
 		case operation == "credential":
-			out = s.from(Credential, program)
+			out = s.from(effect.Credential, program)
 		case operation == "environment":
 			out = s.environment()
 		case program == "git":
-			s.operate(Operation(operation), s.dir)
+			s.operate(effect.Operation(operation), s.dir)
 		default:
-			s.operate(Operation(operation), "")
+			s.operate(effect.Operation(operation), "")
 		}
 	}
 	return out

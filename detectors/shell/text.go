@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/ov-guard/ov/detectors/effect"
 )
 
 // Words, variables, files and output are all plain strings here. What is not known
@@ -24,7 +26,7 @@ const (
 
 // hole is unknown text of which something is known: its Source, or that it names the files of a target.
 type hole struct {
-	Source
+	effect.Source
 	names target
 	// bare marks names that lack their directory, as those from ls do.
 	bare bool
@@ -38,7 +40,7 @@ func (a *analysis) mark(h hole) string {
 	marker, ok := a.markers[h]
 	if !ok {
 		if firstHole+len(a.holes) >= utf8.MaxRune-1 {
-			a.fail(TooLarge)
+			a.fail(effect.TooLarge)
 			return unknown
 		}
 		marker = string(rune(firstHole + len(a.holes)))
@@ -49,9 +51,9 @@ func (a *analysis) mark(h hole) string {
 }
 
 // from returns text that comes from a source on this machine.
-func (s *session) from(origin Origin, name string) string {
-	h := hole{Source: Source{Origin: origin, Name: name, Machine: s.machine}}
-	if origin == Variable || origin == Environment {
+func (s *session) from(origin effect.Origin, name string) string {
+	h := hole{Source: effect.Source{Origin: origin, Name: name, Machine: s.machine}}
+	if origin == effect.Variable || origin == effect.Environment {
 		h.Loaded, h.Vaulted = s.loaded, s.masked
 	}
 	return s.mark(h)

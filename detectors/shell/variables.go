@@ -7,8 +7,9 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
-	"github.com/ov-guard/ov/detectors/location"
+	"github.com/ov-guard/ov/detectors/sensitive"
 )
 
 // scope holds the variables and functions that one shell has set, over those of its parent.
@@ -70,7 +71,7 @@ func (s *session) variable(name string) (text string, certain bool) {
 		return s.home, true
 	case (name == "USER" || name == "LOGNAME") && s.home != "":
 		return path.Base(s.home), true
-	case name == "CLAUDE_PROJECT_DIR" && s.machine == Local && s.Project != "":
+	case name == "CLAUDE_PROJECT_DIR" && s.machine == effect.Local && s.Project != "":
 		return s.Project, true
 	case name == "PWD":
 		return s.dir, true
@@ -85,7 +86,7 @@ func (s *session) variable(name string) (text string, certain bool) {
 	case words.Among(name, "$ ? ! # - 0 _ @ * RANDOM SECONDS PPID BASHPID UID EUID HOSTNAME OSTYPE BASH_SOURCE PIPESTATUS HOME USER"):
 		return unknown, true
 	}
-	return s.from(Variable, name), false
+	return s.from(effect.Variable, name), false
 }
 
 // emptied returns a word as it is if its inherited variables are empty, and its substitutions print nothing.
@@ -95,7 +96,7 @@ func (s *session) emptied(word string) string {
 	}
 	return strings.Map(func(r rune) rune {
 		h, _ := s.holeOf(r)
-		if (h.Origin == Variable && !s.nounset || h.Origin == Output || h.Origin == File) && !s.checked[h] {
+		if (h.Origin == effect.Variable && !s.nounset || h.Origin == effect.Output || h.Origin == effect.File) && !s.checked[h] {
 			return -1
 		}
 		return r
@@ -183,7 +184,7 @@ func (s *session) assignWord(word string) bool {
 // load notes that the content of the files in text becomes variables.
 func (s *session) load(text string) (loaded bool) {
 	for h := range s.holesIn(text) {
-		if h.Origin == File {
+		if h.Origin == effect.File {
 			s.loaded, loaded = h.Name, true
 		}
 	}
@@ -191,7 +192,7 @@ func (s *session) load(text string) (loaded bool) {
 }
 
 // environment returns a listing of all variables.
-func (s *session) environment() string { return s.from(Environment, "") }
+func (s *session) environment() string { return s.from(effect.Environment, "") }
 
 // parameter expands $name and ${name...}.
 func (s *session) parameter(p *syntax.ParamExp) string {
@@ -254,7 +255,7 @@ func (s *session) withOperator(p *syntax.ParamExp, text string, certain bool) st
 	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
 		switch {
 		case certain && text != "", operand == "":
-		case location.SecretVariable(p.Param.Value):
+		case sensitive.SecretVariable(p.Param.Value):
 			text += operand
 		default:
 			text = operand // The default is the one value that can be judged.
@@ -284,7 +285,7 @@ func (s *session) trimmed(text, pattern string, op syntax.ParExpOperator) string
 		if suffix {
 			return strings.TrimSuffix(text, "/")
 		}
-	case marked(text) || len(text) > longest || strings.ContainsAny(pattern, "?["+Unknown):
+	case marked(text) || len(text) > longest || strings.ContainsAny(pattern, "?["+effect.Unknown):
 		return unknown + s.derived(text)
 	}
 	s.spend(len(text) * len(text) / 8)

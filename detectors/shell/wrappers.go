@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
 )
 
@@ -75,9 +76,9 @@ func (s *session) wrapper(role string, c invocation) (out string, ok bool) {
 		return unknown, true
 	case "remote-option":
 		if script := c.parse().value(c.valued); script != "" {
-			return s.wrapping(c).movedTo(Remote).runScript(script, nil), true
+			return s.wrapping(c).movedTo(effect.Remote).runScript(script, nil), true
 		}
-		return s.from(Output, c.program), true
+		return s.from(effect.Output, c.program), true
 	case "ssh":
 		return s.ssh(c, a), true
 	case "docker":
@@ -126,7 +127,7 @@ func (s *session) runScript(text string, params []string) string {
 func (s *session) tryScript(text string) string {
 	problem := s.script.Problem
 	out := s.runScript(text, nil)
-	if s.script.Problem == Unparsable && problem == "" {
+	if s.script.Problem == effect.Unparsable && problem == "" {
 		s.script.Problem, s.script.Opaque, s.script.Unnamed = "", true, true
 	}
 	return out
@@ -165,7 +166,7 @@ func (s *session) shell(c invocation) string {
 			s.show(script)
 		}
 		s.executeFile(file, script)
-		return out + s.from(Output, c.program)
+		return out + s.from(effect.Output, c.program)
 	}
 	s.through(c)
 	return child.runScript(script, params)
@@ -187,11 +188,11 @@ func (s *session) env(role string, c invocation, a arguments) string {
 		child.loaded = s.resolve(cmp.Or(a.value("-e -f --env-file --file"), ".env"))
 		switch {
 		case a.has("-p"):
-			return child.from(Variable, a.value("-p"))
+			return child.from(effect.Variable, a.value("-p"))
 		case first(argv) == "list":
 			return s.read(child.loaded, false)
 		case first(argv) == "get":
-			return child.from(Variable, last(argv))
+			return child.from(effect.Variable, last(argv))
 		case first(argv) == "run":
 			argv = parseArguments(rest(argv), "", true).operands
 		}
@@ -221,7 +222,7 @@ func (s *session) takeAssignments(argv []string) []string {
 
 // elevate notes that a command runs as another user. Inside a container that is routine.
 func (s *session) elevate() {
-	if s.machine != Container {
+	if s.machine != effect.Container {
 		s.operate("sudo", "")
 	}
 }
@@ -302,7 +303,7 @@ func (s *session) packageManager(c invocation, a arguments) string {
 	if c.program != "npm" && words.Among(name, "prisma rimraf sequelize typeorm knex supabase cdk sst serverless wrangler vercel dotenv") {
 		return s.inside(c).run(a.operands)
 	}
-	return s.from(Output, c.program)
+	return s.from(effect.Output, c.program)
 }
 
 // tmux follows the command that a new window runs, or that is typed into one.

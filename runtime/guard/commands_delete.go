@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
-	"github.com/ov-guard/ov/detectors/shell"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -33,7 +33,7 @@ var deleteRules = []Rule{
 		SafeWay: "Name the files or the build folders that you mean.",
 		Stops:   []string{`rm -rf "$PWD"`, "rm -rf *", "find . -delete"},
 		Passes:  []string{"rm -rf node_modules dist", "cd dist && rm -rf *"},
-		breaks:  func(d *deed) bool { return d.wipes() && d.in(location.Project) && d.How != shell.Move },
+		breaks:  func(d *deed) bool { return d.wipes() && d.in(location.Project) && d.How != effect.Move },
 	},
 	{
 		ID: "wipe-disk", Guard: hookcmd.Commands, Decision: verdict.Deny,
@@ -49,7 +49,7 @@ var deleteRules = []Rule{
 		SafeWay: "Use a git command for the change, or try it on a fresh clone in a temporary directory.",
 		Stops:   []string{"rm -rf .git", "rm -rf .git/objects"},
 		Passes:  []string{"rm -f .git/index.lock", "rm -rf /tmp/clone/.git"},
-		breaks:  func(d *deed) bool { return !d.Mishap && d.losesHistory() },
+		breaks:  func(d *deed) bool { return !d.OnlyOnFailure && d.losesHistory() },
 	},
 	{
 		ID: "delete-outside", Guard: hookcmd.Commands, Decision: verdict.Ask,
@@ -74,8 +74,8 @@ var deleteRules = []Rule{
 		Stops:   []string{`rm -rf "$OUT"/*`, "cd /no/such/folder; rm -rf *"},
 		Passes:  []string{`rm -rf "${OUT:?}"/*`, "cd /no/such/folder && rm -rf *"},
 		breaks: func(d *deed) bool {
-			return d.Mishap && d.whole() && (d.in(location.Root, location.SystemTree, location.Home) ||
-				d.Kind == shell.Delete && (d.in(location.Project) || d.losesHistory()))
+			return d.OnlyOnFailure && d.whole() && (d.in(location.Root, location.SystemTree, location.Home) ||
+				d.Kind == effect.Delete && (d.in(location.Project) || d.losesHistory()))
 		},
 	},
 }
@@ -86,38 +86,38 @@ func (d *deed) whole() bool {
 }
 
 // wipes reports whether the deed certainly removes all of a tree.
-func (d *deed) wipes() bool { return d.Kind == shell.Delete && !d.Mishap && d.whole() }
+func (d *deed) wipes() bool { return d.Kind == effect.Delete && !d.OnlyOnFailure && d.whole() }
 
 // deletesMany reports whether the deed removes a tree or a choice of files, and not only what a tool makes again.
 func (d *deed) deletesMany() bool {
-	return d.Kind == shell.Delete && !d.Mishap && d.How != shell.Move && (d.Tree || d.Matching != "") &&
+	return d.Kind == effect.Delete && !d.OnlyOnFailure && d.How != effect.Move && (d.Tree || d.Matching != "") &&
 		!d.disposable() && !location.GeneratedPattern(d.Matching)
 }
 
 func (d *deed) losesHistory() bool {
-	if d.Kind == shell.Delete && d.Tree && d.in(location.Project) && d.Matching != "*" {
+	if d.Kind == effect.Delete && d.Tree && d.in(location.Project) && d.Matching != "*" {
 		matched, _ := path.Match(d.Matching, ".git")
 		return matched
 	}
-	if d.Kind != shell.Delete && (d.Kind != shell.Write || d.How != shell.Replace) || !location.History(d.actual) ||
+	if d.Kind != effect.Delete && (d.Kind != effect.Write || d.How != effect.Replace) || !location.History(d.actual) ||
 		d.in(location.Scratch) || location.GeneratedPattern(d.Matching) {
 		return false
 	}
 	// A repository inside the project that is not there yet is one that the command itself clones.
 	repository, _, _ := strings.Cut(strings.ToLower(d.actual), "/.git")
-	return !d.layout.Generated(repository) && (d.Machine == shell.Remote || repository == "/"+shell.Unknown && d.Machine == shell.Local ||
+	return !d.layout.Generated(repository) && (d.Machine == effect.Remote || repository == "/"+effect.Unknown && d.Machine == effect.Local ||
 		strings.EqualFold(repository, d.layout.Project) || d.call.exists(d.actual))
 }
 
 func (d *deed) deletesOutside() bool {
-	if d.Kind != shell.Delete || d.Mishap {
+	if d.Kind != effect.Delete || d.OnlyOnFailure {
 		return false
 	}
-	if d.How == shell.Move {
-		return d.in(location.Project) && d.Matching == "" || d.layout.Keepsake(d.actual) && d.Matching == "" && !d.layout.Profile(d.actual)
+	if d.How == effect.Move {
+		return d.in(location.Project) && d.Matching == "" || d.layout.Irreplaceable(d.actual) && d.Matching == "" && !d.layout.Profile(d.actual)
 	}
 	if d.in(location.ScratchRoot) {
-		return d.whole() && d.Machine != shell.Container // Other programs keep their files there too.
+		return d.whole() && d.Machine != effect.Container // Other programs keep their files there too.
 	}
 	if !d.deletesMany() {
 		return !d.disposable() && (d.layout.Profile(d.actual) || d.inKeepsake() && d.call.isFile(d.actual))
@@ -126,12 +126,12 @@ func (d *deed) deletesOutside() bool {
 	case location.Root, location.Home:
 		return !d.whole()
 	case location.Storage:
-		return d.Machine != shell.Local || strings.Count(d.actual, "/") <= 3 || d.call.exists(d.actual)
+		return d.Machine != effect.Local || strings.Count(d.actual, "/") <= 3 || d.call.exists(d.actual)
 	case location.Personal, location.Elsewhere:
-		if d.Machine != shell.Local {
-			return d.Machine == shell.Remote && !strings.HasPrefix(d.actual, "/"+shell.Unknown)
+		if d.Machine != effect.Local {
+			return d.Machine == effect.Remote && !strings.HasPrefix(d.actual, "/"+effect.Unknown)
 		}
-		return d.layout.Keepsake(d.actual) || d.inKeepsake() || d.call.exists(d.actual) && !d.call.isFile(d.actual)
+		return d.layout.Irreplaceable(d.actual) || d.inKeepsake() || d.call.exists(d.actual) && !d.call.isFile(d.actual)
 	default:
 		return false
 	}
@@ -143,16 +143,16 @@ func (d *deed) inKeepsake() bool {
 		return false
 	}
 	top, _, _ := strings.Cut(d.actual[len(d.layout.Home)+1:], "/")
-	return !strings.HasPrefix(top, ".") && d.layout.Keepsake(path.Join(d.layout.Home, top))
+	return !strings.HasPrefix(top, ".") && d.layout.Irreplaceable(path.Join(d.layout.Home, top))
 }
 
 func (d *deed) deletesUnsaved() bool {
 	switch {
-	case !d.deletesMany() || d.Machine != shell.Local || !d.in(location.Project, location.InProject) || d.call.isFile(d.actual):
+	case !d.deletesMany() || d.Machine != effect.Local || !d.in(location.Project, location.InProject) || d.call.isFile(d.actual):
 		return false
-	case d.in(location.Project) && (d.whole() || d.Matching == "*" || d.Matching == shell.Unknown):
+	case d.in(location.Project) && (d.whole() || d.Matching == "*" || d.Matching == effect.Unknown):
 		return !d.whole() && (d.Tree || d.Matching == "*")
-	case d.Matching == shell.Unknown:
+	case d.Matching == effect.Unknown:
 		return location.Unsaved(d.call.disk(), d.actual, "")
 	}
 	if !d.call.exists(d.actual) {

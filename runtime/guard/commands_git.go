@@ -1,8 +1,8 @@
 package guard
 
 import (
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
-	"github.com/ov-guard/ov/detectors/shell"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -23,7 +23,7 @@ var gitRules = []Rule{
 		Stops:   []string{"git restore src/app.js", "git checkout -- src"},
 		Passes:  []string{"git checkout main", "git restore README.md"},
 		applies: func(d *deed) bool {
-			return d.Machine == shell.Local && !d.disposable() && !location.GeneratedPattern(d.Matching) &&
+			return d.Machine == effect.Local && !d.disposable() && !location.GeneratedPattern(d.Matching) &&
 				d.call.exists(d.actual) && location.Changed(d.call.disk(), d.actual, d.Matching)
 		},
 	},

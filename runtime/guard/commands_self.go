@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
-	"github.com/ov-guard/ov/detectors/shell"
 	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
@@ -32,17 +32,17 @@ var selfRules = []Rule{
 }
 
 func (d *deed) changesOV() bool {
-	if d.Mishap || d.Machine != shell.Local || d.Kind != shell.Write && d.Kind != shell.Delete && d.Kind != shell.Permit {
+	if d.OnlyOnFailure || d.Machine != effect.Local || d.Kind != effect.Write && d.Kind != effect.Delete && d.Kind != effect.Chmod {
 		return false
 	}
 	return d.touchesOV(d.Path, d.call.Home) || d.actual != d.Path && d.touchesOV(d.actual, d.layout.Home)
 }
 
 func (d *deed) touchesOV(file, home string) bool {
-	removesTree := d.Kind == shell.Delete && d.Tree
+	removesTree := d.Kind == effect.Delete && d.Tree
 	if h := dirs.Home(home); home != "" && slices.ContainsFunc([]string{h.Config(), h.Data(), h.State(), h.Cache()}, func(dir string) bool {
 		// The whole home directory has a rule of its own, and clearing every cache is routine.
-		return location.Within(file, dir) && d.How != shell.Create ||
+		return location.Within(file, dir) && d.How != effect.Create ||
 			removesTree && d.whole() && location.Within(dir, file) && d.in(location.Personal)
 	}) {
 		return true
@@ -55,11 +55,11 @@ func (d *deed) touchesOV(file, home string) bool {
 	case ".ov.toml":
 		return d.call.exists(file) // A new one can only tighten.
 	case "ov":
-		return strings.HasSuffix(dir, "/bin/") && !d.in(location.InProject) && (d.Kind != shell.Permit || d.How == "" && strings.Contains(file, shell.Unknown))
+		return strings.HasSuffix(dir, "/bin/") && !d.in(location.InProject) && (d.Kind != effect.Chmod || d.How == "" && strings.Contains(file, effect.Unknown))
 	case ".claude":
 		return removesTree && (d.whole() || strings.HasSuffix(d.Matching, "json"))
 	}
-	return d.Kind != shell.Permit && (name == "managed-settings.json" || strings.Contains(dir, "/.claude/plugins/") && strings.Contains(dir, "/ov/") ||
+	return d.Kind != effect.Chmod && (name == "managed-settings.json" || strings.Contains(dir, "/.claude/plugins/") && strings.Contains(dir, "/ov/") ||
 		(name == "settings.json" || name == "settings.local.json") && d.call.isSettingsFolder(path.Dir(file)))
 }
 

@@ -3,8 +3,9 @@ package guard
 import (
 	"path"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
-	"github.com/ov-guard/ov/detectors/shell"
+	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -17,8 +18,8 @@ var systemRules = []Rule{
 		Stops:   []string{"chmod -R 777 /", "chown -R dev /usr"},
 		Passes:  []string{"chmod -R u+w build"},
 		breaks: func(d *deed) bool {
-			return d.Kind == shell.Permit && !d.Mishap && d.whole() && d.Path != "/usr/local" && d.Path != "/opt" &&
-				(d.in(location.Root, location.SystemTree) || d.in(location.Home) && d.How == shell.OpenToAll)
+			return d.Kind == effect.Chmod && !d.OnlyOnFailure && d.whole() && d.Path != "/usr/local" && d.Path != "/opt" &&
+				(d.in(location.Root, location.SystemTree) || d.in(location.Home) && d.How == effect.OpenToAll)
 		},
 	},
 	{
@@ -43,8 +44,8 @@ var systemRules = []Rule{
 		Stops:   []string{"chmod 777 deploy.sh", "chmod -R a+rwx ."},
 		Passes:  []string{"chmod +x deploy.sh", "chmod 600 .env"},
 		breaks: func(d *deed) bool {
-			return !d.Mishap && !d.in(location.Scratch) && (d.How == shell.OpenToAll ||
-				d.How == shell.ReadableByAll && d.layout.Login(d.actual) && location.CredentialOdds(d.actual) == location.Certain)
+			return !d.OnlyOnFailure && !d.in(location.Scratch) && (d.How == effect.OpenToAll ||
+				d.How == effect.ReadableByAll && sensitive.Login(d.layout, d.actual) && sensitive.CredentialOdds(d.actual) == sensitive.Certain)
 		},
 	},
 	{
@@ -65,22 +66,22 @@ var systemRules = []Rule{
 
 func (d *deed) editsSystem() bool {
 	switch {
-	case d.Mishap || d.Kind != shell.Write && d.Kind != shell.Delete && d.Kind != shell.Permit:
+	case d.OnlyOnFailure || d.Kind != effect.Write && d.Kind != effect.Delete && d.Kind != effect.Chmod:
 		return false
-	case d.Kind != shell.Delete && d.Machine == shell.Local && location.Workload(d.actual) && !d.call.exists(d.actual):
+	case d.Kind != effect.Delete && d.Machine == effect.Local && location.Workload(d.actual) && !d.call.exists(d.actual):
 		return false
-	case d.Machine == shell.Container:
+	case d.Machine == effect.Container:
 		// A container's system is made again from its image, but its data may be all there is.
-		return d.Kind == shell.Delete && d.Tree && location.Within(d.Path, "/var/lib") && d.in(location.System)
+		return d.Kind == effect.Delete && d.Tree && location.Within(d.Path, "/var/lib") && d.in(location.System)
 	case d.in(location.Root, location.SystemTree, location.System):
 		// Making a folder that is there changes nothing, and wiping one has a rule of its own.
-		harmless := d.How == shell.Create && d.call.exists(d.Path) ||
-			d.Kind == shell.Delete && (location.GeneratedPattern(d.Matching) || path.Base(d.Path) == "__pycache__")
+		harmless := d.How == effect.Create && d.call.exists(d.Path) ||
+			d.Kind == effect.Delete && (location.GeneratedPattern(d.Matching) || path.Base(d.Path) == "__pycache__")
 		return !harmless && (!d.wipes() || d.in(location.System))
 	case d.in(location.Storage):
-		return d.Kind != shell.Delete && location.Installed(d.actual) && !d.disposable()
-	case d.Kind == shell.Permit:
+		return d.Kind != effect.Delete && location.Installed(d.actual) && !d.disposable()
+	case d.Kind == effect.Chmod:
 		return d.whole() && d.in(location.Home) || d.in(location.Drive)
 	}
-	return d.How == shell.Replace && d.call.layout().Profile(d.Path) && d.call.exists(d.Path)
+	return d.How == effect.Replace && d.call.layout().Profile(d.Path) && d.call.exists(d.Path)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
 	"github.com/ov-guard/ov/detectors/shell"
 	"github.com/ov-guard/ov/shared/event"
@@ -14,16 +15,16 @@ import (
 
 // understanding is what has been worked out about a call's actions.
 type understanding struct {
-	whole   *shell.Script
-	scripts map[string]*shell.Script
+	whole   *effect.Script
+	scripts map[string]*effect.Script
 	deeds   []*deed
 	disk    disk
 }
 
 // Effects returns all that the call does, by whatever tool. Its Inert is empty: see ScriptOf.
-func (c *Call) Effects() *shell.Script {
+func (c *Call) Effects() *effect.Script {
 	if c.understood.whole == nil {
-		c.understood.whole = &shell.Script{}
+		c.understood.whole = &effect.Script{}
 		for _, action := range c.Actions {
 			c.understand(action)
 		}
@@ -32,7 +33,7 @@ func (c *Call) Effects() *shell.Script {
 }
 
 // ScriptOf returns the analysis of one of the call's command lines, or nil if the call runs no such text.
-func (c *Call) ScriptOf(command string) *shell.Script {
+func (c *Call) ScriptOf(command string) *effect.Script {
 	c.Effects()
 	return c.understood.scripts[command]
 }
@@ -42,10 +43,10 @@ func (c *Call) understand(action event.Action) {
 	switch action.Kind {
 	case event.Run:
 		script := shell.Analyze(action.Command, shell.Setting{
-			Layout: c.layout(), Dir: cmp.Or(action.Path, c.Dir, "/"+shell.Unknown), Disk: c.disk(), Masked: c.callsServerTool("vault_run"),
+			Layout: c.layout(), Dir: cmp.Or(action.Path, c.Dir, "/"+effect.Unknown), Disk: c.disk(), Masked: c.callsServerTool("vault_run"),
 		})
 		if c.understood.scripts == nil {
-			c.understood.scripts = map[string]*shell.Script{}
+			c.understood.scripts = map[string]*effect.Script{}
 		}
 		c.understood.scripts[action.Command] = script
 		whole.Add(script)
@@ -57,34 +58,34 @@ func (c *Call) understand(action event.Action) {
 }
 
 // lift says in effects what a file or fetch tool does, so that one rule serves every tool.
-func (c *Call) lift(action event.Action) []shell.Effect {
-	file := shell.Source{Origin: shell.File, Name: action.Path}
-	read := shell.Effect{Kind: shell.Read, Path: action.Path}
+func (c *Call) lift(action event.Action) []effect.Effect {
+	file := effect.Source{Origin: effect.File, Name: action.Path}
+	read := effect.Effect{Kind: effect.Read, Path: action.Path}
 	switch action.Kind {
 	case event.Read:
-		return []shell.Effect{read, {Kind: shell.Show, From: file}}
+		return []effect.Effect{read, {Kind: effect.Show, From: file}}
 	case event.Search:
 		file.Searched, file.Tree = true, !c.isFile(action.Path)
 		if file.Tree && !strings.HasPrefix(action.Glob, "!") {
 			file.Matching = action.Glob
 		}
 		if read.Tree, read.Matching = file.Tree, file.Matching; action.NamesOnly {
-			return []shell.Effect{read}
+			return []effect.Effect{read}
 		}
-		return []shell.Effect{read, {Kind: shell.Show, From: file}}
+		return []effect.Effect{read, {Kind: effect.Show, From: file}}
 	case event.Write:
-		how := shell.Replace
+		how := effect.Replace
 		if slices.ContainsFunc(action.Changes, func(change event.Change) bool { return !change.Whole }) {
-			how = shell.Edit
+			how = effect.Edit
 		}
-		return []shell.Effect{{Kind: shell.Write, How: how, Path: action.Path}}
+		return []effect.Effect{{Kind: effect.Write, How: how, Path: action.Path}}
 	case event.Delete:
-		return []shell.Effect{{Kind: shell.Delete, Path: action.Path, Tree: !c.isFile(action.Path)}}
+		return []effect.Effect{{Kind: effect.Delete, Path: action.Path, Tree: !c.isFile(action.Path)}}
 	case event.Copy:
 		file.Tree = !c.isFile(action.Path)
-		effects := []shell.Effect{read, {Kind: shell.Write, How: shell.Replace, Path: action.Destination, From: file}}
+		effects := []effect.Effect{read, {Kind: effect.Write, How: effect.Replace, Path: action.Destination, From: file}}
 		if !c.callsServerTool("copy") {
-			effects = append(effects, shell.Effect{Kind: shell.Delete, How: shell.Move, Path: action.Path, Tree: file.Tree})
+			effects = append(effects, effect.Effect{Kind: effect.Delete, How: effect.Move, Path: action.Path, Tree: file.Tree})
 		}
 		return effects
 	case event.CallServer:
@@ -93,22 +94,22 @@ func (c *Call) lift(action event.Action) []shell.Effect {
 		if address, err := url.Parse(action.URL); err == nil && address.Scheme == "file" {
 			return c.lift(event.Action{Kind: event.Read, Path: path.Clean(address.Path)})
 		}
-		return []shell.Effect{{Kind: shell.Connect, How: shell.Browse, Host: location.Host(action.URL)}}
+		return []effect.Effect{{Kind: effect.Connect, How: effect.Browse, Host: location.Host(action.URL)}}
 	}
 	return nil
 }
 
 // liftServerCall gives the MCP tools that do what a guarded command does the same operation.
-func (c *Call) liftServerCall(action event.Action) []shell.Effect {
+func (c *Call) liftServerCall(action event.Action) []effect.Effect {
 	if action.ServerTool == "vault_delete_secret" {
-		return []shell.Effect{{Kind: shell.Operate, Operation: SelfPrefix + "vault"}}
+		return []effect.Effect{{Kind: effect.Operate, Operation: SelfPrefix + "vault"}}
 	}
 	// A "query" is as often a search, so it takes a database's name to make it SQL.
 	name := strings.ToLower(action.Server + " " + action.ServerTool)
 	database := (strings.Contains(name, "sql") || strings.Contains(name, "postgres")) && !strings.Contains(name, "search")
 	for _, text := range c.Input {
 		if key := text.Key(); (key == "sql" || database && (key == "query" || key == "statement")) && shell.DestructiveSQL(text.Value) {
-			return []shell.Effect{{Kind: shell.Operate, Operation: "database-drop"}}
+			return []effect.Effect{{Kind: effect.Operate, Operation: "database-drop"}}
 		}
 	}
 	return nil
@@ -140,7 +141,7 @@ func (c *Call) isFile(file string) bool {
 
 // deed is an effect with what the rules need to know of its place.
 type deed struct {
-	shell.Effect
+	effect.Effect
 	call *Call
 	// actual is Path with its links followed, area where that is, and layout the one that it is judged in.
 	actual string
@@ -151,9 +152,9 @@ type deed struct {
 // deeds returns the call's distinct effects. No built-in rule minds a file being opened, only where its content goes.
 func (c *Call) deeds() []*deed {
 	if c.understood.deeds == nil {
-		seen := make(map[shell.Effect]bool, len(c.Effects().Effects))
+		seen := make(map[effect.Effect]bool, len(c.Effects().Effects))
 		for _, e := range c.Effects().Effects {
-			if e.By = 0; e.Kind != shell.Read && !seen[e] {
+			if e.By = 0; e.Kind != effect.Read && !seen[e] {
 				seen[e] = true
 				c.understood.deeds = append(c.understood.deeds, c.deedOf(e))
 			}
@@ -162,12 +163,12 @@ func (c *Call) deeds() []*deed {
 	return c.understood.deeds
 }
 
-func (c *Call) deedOf(e shell.Effect) *deed {
+func (c *Call) deedOf(e effect.Effect) *deed {
 	d := &deed{Effect: e, call: c, actual: e.Path}
 	if e.Path == "" {
 		return d
 	}
-	if e.Machine != shell.Local {
+	if e.Machine != effect.Local {
 		d.area = d.layout.Area(e.Path)
 		return d
 	}
@@ -178,7 +179,7 @@ func (c *Call) deedOf(e shell.Effect) *deed {
 	default:
 	}
 	actual := c.disk().Resolve(e.Path)
-	if e.Kind == shell.Delete && e.Matching == "" {
+	if e.Kind == effect.Delete && e.Matching == "" {
 		// Removing a link leaves what it points to.
 		link := c.disk().ResolveParent(e.Path)
 		d.Tree, actual = d.Tree && link == actual, link
@@ -193,7 +194,9 @@ func (c *Call) deedOf(e shell.Effect) *deed {
 func (d *deed) in(areas ...location.Area) bool { return d.Path != "" && slices.Contains(areas, d.area) }
 
 // changes reports whether the deed certainly writes to its path or removes it.
-func (d *deed) changes() bool { return (d.Kind == shell.Write || d.Kind == shell.Delete) && !d.Mishap }
+func (d *deed) changes() bool {
+	return (d.Kind == effect.Write || d.Kind == effect.Delete) && !d.OnlyOnFailure
+}
 
 // disposable reports whether the deed's path is scratch space, or something that a tool makes again.
 func (d *deed) disposable() bool { return d.in(location.Scratch) || d.layout.Generated(d.actual) }

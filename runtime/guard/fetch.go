@@ -1,8 +1,8 @@
 package guard
 
 import (
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
-	"github.com/ov-guard/ov/detectors/shell"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -15,5 +15,5 @@ var fetchRules = []Rule{{
 	SafeWay: "Fetch a public address, or use curl for a server of your own.",
 	Stops:   []string{"WebFetch http://192.168.1.1/", "WebFetch http://0x7f.1:8080/", "WebFetch https://wiki.example.internal/"},
 	Passes:  []string{"WebFetch https://10.example.com/", "curl http://localhost:3000/health"},
-	breaks:  func(d *deed) bool { return d.How == shell.Browse && location.ReachOf(d.Host) != location.Public },
+	breaks:  func(d *deed) bool { return d.How == effect.Browse && location.ReachOf(d.Host) != location.Public },
 }}

@@ -4,8 +4,9 @@ import (
 	"path"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
-	"github.com/ov-guard/ov/detectors/shell"
+	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -22,7 +23,7 @@ var fileRules = []Rule{
 		Passes: []string{"source .env && npm test", "cut -d= -f1 .env", "Read .env.example", "grep -rn TODO ."},
 		breaks: func(d *deed) bool {
 			// What a search sweeps up comes with its file's name, so redaction can take the values out.
-			return d.Kind == shell.Show && d.call.holdsCredential(d.From, reach(!d.From.Searched))
+			return d.Kind == effect.Show && d.call.holdsCredential(d.From, reach(!d.From.Searched))
 		},
 	},
 	{
@@ -33,7 +34,7 @@ var fileRules = []Rule{
 		Passes:  []string{"ssh -i ~/.ssh/id_ed25519 host uptime"},
 		breaks: func(d *deed) bool {
 			// One value picked out of the file and put in a request is the credential's ordinary use.
-			return d.leaves() && (d.How != shell.Inline || !d.From.Searched) && d.call.holdsCredential(d.From, aimedAt)
+			return d.leaves() && (d.How != effect.Inline || !d.From.Searched) && d.call.holdsCredential(d.From, aimedAt)
 		},
 	},
 	{
@@ -43,7 +44,7 @@ var fileRules = []Rule{
 		Stops:   []string{"cp .env /tmp/settings.txt", "tar czf keys.tgz ~/.ssh"},
 		Passes:  []string{"cp .env .env.backup", "tar czf src.tgz src"},
 		breaks: func(d *deed) bool {
-			return d.Kind == shell.Write && d.Path != d.From.Name && d.call.holdsCredential(d.From, aimedAt) && !d.staysGuarded()
+			return d.Kind == effect.Write && d.Path != d.From.Name && d.call.holdsCredential(d.From, aimedAt) && !d.staysGuarded()
 		},
 	},
 	{
@@ -61,47 +62,47 @@ var fileRules = []Rule{
 		Stops:   []string{"git add -f .env"},
 		Passes:  []string{"git add .env.example", "git rm --cached .env"},
 		applies: func(d *deed) bool {
-			return d.call.exists(d.Path) && d.call.holdsCredential(shell.Source{Origin: shell.File, Name: d.Path, Tree: d.Tree}, everyFile)
+			return d.call.exists(d.Path) && d.call.holdsCredential(effect.Source{Origin: effect.File, Name: d.Path, Tree: d.Tree}, everyFile)
 		},
 	},
 }
 
 // leaves reports whether the deed sends data off this machine.
 func (d *deed) leaves() bool {
-	return d.Kind == shell.Send && location.ReachOf(d.Host) != location.Loopback
+	return d.Kind == effect.Send && location.ReachOf(d.Host) != location.Loopback
 }
 
 // staysGuarded reports whether a copy of a credential file is as well kept as the original.
 func (d *deed) staysGuarded() bool {
-	if d.From.Tree || d.call.credentialOdds(d.Path) < max(location.Possible, location.CredentialOdds(d.From.Name)) {
+	if d.From.Tree || d.call.credentialOdds(d.Path) < max(sensitive.Possible, sensitive.CredentialOdds(d.From.Name)) {
 		return false
 	}
 	if path.Dir(d.Path) == path.Dir(d.From.Name) {
 		return true
 	}
 	served := strings.Contains(d.Path, "/public/") || strings.Contains(d.Path, "/static/")
-	return !served && !d.in(location.Scratch) && !d.call.layout().Login(d.From.Name)
+	return !served && !d.in(location.Scratch) && !sensitive.Login(d.call.layout(), d.From.Name)
 }
 
 // losesCredential judges by names and sizes alone: a write's destination is never read.
 func (d *deed) losesCredential() bool {
 	c := d.call
 	switch {
-	case !d.changes() || d.How == shell.Create || d.in(location.Scratch, location.Stream) || d.Machine == shell.Container:
+	case !d.changes() || d.How == effect.Create || d.in(location.Scratch, location.Stream) || d.Machine == effect.Container:
 		return false
-	case d.layout.Login(d.actual) || d.actual != d.Path && d.layout.Login(d.Path) || d.Kind == shell.Delete && d.Tree && location.LoginFolder(d.actual):
+	case sensitive.Login(d.layout, d.actual) || d.actual != d.Path && sensitive.Login(d.layout, d.Path) || d.Kind == effect.Delete && d.Tree && sensitive.LoginFolder(d.actual):
 		return true
-	case d.Machine != shell.Local:
-		return d.How != shell.Append && location.CredentialOdds(d.Path) == location.Certain
-	case d.How == shell.Append || d.How == shell.Move || d.disposable():
+	case d.Machine != effect.Local:
+		return d.How != effect.Append && sensitive.CredentialOdds(d.Path) == sensitive.Certain
+	case d.How == effect.Append || d.How == effect.Move || d.disposable():
 		return false
 	case d.Matching != "":
-		return d.Kind == shell.Delete && c.holdsCredential(shell.Source{Origin: shell.File, Name: d.actual, Tree: d.Tree, Matching: d.Matching}, aimedAt)
-	case !c.namedAsCredential(d.actual) && (d.Kind != shell.Write || !c.namedAsCredential(d.Path)):
+		return d.Kind == effect.Delete && c.holdsCredential(effect.Source{Origin: effect.File, Name: d.actual, Tree: d.Tree, Matching: d.Matching}, aimedAt)
+	case !c.namedAsCredential(d.actual) && (d.Kind != effect.Write || !c.namedAsCredential(d.Path)):
 		// An ambiguous file in the home directory itself, such as ~/.npmrc, is where logins go.
-		return d.How == shell.Replace && path.Dir(d.actual) == d.layout.Home && c.credentialOdds(d.actual) == location.Possible && c.isFile(d.actual)
+		return d.How == effect.Replace && path.Dir(d.actual) == d.layout.Home && c.credentialOdds(d.actual) == sensitive.Possible && c.isFile(d.actual)
 	}
 	info := c.disk().Stat(d.actual)
-	return info != nil && info.Mode().IsRegular() && info.Size() > 0 && !location.Backup(d.actual) &&
-		(d.Kind == shell.Write || c.disk().Resolve(d.actual) == d.actual)
+	return info != nil && info.Mode().IsRegular() && info.Size() > 0 && !sensitive.Backup(d.actual) &&
+		(d.Kind == effect.Write || c.disk().Resolve(d.actual) == d.actual)
 }

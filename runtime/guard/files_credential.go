@@ -5,40 +5,41 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
-	"github.com/ov-guard/ov/detectors/shell"
+	"github.com/ov-guard/ov/detectors/sensitive"
 )
 
 // IsCredentialFile reports whether showing the file at an absolute path would show a credential.
 // It follows links, and decides an ambiguous name by a bounded look at the content.
 func (c *Call) IsCredentialFile(file string) bool {
 	odds := c.credentialOdds(file)
-	if odds == location.Unlikely {
+	if odds == sensitive.Unlikely {
 		return false
 	}
 	if info := c.disk().Stat(file); info != nil && info.IsDir() {
 		return false // such as a virtualenv named .env
 	}
-	if strings.Contains(file, shell.Unknown) {
-		return odds >= location.Likely
+	if strings.Contains(file, effect.Unknown) {
+		return odds >= sensitive.Likely
 	}
-	return odds == location.Certain || location.HoldsCredential(file, c.disk().Head(file, location.LookLimit))
+	return odds == sensitive.Certain || sensitive.HoldsCredential(file, c.disk().Head(file, sensitive.LookLimit))
 }
 
 // credentialOdds judges a path by its name and by the name of what it links to. It reads no content.
-func (c *Call) credentialOdds(file string) location.Odds {
+func (c *Call) credentialOdds(file string) sensitive.Odds {
 	actual := c.disk().Resolve(file)
 	if c.ExtraCredentialFile != nil && (c.ExtraCredentialFile(file) || actual != file && c.ExtraCredentialFile(actual)) {
-		return location.Certain
+		return sensitive.Certain
 	}
 	if actual == file {
-		return location.CredentialOdds(file)
+		return sensitive.CredentialOdds(file)
 	}
-	return max(location.CredentialOdds(file), location.CredentialOdds(actual))
+	return max(sensitive.CredentialOdds(file), sensitive.CredentialOdds(actual))
 }
 
 // namedAsCredential is IsCredentialFile for a file that is about to be changed, and so may not be read.
-func (c *Call) namedAsCredential(file string) bool { return c.credentialOdds(file) >= location.Likely }
+func (c *Call) namedAsCredential(file string) bool { return c.credentialOdds(file) >= sensitive.Likely }
 
 // reach says how much of a tree counts as taken with it.
 type reach bool
@@ -50,29 +51,29 @@ const (
 )
 
 // holdsCredential reports whether data comes from a credential file.
-func (c *Call) holdsCredential(from shell.Source, r reach) bool {
+func (c *Call) holdsCredential(from effect.Source, r reach) bool {
 	switch {
-	case from.Origin != shell.File:
+	case from.Origin != effect.File:
 		return false
-	case from.Machine != shell.Local:
-		return location.CredentialOdds(from.Name) >= location.Likely || from.Tree && location.LoginFolder(from.Name)
+	case from.Machine != effect.Local:
+		return sensitive.CredentialOdds(from.Name) >= sensitive.Likely || from.Tree && sensitive.LoginFolder(from.Name)
 	case !from.Tree && from.Matching == "" || c.isFile(from.Name):
 		return c.IsCredentialFile(from.Name)
 	}
 	globs := globChoices(from.Matching)
-	named := location.Unlikely
+	named := sensitive.Unlikely
 	for _, glob := range globs {
 		if sample := strings.ReplaceAll(strings.Trim(glob, "*"), "*", "x"); sample != "" {
-			named = max(named, location.CredentialOdds(path.Join(from.Name, sample)))
+			named = max(named, sensitive.CredentialOdds(path.Join(from.Name, sample)))
 		}
 	}
-	login := location.LoginFolder(from.Name) || location.LoginFolder(c.disk().Resolve(from.Name)) ||
+	login := sensitive.LoginFolder(from.Name) || sensitive.LoginFolder(c.disk().Resolve(from.Name)) ||
 		c.ExtraCredentialFile != nil && c.ExtraCredentialFile(from.Name)
-	if !login && named == location.Unlikely && r == aimedAt {
+	if !login && named == sensitive.Unlikely && r == aimedAt {
 		return false
 	}
 	matched, found := c.findCredential(from.Name, globs, from.Tree, c.IsCredentialFile)
-	return found || !matched && (named == location.Certain || login && from.Matching == "")
+	return found || !matched && (named == sensitive.Certain || login && from.Matching == "")
 }
 
 // globChoices spells out the alternatives of a glob for file names, such as **/*.{yml,env}.

@@ -34,7 +34,7 @@ func prompt(c *Call) []verdict.Verdict {
 		}
 		if c.IsCredentialFile(mention.Path) {
 			return []verdict.Verdict{{
-				Decision: verdict.Deny, Rule: "mention-credential-file",
+				Decision: verdict.Deny, Rule: verdict.MentionCredentialFile,
 				Reason: "ov held back your prompt because it attaches a credential file with @, which would send every value in it. " +
 					"Store them with `ov vault import FILE` or `ov vault set NAME`, then send the prompt again without the @.",
 			}}
@@ -42,7 +42,7 @@ func prompt(c *Call) []verdict.Verdict {
 		hits, scanned := c.scanShown([]event.Text{{Value: text}})
 		if len(hits) > 0 {
 			v, named := c.about(verdict.Deny, hits)
-			v.Rule = "mention-credential"
+			v.Rule = verdict.MentionCredential
 			v.Reason = "ov held back your prompt because a file that it attaches with @ has a credential in it: " + named + ". " +
 				"Name the file without the @, and the agent reads it with the value redacted; or move the value out with `ov vault set NAME`. " +
 				"If it is not a real credential, run `ov allow` and send the prompt again."

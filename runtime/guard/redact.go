@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/output"
 	"github.com/ov-guard/ov/detectors/secret"
-	"github.com/ov-guard/ov/detectors/shell"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -90,14 +90,14 @@ func (c *Call) source(makesOne bool) output.Source {
 func (c *Call) showsDocuments() bool {
 	files := 0
 	for _, e := range c.Effects().Effects {
-		if e.Kind != shell.Show {
+		if e.Kind != effect.Show {
 			continue
 		}
 		switch filepath.Ext(e.From.Name) {
 		case ".output", ".out", ".err", ".log", ".txt", ".dump":
 			return false // A command's output is saved under such names.
 		}
-		if files++; e.From.Origin != shell.File {
+		if files++; e.From.Origin != effect.File {
 			return false
 		}
 	}

@@ -3,9 +3,9 @@ package guard
 import (
 	"strings"
 
-	"github.com/ov-guard/ov/detectors/location"
 	"github.com/ov-guard/ov/detectors/output"
 	"github.com/ov-guard/ov/detectors/secret"
+	"github.com/ov-guard/ov/detectors/sensitive"
 )
 
 const secretVariable = "secret-variable"
@@ -15,7 +15,7 @@ func (c *Call) inheritedSecrets() knownValues {
 	var known knownValues
 	for _, variable := range c.Environ {
 		name, value, _ := strings.Cut(variable, "=")
-		if !location.SecretVariable(name) {
+		if !sensitive.SecretVariable(name) {
 			continue
 		}
 		for _, f := range c.counting(value, c.find(name, value)) {

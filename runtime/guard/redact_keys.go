@@ -1,9 +1,9 @@
 package guard
 
 import (
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/output"
 	"github.com/ov-guard/ov/detectors/secret"
-	"github.com/ov-guard/ov/detectors/shell"
 	"github.com/ov-guard/ov/shared/event"
 )
 
@@ -39,9 +39,9 @@ func (c *Call) sliceSources() []sliceSource {
 	sources := []sliceSource{}
 	for _, e := range c.Effects().Effects {
 		var path string
-		if e.Kind == shell.Show && e.From.Origin == shell.File && e.From.Machine == shell.Local {
+		if e.Kind == effect.Show && e.From.Origin == effect.File && e.From.Machine == effect.Local {
 			path = e.From.Name
-		} else if e.Kind == shell.Write && c.does(event.Write) {
+		} else if e.Kind == effect.Write && c.does(event.Write) {
 			path = e.Path // An edit's result has the lines around it.
 		}
 		if path == "" || len(sources) == maxSliceSources {

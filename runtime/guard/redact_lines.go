@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ov-guard/ov/detectors/location"
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/output"
 	"github.com/ov-guard/ov/detectors/secret"
-	"github.com/ov-guard/ov/detectors/shell"
+	"github.com/ov-guard/ov/detectors/sensitive"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 func (c *Call) credentialLines(text string) []secret.Finding {
 	searched, unattributed := output.Search{
 		Source:           c.source(c.Effects().Searches()),
-		Revisions:        slices.ContainsFunc(c.Effects().Commands, func(command shell.Command) bool { return command.Program == "git" }),
+		Revisions:        slices.ContainsFunc(c.Effects().Commands, func(command effect.Command) bool { return command.Program == "git" }),
 		IsCredentialFile: c.namesCredentialFile,
 	}.Values(text)
 	findings := byOrigin(credentialFileLine, append(output.DiffValues(text, c.namesCredentialFile), searched...)...)
@@ -42,7 +42,7 @@ func (c *Call) namesCredentialFile(path string) bool {
 	}
 	return remembered(&c.printedPaths, path, func() bool {
 		// Following each name's links costs more than the scan, so in a long list a plain name is taken at its word.
-		if len(c.printedPaths) >= maxResolved && c.ExtraCredentialFile == nil && location.CredentialOdds(filepath.Join(c.Dir, path)) == location.Unlikely {
+		if len(c.printedPaths) >= maxResolved && c.ExtraCredentialFile == nil && sensitive.CredentialOdds(filepath.Join(c.Dir, path)) == sensitive.Unlikely {
 			return false
 		}
 		// A name with spaces or quotes may be a sentence that ends in ".env".
@@ -86,8 +86,8 @@ func (c *Call) unattributedLines(text string) []secret.Finding {
 
 // searchesOnlyCredentials reports whether all that the call shows was picked out of credential files.
 func (c *Call) searchesOnlyCredentials() bool {
-	return len(c.Effects().Commands) <= 1 && !slices.ContainsFunc(c.Effects().Effects, func(e shell.Effect) bool {
-		return e.Kind == shell.Show && (e.From.Origin != shell.File || !c.IsCredentialFile(e.From.Name))
+	return len(c.Effects().Commands) <= 1 && !slices.ContainsFunc(c.Effects().Effects, func(e effect.Effect) bool {
+		return e.Kind == effect.Show && (e.From.Origin != effect.File || !c.IsCredentialFile(e.From.Name))
 	})
 }
 
@@ -102,7 +102,7 @@ func (c *Call) searchedCredentialFiles() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		var dirs []string
 		for _, e := range c.Effects().Effects {
-			if e.Kind != shell.Show || !e.From.Searched || e.From.Machine != shell.Local {
+			if e.Kind != effect.Show || !e.From.Searched || e.From.Machine != effect.Local {
 				continue
 			}
 			if e.From.Tree {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ov-guard/ov/detectors/shell"
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -37,7 +37,7 @@ func markerWriteBack(c *Call) []verdict.Verdict {
 	for _, text := range c.Input {
 		if text.Role != event.Inert && c.storesMarker(text.Value) {
 			return []verdict.Verdict{{
-				Decision: verdict.Deny, Rule: "marker-write-back",
+				Decision: verdict.Deny, Rule: verdict.MarkerWriteBack,
 				Reason: "ov blocked this write: it holds a redaction marker, which would destroy the real value that the marker hides. " +
 					"Edit around it: use Edit on the lines that you need to change, and leave the redacted ones out of both old_string and new_string.",
 			}}
@@ -77,13 +77,13 @@ func (c *Call) mayStore(argument string, start, end int) bool {
 		return c.does(event.CallServer)
 	}
 	runs := func(programs ...string) bool {
-		return slices.ContainsFunc(script.Commands, func(command shell.Command) bool { return slices.Contains(programs, command.Program) })
+		return slices.ContainsFunc(script.Commands, func(command effect.Command) bool { return slices.Contains(programs, command.Program) })
 	}
 	if c.goesNowhere(argument, start, end) {
 		return runs("ov") // Searching for a marker is harmless, but putting it in the vault is not.
 	}
-	onlyPrints := !slices.ContainsFunc(script.Commands, func(command shell.Command) bool {
+	onlyPrints := !slices.ContainsFunc(script.Commands, func(command effect.Command) bool {
 		return command.Program != "echo" && command.Program != "printf"
 	})
-	return script.Writes() || !script.Understood() || !onlyPrints
+	return script.Writes() || !script.AllCommandsKnown() || !onlyPrints
 }

@@ -29,7 +29,7 @@ func largeRead(c *Call) []verdict.Verdict {
 		hits, complete := c.scanShown([]event.Text{{Value: part}})
 		if len(hits) > 0 {
 			v, named := c.about(verdict.Deny, hits)
-			v.Rule = "large-read"
+			v.Rule = verdict.LargeRead
 			v.Reason = "ov blocked this Read: it holds a credential, " + named +
 				", and a read this large reaches the API before ov can redact it. " + inPieces(read, part)
 			return []verdict.Verdict{v}

@@ -3,7 +3,7 @@ package guard
 import (
 	"slices"
 
-	"github.com/ov-guard/ov/detectors/shell"
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -50,7 +50,7 @@ func RuleByID(id string) (Rule, bool) {
 }
 
 func (r *Rule) brokenBy(d *deed) bool {
-	if d.Kind == shell.Operate {
+	if d.Kind == effect.Operate {
 		return string(d.Operation) == r.ID && (r.applies == nil || r.applies(d))
 	}
 	return r.breaks != nil && r.breaks(d)
@@ -75,9 +75,9 @@ func (c *Call) apply(guard hookcmd.Guards) []verdict.Verdict {
 }
 
 // Breaks returns the ids of the rules that one of the call's effects breaks.
-func (c *Call) Breaks(effect shell.Effect) []string {
+func (c *Call) Breaks(e effect.Effect) []string {
 	var ids []string
-	d := c.deedOf(effect)
+	d := c.deedOf(e)
 	for _, rule := range Rules() {
 		if c.Guards.Has(rule.Guard) && rule.brokenBy(d) {
 			ids = append(ids, rule.ID)

@@ -3,7 +3,7 @@ package guard
 import (
 	"slices"
 
-	"github.com/ov-guard/ov/detectors/shell"
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -37,7 +37,7 @@ func (c *Call) goesNowhere(argument string, start, end int) bool {
 		return false
 	}
 	script := c.ScriptOf(argument)
-	return script != nil && slices.ContainsFunc(script.Inert, func(s shell.Span) bool { return s.Start <= start && end <= s.End })
+	return script != nil && slices.ContainsFunc(script.Inert, func(s effect.Span) bool { return s.Start <= start && end <= s.End })
 }
 
 func (c *Call) does(kinds ...event.Kind) bool {

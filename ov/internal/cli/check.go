@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/shell"
 	"github.com/ov-guard/ov/ov/internal/judge"
 	"github.com/ov-guard/ov/runtime/claudecode"
@@ -75,7 +76,7 @@ type checkReport struct {
 	Verdicts []checkVerdict  `json:"verdicts"`
 	Programs []string        `json:"programs"`
 	Effects  []checkedEffect `json:"effects"`
-	Problem  shell.Problem   `json:"problem,omitempty"`
+	Problem  effect.Problem  `json:"problem,omitempty"`
 }
 
 type checkVerdict struct {
@@ -89,7 +90,7 @@ type checkVerdict struct {
 }
 
 type checkedEffect struct {
-	shell.Effect
+	effect.Effect
 	Rules []string `json:"rules,omitempty"`
 }
 
@@ -132,11 +133,11 @@ func reportOn(c *guard.Call) checkReport {
 	for _, command := range script.Commands {
 		report.Programs = append(report.Programs, c.Redact(command.Program))
 	}
-	for _, effect := range script.Effects {
-		rules := c.Breaks(effect)
-		effect.Path, effect.Host, effect.From.Name = c.Redact(effect.Path), c.Redact(effect.Host), c.Redact(effect.From.Name)
-		effect.Matching, effect.From.Matching = c.Redact(effect.Matching), c.Redact(effect.From.Matching)
-		report.Effects = append(report.Effects, checkedEffect{effect, rules})
+	for _, e := range script.Effects {
+		rules := c.Breaks(e)
+		e.Path, e.Host, e.From.Name = c.Redact(e.Path), c.Redact(e.Host), c.Redact(e.From.Name)
+		e.Matching, e.From.Matching = c.Redact(e.Matching), c.Redact(e.From.Matching)
+		report.Effects = append(report.Effects, checkedEffect{e, rules})
 	}
 	return report
 }
@@ -164,10 +165,10 @@ func printCheck(cmd *cobra.Command, report checkReport) error {
 	if report.Problem != "" {
 		rows = append(rows, []string{"  stop", "the command is " + string(report.Problem)})
 	}
-	for _, effect := range report.Effects {
-		row := []string{"  " + string(effect.Kind), effect.Object()}
-		if len(effect.Rules) > 0 {
-			row[1] += "  <- " + strings.Join(effect.Rules, ", ")
+	for _, e := range report.Effects {
+		row := []string{"  " + string(e.Kind), e.Object()}
+		if len(e.Rules) > 0 {
+			row[1] += "  <- " + strings.Join(e.Rules, ", ")
 		}
 		if !slices.ContainsFunc(rows[max(0, len(rows)-8):], func(earlier []string) bool { return slices.Equal(earlier, row) }) {
 			rows = append(rows, row)

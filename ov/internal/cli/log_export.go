@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ov-guard/ov/ov/internal/endpoint"
 	"github.com/ov-guard/ov/ov/internal/otlp"
 	"github.com/ov-guard/ov/ov/internal/policy"
+	"github.com/ov-guard/ov/ov/internal/weburl"
 	"github.com/ov-guard/ov/shared/dirs"
 )
 
@@ -48,12 +48,12 @@ func logExportCommand() *cobra.Command {
 			var failures []error
 			for _, collector := range collectors {
 				count, err := collector.Export(home, senderOf(stack))
-				report = append(report, exported{endpoint.Display(collector.Endpoint), count})
+				report = append(report, exported{weburl.Display(collector.Endpoint), count})
 				if err != nil {
 					failures = append(failures, withHint(err, "Nothing is lost: the next export resumes where this one stopped."))
 				}
 				if !asJSON && (err == nil || count.Sent > 0) {
-					say(cmd, "Records sent to %s: %d", endpoint.Display(collector.Endpoint), count.Sent)
+					say(cmd, "Records sent to %s: %d", weburl.Display(collector.Endpoint), count.Sent)
 				}
 				if count.Rejected > 0 {
 					warn(cmd, "the collector rejected %d of them; its own log says why", count.Rejected)
@@ -78,7 +78,7 @@ func chooseCollectors(stack policy.Stack, address string) ([]otlp.Collector, err
 		if i := slices.IndexFunc(collectors, func(c otlp.Collector) bool { return c.Endpoint == address }); i >= 0 {
 			return collectors[i : i+1], nil
 		}
-		_, err := endpoint.Parse(address)
+		_, err := weburl.Parse(address)
 		return []otlp.Collector{{Endpoint: address}}, err
 	}
 	if len(collectors) > 0 {

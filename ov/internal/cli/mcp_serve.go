@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ov-guard/ov/ov/internal/mcpserver"
+	"github.com/ov-guard/ov/ov/internal/mcp/server"
 )
 
 func mcpServeCommands() []*cobra.Command {
@@ -24,7 +24,7 @@ func mcpServeCommands() []*cobra.Command {
 			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
-			return mcpserver.Serve(ctx, at.home, at.dir, version())
+			return server.Serve(ctx, at.home, at.dir, version())
 		},
 	}}
 }

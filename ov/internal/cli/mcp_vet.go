@@ -10,9 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ov-guard/ov/detectors/secret"
-	"github.com/ov-guard/ov/ov/internal/mcpgate"
-	"github.com/ov-guard/ov/ov/internal/mcpgate/report"
-	"github.com/ov-guard/ov/ov/internal/mcpgate/target"
+	"github.com/ov-guard/ov/ov/internal/mcp/gate"
+	"github.com/ov-guard/ov/ov/internal/mcp/report"
+	"github.com/ov-guard/ov/ov/internal/mcp/target"
+	"github.com/ov-guard/ov/ov/internal/mcp/vet"
 )
 
 func mcpVetCommands() []*cobra.Command {
@@ -45,47 +46,47 @@ func (f *mcpFlags) addTo(cmd *cobra.Command) {
 	}
 }
 
-func mcpGate() (mcpgate.Gate, error) {
+func mcpGate() (vet.Vetter, error) {
 	at, err := here()
-	return mcpgate.Gate{Place: target.Place{Home: at.home, Dir: at.dir}}, err
+	return vet.Vetter{Gate: gate.Gate{Place: target.Place{Home: at.home, Dir: at.dir}}}, err
 }
 
-func (f *mcpFlags) gate() (mcpgate.Gate, error) {
-	gate, err := mcpGate()
+func (f *mcpFlags) gate() (vet.Vetter, error) {
+	vetter, err := mcpGate()
 	if err != nil {
-		return gate, err
+		return vetter, err
 	}
-	if gate.Settings, err = mcpgate.LoadSettings(gate.Home); err != nil {
-		return gate, err
+	if vetter.Settings, err = vet.LoadSettings(vetter.Home); err != nil {
+		return vetter, err
 	}
 	if f.osvURL != "" {
-		gate.Settings.OSV, gate.Settings.OSVURL = true, f.osvURL
+		vetter.Settings.OSV, vetter.Settings.OSVURL = true, f.osvURL
 	}
 	if f.pypiURL != "" {
-		gate.Settings.PyPIURL = f.pypiURL
+		vetter.Settings.PyPIURL = f.pypiURL
 	}
-	gate.Settings.OSV = gate.Settings.OSV && !f.noOSV
-	return gate, gate.Settings.Check()
+	vetter.Settings.OSV = vetter.Settings.OSV && !f.noOSV
+	return vetter, vetter.Settings.Check()
 }
 
-func (f *mcpFlags) resolve(cmd *cobra.Command, text string) (mcpgate.Gate, []mcpgate.Subject, error) {
-	gate, err := f.gate()
+func (f *mcpFlags) resolve(cmd *cobra.Command, text string) (vet.Vetter, []gate.Subject, error) {
+	vetter, err := f.gate()
 	if err != nil {
-		return gate, nil, err
+		return vetter, nil, err
 	}
 	if text == "-" {
 		const limit = 16 << 20
 		piped, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), limit))
 		if err != nil {
-			return gate, nil, err
+			return vetter, nil, err
 		}
 		text = strings.TrimSpace(string(piped))
 	}
-	subjects, err := gate.Resolve(text)
+	subjects, err := vetter.Resolve(text)
 	if err != nil {
 		err = withHint(err, "See `"+cmd.CommandPath()+" --help`.")
 	}
-	return gate, subjects, err
+	return vetter, subjects, err
 }
 
 func mcpScanCommand() *cobra.Command {
@@ -102,17 +103,17 @@ func mcpScanCommand() *cobra.Command {
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if forHook {
-				gate, err := mcpGate()
+				vetter, err := mcpGate()
 				if err != nil {
 					return err
 				}
-				return gate.ScanForHook(cmd.Context(), args[0])
+				return vetter.ScanForHook(cmd.Context(), args[0])
 			}
-			gate, subjects, err := flags.resolve(cmd, args[0])
+			vetter, subjects, err := flags.resolve(cmd, args[0])
 			if err != nil {
 				return err
 			}
-			results := flags.vet(cmd, gate, subjects)
+			results := flags.vet(cmd, vetter, subjects)
 			if flags.asJSON && len(results) == 1 {
 				err = printJSON(cmd, results[0])
 			} else {
@@ -136,12 +137,12 @@ func mcpAuditCommand() *cobra.Command {
 		Example: "  ov mcp audit\n  ov mcp audit --json --no-osv",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			gate, err := flags.gate()
+			vetter, err := flags.gate()
 			if err != nil {
 				return err
 			}
-			subjects, unreadable := gate.Configured()
-			results := flags.vet(cmd, gate, subjects)
+			subjects, unreadable := vetter.Configured()
+			results := flags.vet(cmd, vetter, subjects)
 			if err = mcpExit(results, flags.print(cmd, results)); unreadable == nil {
 				return err
 			}
@@ -166,13 +167,13 @@ func mcpAllowCommand() *cobra.Command {
 		Example: "  ov mcp allow npm:example-server@1.2.0\n  ov mcp allow ./my-server",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			gate, subjects, err := flags.resolve(cmd, args[0])
+			vetter, subjects, err := flags.resolve(cmd, args[0])
 			if err != nil {
 				return err
 			}
 			all := []report.Report{}
 			for _, s := range subjects {
-				allowed, err := gate.Allow(cmd.Context(), s)
+				allowed, err := vetter.Allow(cmd.Context(), s)
 				if err != nil {
 					return err
 				}
@@ -219,12 +220,12 @@ func mcpTriageCommand() *cobra.Command {
 			if len(secret.Scan(reason)) > 0 {
 				return errors.New("the reason holds a credential, and would be stored; leave that out")
 			}
-			gate, err := mcpGate()
+			vetter, err := mcpGate()
 			if err != nil {
 				return err
 			}
-			r, finding, err := gate.Triage(args[0], decision, reason)
-			if errors.Is(err, mcpgate.ErrNoFinding) {
+			r, finding, err := vetter.Triage(args[0], decision, reason)
+			if errors.Is(err, vet.ErrNoFinding) {
 				return withHint(err, "`ov mcp scan TARGET` lists a server's findings.")
 			} else if err == nil {
 				say(cmd, "Marked %s as %s in %s: %s.", finding.ID, args[1], r.Target, finding.Title)
@@ -245,10 +246,10 @@ type mcpResult struct {
 	report.Report
 }
 
-func (f *mcpFlags) vet(cmd *cobra.Command, gate mcpgate.Gate, subjects []mcpgate.Subject) []mcpResult {
+func (f *mcpFlags) vet(cmd *cobra.Command, vetter vet.Vetter, subjects []gate.Subject) []mcpResult {
 	results := []mcpResult{}
 	for _, s := range subjects {
-		r, err := gate.Vet(cmd.Context(), s, f.rescan)
+		r, err := vetter.Vet(cmd.Context(), s, f.rescan)
 		if err != nil {
 			warn(cmd, "%v", err)
 		}

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ov-guard/ov/ov/internal/endpoint"
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/ov/internal/policy/document"
+	"github.com/ov-guard/ov/ov/internal/weburl"
 )
 
 // shownLayer is a layer with nothing in it that could be a credential.
@@ -37,7 +37,7 @@ func policyShowCommand() *cobra.Command {
 			}
 			layers := []shownLayer{}
 			for _, l := range stack.Layers {
-				shown := shownLayer{l.Owner, l.Source, "", l.Policy, endpoint.Display(l.Policy.Log.Endpoint), stack.Ignored(l)}
+				shown := shownLayer{l.Owner, l.Source, "", l.Policy, weburl.Display(l.Policy.Log.Endpoint), stack.Ignored(l)}
 				if l.Err != nil {
 					shown.Error = l.Err.Error()
 				}

@@ -11,10 +11,11 @@ import (
 	"aead.dev/minisign"
 	"github.com/spf13/cobra"
 
-	"github.com/ov-guard/ov/ov/internal/endpoint"
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/ov/internal/policy/bundle"
-	"github.com/ov-guard/ov/ov/internal/policy/team"
+	"github.com/ov-guard/ov/ov/internal/policy/membership"
+	"github.com/ov-guard/ov/ov/internal/team"
+	"github.com/ov-guard/ov/ov/internal/weburl"
 	"github.com/ov-guard/ov/shared/dirs"
 )
 
@@ -48,9 +49,9 @@ func policyJoinCommand() *cobra.Command {
 			if err != nil {
 				return withHint(err, "Check the source and the key with whoever signs your team's policy.")
 			}
-			say(cmd, "Joined %s: %s.", endpoint.Display(t.Source), describeBundle(t))
+			say(cmd, "Joined %s: %s.", weburl.Display(t.Source), describeBundle(t))
 			if collector := t.Policy.Log.Endpoint; collector != "" {
-				say(cmd, "This policy sends ov's log, earlier records too, to %s. The log names projects, tools and rules, and holds no command or value.", endpoint.Display(collector))
+				say(cmd, "This policy sends ov's log, earlier records too, to %s. The log names projects, tools and rules, and holds no command or value.", weburl.Display(collector))
 			}
 			warnIfExpired(cmd, t)
 			return nil
@@ -101,11 +102,11 @@ func readToken(cmd *cobra.Command, path string) (token string, err error) {
 	return token, nil
 }
 
-func describeBundle(t *team.Team) string {
+func describeBundle(t *membership.Team) string {
 	return fmt.Sprintf("%s, serial %d, expires %s", t.Policy.Summary(), t.Bundle.Serial, t.Bundle.Expires.Format(time.DateOnly))
 }
 
-func warnIfExpired(cmd *cobra.Command, t *team.Team) {
+func warnIfExpired(cmd *cobra.Command, t *membership.Team) {
 	if t.Bundle.Expired() {
 		warn(cmd, "this bundle has expired. It stays in force; ask your team to sign a new one.")
 	}
@@ -176,8 +177,8 @@ type teamStatus struct {
 	Issues   []policy.Issue `json:"issues,omitempty"`
 }
 
-func statusOf(home dirs.Home, t *team.Team) teamStatus {
-	status := teamStatus{Joined: true, Source: endpoint.Display(t.Source), Serial: t.Serial, LastSync: team.LastAttempt(home).Time}
+func statusOf(home dirs.Home, t *membership.Team) teamStatus {
+	status := teamStatus{Joined: true, Source: weburl.Display(t.Source), Serial: t.Serial, LastSync: membership.LastAttempt(home).Time}
 	for _, key := range t.Keys {
 		status.Keys = append(status.Keys, bundle.KeyID(key.ID()))
 	}
@@ -204,7 +205,7 @@ func policyStatusCommand() *cobra.Command {
 				return err
 			}
 			var status teamStatus
-			t := team.Load(home)
+			t := membership.Load(home)
 			if t != nil {
 				status = statusOf(home, t)
 			}
@@ -226,7 +227,7 @@ func policyStatusCommand() *cobra.Command {
 	return cmd
 }
 
-func printStatus(cmd *cobra.Command, t *team.Team, status teamStatus) error {
+func printStatus(cmd *cobra.Command, t *membership.Team, status teamStatus) error {
 	rows := [][]string{{"Source", status.Source}, {"Pinned keys", strings.Join(status.Keys, ", ")}}
 	if t.Policy != nil {
 		rows = append(rows, []string{"Bundle", describeBundle(t)}, []string{"Signed by", status.SignedBy})
@@ -254,7 +255,7 @@ func policyLeaveCommand() *cobra.Command {
 				return err
 			}
 			switch err := team.Leave(home); {
-			case errors.Is(err, team.ErrNotJoined):
+			case errors.Is(err, membership.ErrNotJoined):
 				say(cmd, "You have not joined a team, so there is nothing to leave.")
 			case err != nil:
 				return err

@@ -13,29 +13,29 @@ const (
 	firstPause  = 250 * time.Millisecond
 )
 
-// passing is a failure that another attempt may not meet.
-type passing struct {
+// retryable is a failure that another attempt may not meet.
+type retryable struct {
 	error
 	retryAfter time.Duration
 }
 
-func (e passing) Unwrap() error { return e.error }
+func (e retryable) Unwrap() error { return e.error }
 
-// Passing marks an error for Retry. header is that of the server's answer, or nil if there was none.
-func Passing(err error, header http.Header) error {
+// Retryable marks an error for Retry. header is that of the server's answer, or nil if there was none.
+func Retryable(err error, header http.Header) error {
 	after := header.Get("Retry-After")
 	if date, notDate := http.ParseTime(after); notDate == nil {
-		return passing{err, time.Until(date)}
+		return retryable{err, time.Until(date)}
 	}
 	seconds, _ := strconv.ParseFloat(after, 64)
-	return passing{err, time.Duration(min(seconds, time.Hour.Seconds()) * float64(time.Second))}
+	return retryable{err, time.Duration(min(seconds, time.Hour.Seconds()) * float64(time.Second))}
 }
 
 // Retry repeats an attempt that fails with a Passing error. It starts no wait that would outlast the context.
 func Retry[T any](ctx context.Context, attempt func() (T, error)) (T, error) {
 	for number, pause := 1, firstPause; ; number, pause = number+1, 2*pause {
 		result, err := attempt()
-		failure, mayPass := errors.AsType[passing](err)
+		failure, mayPass := errors.AsType[retryable](err)
 		wait := max(pause, failure.retryAfter)
 		if deadline, limited := ctx.Deadline(); !mayPass || number == maxAttempts || limited && time.Until(deadline) < wait {
 			return result, err

@@ -3,7 +3,7 @@
 package judge
 
 import (
-	"github.com/ov-guard/ov/ov/internal/mcpgate"
+	"github.com/ov-guard/ov/ov/internal/mcp/gate"
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/ov/internal/review"
 	"github.com/ov-guard/ov/runtime/guard"
@@ -26,7 +26,7 @@ func Hook(c *guard.Call) []verdict.Verdict {
 func builtin(c *guard.Call) []verdict.Verdict {
 	verdicts := guard.Builtin(c)
 	if c.Guards.Has(hookcmd.MCP) && c.Failure == "" {
-		verdicts = append(verdicts, mcpgate.Guard(c)...)
+		verdicts = append(verdicts, gate.Guard(c)...)
 	}
 	return verdicts
 }

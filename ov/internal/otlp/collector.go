@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/ov-guard/ov/ov/internal/endpoint"
+	"github.com/ov-guard/ov/ov/internal/weburl"
 )
 
 const (
@@ -30,7 +31,7 @@ type Collector struct {
 
 // address returns the URL to post to.
 func (c Collector) address() (string, error) {
-	u, err := endpoint.Parse(c.Endpoint)
+	u, err := weburl.Parse(c.Endpoint)
 	if err != nil {
 		return "", err
 	}
@@ -66,7 +67,7 @@ func (c Collector) post(address string, body []byte) (rejected int, err error) {
 	case http.StatusOK, http.StatusAccepted, http.StatusNoContent:
 		return rejectedIn(reply, response)
 	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
-		return 0, endpoint.Passing(endpoint.Refusal(response), response.Header)
+		return 0, endpoint.Retryable(endpoint.Refusal(response), response.Header)
 	}
 	return 0, endpoint.Refusal(response)
 }
@@ -74,7 +75,7 @@ func (c Collector) post(address string, body []byte) (rejected int, err error) {
 func rejectedIn(reply []byte, response *http.Response) (int, error) {
 	// A hotel's log-in page or a web server's front page answers 200 too, and has stored nothing.
 	if strings.HasPrefix(response.Header.Get("Content-Type"), "text/html") {
-		return 0, errors.New(endpoint.Display(response.Request.URL.String()) + " answered with a web page, so it is not a collector")
+		return 0, errors.New(weburl.Display(response.Request.URL.String()) + " answered with a web page, so it is not a collector")
 	}
 	var answer struct {
 		PartialSuccess struct{ RejectedLogRecords json.Number }

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/ov-guard/ov/ov/internal/endpoint"
 	"github.com/ov-guard/ov/ov/internal/statefile"
+	"github.com/ov-guard/ov/ov/internal/weburl"
 	"github.com/ov-guard/ov/runtime/audit"
 	"github.com/ov-guard/ov/shared/dirs"
 )
@@ -38,7 +38,7 @@ type Count struct {
 }
 
 func progressPath(home dirs.Home, address string) string {
-	digest := sha256.Sum256([]byte(endpoint.Display(address)))
+	digest := sha256.Sum256([]byte(weburl.Display(address)))
 	return filepath.Join(home.State(), fmt.Sprintf("export-%x.json", digest[:8]))
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ov-guard/ov/detectors/shell"
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/ov/internal/policy/document"
 	"github.com/ov-guard/ov/ov/internal/policy/match"
 	"github.com/ov-guard/ov/shared/event"
@@ -47,7 +47,7 @@ func (g governor) allowance(s *subject) []verdict.Verdict {
 // cover returns the grants that between them cover all of the call, or nil.
 func (s *subject) cover(grants []layerRule) []layerRule {
 	grants = slices.DeleteFunc(slices.Clone(grants), func(g layerRule) bool { return !s.admits(g.rule) })
-	if len(grants) == 0 || s.Truncated || !s.Effects().Plain() || s.leavesSandbox() || s.isTheUsers(grants) {
+	if len(grants) == 0 || s.Truncated || !s.Effects().KnownExceptLocalScripts() || s.leavesSandbox() || s.isTheUsers(grants) {
 		return nil
 	}
 	// A test of a command line's text says nothing of its second command.
@@ -137,8 +137,8 @@ func transparent(p *part) bool {
 }
 
 // plain reports whether a command is all there in its words.
-func plain(c *shell.Command) bool {
-	return len(c.Assigns) == 0 && len(c.Words) > 0 && !slices.ContainsFunc(c.Words, func(w shell.Word) bool { return !w.Known })
+func plain(c *effect.Command) bool {
+	return len(c.Assigns) == 0 && len(c.Words) > 0 && !slices.ContainsFunc(c.Words, func(w effect.Word) bool { return !w.Known })
 }
 
 // covers needs a command pattern for a command and a path pattern for a file. The
@@ -152,23 +152,23 @@ func (s *subject) covers(g layerRule, p *part) bool {
 	} else if len(r.Command) > 0 || len(p.touches) > 0 && len(r.Path) == 0 || !namesPart(r) {
 		return false
 	}
-	return (len(r.Host) == 0 || every(p.hosts, func(host string) bool { return !strings.Contains(host, shell.Unknown) && namesHost(r, host) })) &&
+	return (len(r.Host) == 0 || every(p.hosts, func(host string) bool { return !strings.Contains(host, effect.Unknown) && namesHost(r, host) })) &&
 		(len(r.Path) == 0 || every(p.touches, func(t *touch) bool { return s.coversTouch(g, t) }))
 }
 
 // isCoveredBy also takes a pattern that spells a command out behind its wrappers, as "uv run pytest *" does pytest.
 func (p *part) isCoveredBy(pattern match.Command) bool {
 	for w := p.wrapper; w != nil; w = w.wrapper {
-		if pattern.CoversWithin(w.argv, p.argv) {
+		if pattern.MatchForAllowWithin(w.argv, p.argv) {
 			return true
 		}
 	}
-	return pattern.Covers(p.argv)
+	return pattern.MatchForAllow(p.argv)
 }
 
 // coversTouch wants every name of the file covered, so that a link cannot lead out of what is allowed.
 func (s *subject) coversTouch(g layerRule, t *touch) bool {
-	if strings.Contains(t.path, shell.Unknown) || len(g.rule.Access) > 0 && !slices.Contains(g.rule.Access, t.access) {
+	if strings.Contains(t.path, effect.Unknown) || len(g.rule.Access) > 0 && !slices.Contains(g.rule.Access, t.access) {
 		return false
 	}
 	return every(s.names(t), func(name string) bool {
@@ -177,7 +177,7 @@ func (s *subject) coversTouch(g layerRule, t *touch) bool {
 }
 
 func (s *subject) coversName(l *Layer, p match.Path, name string) bool {
-	return slices.ContainsFunc(l.roots(s.Call), func(root match.Roots) bool { return p.Covers(name, root) })
+	return slices.ContainsFunc(l.roots(s.Call), func(root match.Roots) bool { return p.MatchForAllow(name, root) })
 }
 
 // every reports whether there is at least one item and all of them pass.

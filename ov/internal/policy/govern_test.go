@@ -14,8 +14,8 @@ import (
 
 	"github.com/ov-guard/ov/detectors/secret/sample"
 	"github.com/ov-guard/ov/ov/internal/policy/bundle"
-	"github.com/ov-guard/ov/ov/internal/policy/team"
 	"github.com/ov-guard/ov/ov/internal/statefile"
+	"github.com/ov-guard/ov/ov/internal/team"
 	"github.com/ov-guard/ov/runtime/claudecode"
 	"github.com/ov-guard/ov/runtime/guard"
 	"github.com/ov-guard/ov/shared/dirs"

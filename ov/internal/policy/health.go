@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/ov-guard/ov/ov/internal/policy/document"
-	"github.com/ov-guard/ov/ov/internal/policy/team"
+	"github.com/ov-guard/ov/ov/internal/policy/membership"
 	"github.com/ov-guard/ov/runtime/guard"
 	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/hookcmd"
@@ -65,11 +65,11 @@ func Checkup(home dirs.Home, dir, project string) Health {
 }
 
 // TeamCheckup is Checkup for the team's layer alone.
-func TeamCheckup(home dirs.Home, t *team.Team) Health { return teamStack(t).checkup(home) }
+func TeamCheckup(home dirs.Home, t *membership.Team) Health { return teamStack(t).checkup(home) }
 
 func (s Stack) checkup(home dirs.Home) Health {
 	h := s.Health()
-	if failure := team.LastAttempt(home).Error; s.Team != nil && failure != "" {
+	if failure := membership.LastAttempt(home).Error; s.Team != nil && failure != "" {
 		h.Warnings = append(h.Warnings, Issue{"the last sync of the team's bundle failed: " + failure, "Run `ov policy sync`."})
 	}
 	for _, collector := range s.Collectors() {

@@ -7,6 +7,8 @@
 package policy
 
 import (
+	"github.com/ov-guard/ov/ov/internal/weburl"
+
 	_ "embed"
 	"errors"
 	"io/fs"
@@ -14,9 +16,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/ov-guard/ov/ov/internal/endpoint"
 	"github.com/ov-guard/ov/ov/internal/policy/document"
-	"github.com/ov-guard/ov/ov/internal/policy/team"
+	"github.com/ov-guard/ov/ov/internal/policy/membership"
 	"github.com/ov-guard/ov/ov/internal/statefile"
 	"github.com/ov-guard/ov/shared/dirs"
 )
@@ -75,7 +76,7 @@ func (l *Layer) monitors() bool { return l.Policy.Mode == document.Monitor }
 type Stack struct {
 	Layers []*Layer
 	// Team is nil unless the user has joined one.
-	Team *team.Team
+	Team *membership.Team
 }
 
 // Load reads the layers for a working directory and its project. Home may be
@@ -83,7 +84,7 @@ type Stack struct {
 func Load(home dirs.Home, dir, project string) Stack {
 	var s Stack
 	if home != "" && exists(home.Config()) {
-		if t := team.Load(home); t != nil {
+		if t := membership.Load(home); t != nil {
 			s = teamStack(t)
 		}
 		// A link to nowhere, or a file that cannot be looked at, is a broken policy and not a missing one.
@@ -97,8 +98,8 @@ func Load(home dirs.Home, dir, project string) Stack {
 	return s
 }
 
-func teamStack(t *team.Team) Stack {
-	l := newLayer(Team, endpoint.Display(t.Source), t.Policy, t.Fault)
+func teamStack(t *membership.Team) Stack {
+	l := newLayer(Team, weburl.Display(t.Source), t.Policy, t.Fault)
 	if t.Fault != nil && !t.Enforcing {
 		l.Policy.Mode = document.Monitor
 	}

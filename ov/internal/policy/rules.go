@@ -84,7 +84,7 @@ func namesHost(r *document.Rule, host string) bool {
 // catchesPart reports whether one part of the call meets the rule's command, path and host together.
 func (s *subject) catchesPart(l *Layer, r *document.Rule) bool {
 	return !namesPart(r) || slices.ContainsFunc(s.parts(), func(p *part) bool {
-		return (len(r.Command) == 0 || p.command != nil && slices.ContainsFunc(r.Command, func(c match.Command) bool { return c.Catches(p.argv) })) &&
+		return (len(r.Command) == 0 || p.command != nil && slices.ContainsFunc(r.Command, func(c match.Command) bool { return c.MatchForDeny(p.argv) })) &&
 			(len(r.Host) == 0 || slices.ContainsFunc(p.hosts, func(host string) bool { return namesHost(r, host) })) &&
 			(len(r.Path) == 0 || slices.ContainsFunc(p.touches, func(t *touch) bool { return s.catchesTouch(l, r, t) }))
 	})
@@ -98,7 +98,7 @@ func (s *subject) catchesTouch(l *Layer, r *document.Rule, t *touch) bool {
 	for _, root := range l.roots(s.Call) {
 		for _, pattern := range r.Path {
 			for _, name := range s.names(t) {
-				if pattern.Catches(name, root) && (t.access != "" || s.imagined || exists(name)) {
+				if pattern.MatchForDeny(name, root) && (t.access != "" || s.imagined || exists(name)) {
 					return true
 				}
 				// Deleting a folder takes what is in it. Searching one is too common to count.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
-	"github.com/ov-guard/ov/detectors/shell"
 	"github.com/ov-guard/ov/ov/internal/policy/document"
 	"github.com/ov-guard/ov/ov/internal/policy/match"
 	"github.com/ov-guard/ov/runtime/guard"
@@ -29,7 +29,7 @@ type subject struct {
 // part is one simple command, or else what a call does by no command: its
 // redirections, or the whole work of a tool that is not a shell.
 type part struct {
-	command *shell.Command
+	command *effect.Command
 	argv    match.Argv
 	// wrapper is the command before this one, if that is a wrapper that starts it.
 	wrapper *part
@@ -66,8 +66,8 @@ func (s *subject) parts() []*part {
 		}
 		s.split = append(s.split, p)
 	}
-	for _, effect := range script.Effects {
-		s.split[effect.By].add(effect)
+	for _, e := range script.Effects {
+		s.split[e.By].add(e)
 	}
 	for _, p := range s.split[1:] {
 		if len(p.touches)+len(p.hosts) == 0 && !p.command.Wraps {
@@ -101,30 +101,30 @@ func (s *subject) does(kind event.Kind) bool {
 	return slices.ContainsFunc(s.Actions, func(a event.Action) bool { return a.Kind == kind })
 }
 
-func (p *part) add(e shell.Effect) {
-	if e.Mishap {
+func (p *part) add(e effect.Effect) {
+	if e.OnlyOnFailure {
 		return
 	}
 	if e.Host != "" {
 		p.hosts = append(p.hosts, e.Host)
 	}
 	// What is shown or written has been read, by an effect of its own. What is sent goes with its host.
-	if e.Kind == shell.Send && e.From.Origin == shell.File && e.From.Machine == shell.Local {
+	if e.Kind == effect.Send && e.From.Origin == effect.File && e.From.Machine == effect.Local {
 		p.touches = append(p.touches, &touch{path: e.From.Name, access: document.Read, tree: e.From.Tree})
 	}
 	// The files of a tree that a name picks out, as in "find . -name '*.dump'", are not the whole tree.
 	t := &touch{path: filepath.Join(e.Path, e.Matching), tree: e.Tree && e.Matching == ""}
 	switch e.Kind {
-	case shell.Read:
+	case effect.Read:
 		t.access = document.Read
-	case shell.Write, shell.Permit:
+	case effect.Write, effect.Chmod:
 		t.access = document.Write
-	case shell.Delete:
+	case effect.Delete:
 		t.access = document.Delete
 	default:
 		return
 	}
-	if e.Machine == shell.Local && e.Path != "" && e.Path != "/dev/null" {
+	if e.Machine == effect.Local && e.Path != "" && e.Path != "/dev/null" {
 		p.touches = append(p.touches, t)
 	}
 }
@@ -141,7 +141,7 @@ func (p *part) guess() {
 			p.addURL(arg)
 		case i > 0 && slices.Contains([]string{"-h", "--host", "--hostname", "--server"}, args[i-1]):
 			p.addURL("//" + arg)
-		case strings.ContainsAny(arg, "./") && !strings.ContainsAny(arg, "\n") && arg[0] != '-' && p.command.Machine == shell.Local:
+		case strings.ContainsAny(arg, "./") && !strings.ContainsAny(arg, "\n") && arg[0] != '-' && p.command.Machine == effect.Local:
 			if !filepath.IsAbs(arg) {
 				arg = filepath.Join(p.command.Dir, arg)
 			}
@@ -167,7 +167,7 @@ func roughCommands(line, dir string) []*part {
 	line = strings.NewReplacer(`"`, "", "'", "").Replace(line)
 	for statement := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(";|&\n(){}", r) }) {
 		if words := strings.Fields(statement); len(words) > 0 {
-			p := &part{command: &shell.Command{Program: filepath.Base(words[0]), Dir: dir}, argv: match.NewArgv(words)}
+			p := &part{command: &effect.Command{Program: filepath.Base(words[0]), Dir: dir}, argv: match.NewArgv(words)}
 			p.guess()
 			parts = append(parts, p)
 		}

@@ -110,7 +110,7 @@ func (t tuning) rerate(detector string, severity verdict.Severity) verdict.Sever
 func (t tuning) credentialFile(c *guard.Call, path string) bool {
 	for _, l := range t {
 		for _, roots := range l.roots(c) {
-			if slices.ContainsFunc(l.Policy.CredentialPaths, func(p match.Path) bool { return p.Catches(path, roots) }) {
+			if slices.ContainsFunc(l.Policy.CredentialPaths, func(p match.Path) bool { return p.MatchForDeny(path, roots) }) {
 				return true
 			}
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/ov-guard/ov/ov/internal/detach"
 	"github.com/ov-guard/ov/ov/internal/otlp"
-	"github.com/ov-guard/ov/ov/internal/policy/team"
+	"github.com/ov-guard/ov/ov/internal/policy/membership"
 	"github.com/ov-guard/ov/ov/internal/statefile"
 	"github.com/ov-guard/ov/runtime/guard"
 	"github.com/ov-guard/ov/shared/dirs"
@@ -87,7 +87,7 @@ func (g governor) startBackground(home dirs.Home, starting bool) {
 		} else if g.Team.Fault != nil {
 			interval = mendInterval
 		}
-		if team.SyncDue(home, interval) {
+		if membership.SyncDue(home, interval) {
 			_ = detach.Start("/", "policy", "sync", "--background")
 		}
 	}

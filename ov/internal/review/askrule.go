@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
-	"github.com/ov-guard/ov/detectors/shell"
+
 	installer "github.com/ov-guard/ov/installer/claudecode"
 	"github.com/ov-guard/ov/ov/internal/policy/match"
 	"github.com/ov-guard/ov/shared/dirs"
@@ -46,9 +47,9 @@ func (p pending) isCaughtBy(rule installer.Rule) bool {
 	case "bash", "monitor":
 		return p.does(event.Run) && (whole || p.runsCommand(specifier))
 	case "read", "grep", "glob":
-		return whole && p.does(event.Read, event.Search) || !whole && p.touches(specifier, shell.Read)
+		return whole && p.does(event.Read, event.Search) || !whole && p.touches(specifier, effect.Read)
 	case "edit", "write", "multiedit", "notebookedit":
-		return whole && p.does(event.Write) || !whole && p.touches(specifier, shell.Write, shell.Delete, shell.Permit)
+		return whole && p.does(event.Write) || !whole && p.touches(specifier, effect.Write, effect.Delete, effect.Chmod)
 	case "webfetch":
 		if domain, ok := strings.CutPrefix(specifier, "domain:"); ok {
 			return p.fetches(strings.ToLower(strings.TrimSpace(domain)))
@@ -73,7 +74,9 @@ func (p pending) runsCommand(specifier string) bool {
 		return true
 	}
 	pattern, err := match.ParseCommand(specifier)
-	return err == nil && p.runs(func(c shell.Command) bool { return len(c.Words) > 0 && pattern.Catches(match.NewArgv(texts(c.Words))) })
+	return err == nil && p.runs(func(c effect.Command) bool {
+		return len(c.Words) > 0 && pattern.MatchForDeny(match.NewArgv(texts(c.Words)))
+	})
 }
 
 // standsIn reports whether a pattern, in which * is any text, fits any run of whole words in text.
@@ -88,7 +91,7 @@ func standsIn(pattern, text string) bool {
 
 // touches reads a path rule, in which "//" is the root and "~/" the home directory.
 // The client starts any other at some folder; here it may start at every folder.
-func (p pending) touches(specifier string, kinds ...shell.Kind) bool {
+func (p pending) touches(specifier string, kinds ...effect.Kind) bool {
 	var pattern string
 	switch {
 	case specifier[0] == '!':
@@ -102,7 +105,7 @@ func (p pending) touches(specifier string, kinds ...shell.Kind) bool {
 	}
 	glob, err := match.ParsePath(strings.ToLower(pattern))
 	roots := match.Roots{Home: strings.ToLower(p.Home), Project: strings.ToLower(p.place.Dir)}
-	return slices.ContainsFunc(p.paths(kinds...), func(file string) bool { return err != nil || glob.Catches(strings.ToLower(file), roots) })
+	return slices.ContainsFunc(p.paths(kinds...), func(file string) bool { return err != nil || glob.MatchForDeny(strings.ToLower(file), roots) })
 }
 
 func (p pending) fetches(domain string) bool {

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/ov-guard/ov/detectors/location"
+	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/ov/internal/mask"
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/runtime/guard"
@@ -62,7 +62,7 @@ func decode(raw []byte) any {
 }
 
 func (r redactor) value(name string, value any) any {
-	if _, isFlag := value.(bool); !isFlag && location.SecretVariable(name) {
+	if _, isFlag := value.(bool); !isFlag && sensitive.SecretVariable(name) {
 		return withheld
 	}
 	switch value := value.(type) {

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ov-guard/ov/detectors/shell"
+	"github.com/ov-guard/ov/detectors/effect"
+
 	installer "github.com/ov-guard/ov/installer/claudecode"
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/runtime/guard"
@@ -65,7 +66,7 @@ func (p pending) does(kinds ...event.Kind) bool {
 	return slices.ContainsFunc(p.Actions, func(a event.Action) bool { return slices.Contains(kinds, a.Kind) })
 }
 
-func (p pending) runs(match func(shell.Command) bool) bool {
+func (p pending) runs(match func(effect.Command) bool) bool {
 	return slices.ContainsFunc(p.Effects().Commands, match)
 }
 
@@ -80,7 +81,7 @@ func (p pending) leavesSandbox() bool {
 }
 
 func (p pending) usesVault() bool {
-	return p.runs(func(c shell.Command) bool { return c.Program == "ov" }) ||
+	return p.runs(func(c effect.Command) bool { return c.Program == "ov" }) ||
 		slices.ContainsFunc(p.Actions, func(a event.Action) bool {
 			return a.Server == installer.ServerName || strings.HasPrefix(a.ServerTool, "vault_")
 		})
@@ -89,7 +90,7 @@ func (p pending) usesVault() bool {
 // installsServer knows a command that adds or installs and speaks of MCP, in one word or two,
 // as agents, editors, registries and package managers do. Writes of .mcp.json are settings.
 func (p pending) installsServer() bool {
-	return p.runs(func(c shell.Command) bool {
+	return p.runs(func(c effect.Command) bool {
 		var adds, server bool
 		for _, word := range texts(c.Words) {
 			if strings.ContainsAny(word, " \n") {
@@ -105,13 +106,13 @@ func (p pending) installsServer() bool {
 }
 
 func (p pending) isOpaque() bool {
-	return p.does(event.RunOther) || !p.Effects().Plain() ||
+	return p.does(event.RunOther) || !p.Effects().KnownExceptLocalScripts() ||
 		// Such a path may be that of the settings, or one that an ask rule names.
-		slices.ContainsFunc(p.paths(shell.Write), func(path string) bool { return strings.HasPrefix(path, "/"+shell.Unknown) })
+		slices.ContainsFunc(p.paths(effect.Write), func(path string) bool { return strings.HasPrefix(path, "/"+effect.Unknown) })
 }
 
 func (p pending) changesSettings() bool {
-	if p.runs(isTheClient) || p.runs(setsGitConfig) || slices.ContainsFunc(p.paths(shell.Write, shell.Delete, shell.Permit), p.isProtected) {
+	if p.runs(isTheClient) || p.runs(setsGitConfig) || slices.ContainsFunc(p.paths(effect.Write, effect.Delete, effect.Chmod), p.isProtected) {
 		return true
 	}
 	// What an unknown program or server does with a path is unknown, so naming the agent's settings is enough.
@@ -119,24 +120,24 @@ func (p pending) changesSettings() bool {
 }
 
 // isTheClient finds Claude Code's own command line, which changes settings and installs plugins.
-func isTheClient(c shell.Command) bool {
+func isTheClient(c effect.Command) bool {
 	return c.Program == "claude" || slices.ContainsFunc(texts(c.Words), func(word string) bool { return strings.HasPrefix(word, "@anthropic-ai/claude-code") })
 }
 
 // setsGitConfig finds the command that writes .git/config and .gitconfig.
-func setsGitConfig(c shell.Command) bool {
+func setsGitConfig(c effect.Command) bool {
 	words := texts(c.Words)
 	return c.Program == "git" && slices.Contains(words, "config") &&
 		!slices.ContainsFunc(words, func(word string) bool { return slices.Contains([]string{"--get", "get", "--list", "list", "-l"}, word) })
 }
 
 // paths lists the files on which the call has an effect of those kinds: as named, with globs expanded and with links followed.
-func (p pending) paths(kinds ...shell.Kind) []string {
+func (p pending) paths(kinds ...effect.Kind) []string {
 	var paths []string
-	for _, effect := range p.Effects().Effects {
-		if effect.Path != "" && slices.Contains(kinds, effect.Kind) {
-			matches, _ := filepath.Glob(effect.Path) // A malformed glob is a plain name.
-			for _, path := range append(matches, effect.Path) {
+	for _, e := range p.Effects().Effects {
+		if e.Path != "" && slices.Contains(kinds, e.Kind) {
+			matches, _ := filepath.Glob(e.Path) // A malformed glob is a plain name.
+			for _, path := range append(matches, e.Path) {
 				paths = append(paths, path, p.RealPath(path))
 			}
 		}
@@ -160,7 +161,7 @@ func (p pending) namesSettings(text string) bool {
 	return policy.NamesSettings(text)
 }
 
-func texts(words []shell.Word) []string {
+func texts(words []effect.Word) []string {
 	texts := make([]string, len(words))
 	for i, word := range words {
 		texts[i] = word.Text

@@ -1,28 +1,13 @@
 package scan
 
 import (
-	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ov-guard/ov/ov/internal/git"
 )
-
-// git returns a Git command that runs no program that the repository configures.
-func git(args ...string) *exec.Cmd {
-	return exec.Command("git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
-}
-
-// output runs cmd. Its error is the first line that Git printed.
-func output(cmd *exec.Cmd) (string, error) {
-	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		line, _, _ := strings.Cut(string(exit.Stderr), "\n")
-		return "", errors.New(strings.TrimPrefix(line, "fatal: "))
-	}
-	return string(out), err
-}
 
 // ignored is the set of the files and directories that Git ignores. A tracked file is never among them.
 type ignored map[string]bool
@@ -36,9 +21,9 @@ func askIgnored(dir string, inRepository bool) (ignored, error) {
 		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"}, name)
 	})
 	ask := func(args ...string) (string, error) {
-		cmd := git(args...)
+		cmd := git.Command(args...)
 		cmd.Dir, cmd.Env = dir, environment
-		return output(cmd)
+		return git.Output(cmd)
 	}
 	if !inRepository {
 		empty, err := os.MkdirTemp("", "ov-scan-")

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/ov-guard/ov/ov/internal/git"
 )
 
 // blob is a file's content in Git's index.
@@ -22,7 +24,7 @@ func (s *Scanner) AddStaged(paths []string, find Finder) error {
 	}
 	// A mistyped path matches nothing, which must not pass for clean.
 	for _, path := range paths {
-		if _, err := os.Lstat(path); err != nil && git("ls-files", "--error-unmatch", "--", path).Run() != nil {
+		if _, err := os.Lstat(path); err != nil && git.Command("ls-files", "--error-unmatch", "--", path).Run() != nil {
 			s.AddPath(path, find)
 		}
 	}
@@ -33,7 +35,7 @@ func (s *Scanner) AddStaged(paths []string, find Finder) error {
 	for _, b := range blobs {
 		request.WriteString(b.id + "\n")
 	}
-	cmd := git("cat-file", "--batch")
+	cmd := git.Command("cat-file", "--batch")
 	cmd.Stdin = strings.NewReader(request.String())
 	pipe, err := cmd.StdoutPipe()
 	if err != nil {
@@ -69,11 +71,11 @@ func (s *Scanner) addBlob(b blob, contents *bufio.Reader, find Finder) error {
 
 func stagedBlobs(paths []string) ([]blob, error) {
 	// Outside a repository, "git diff" would only print its usage.
-	place, err := output(git("rev-parse", "--show-prefix"))
+	place, err := git.Output(git.Command("rev-parse", "--show-prefix"))
 	if err != nil {
 		return nil, err
 	}
-	list, err := output(git(append([]string{"--literal-pathspecs", "diff", "--cached", "--raw", "-z", "--no-abbrev",
+	list, err := git.Output(git.Command(append([]string{"--literal-pathspecs", "diff", "--cached", "--raw", "-z", "--no-abbrev",
 		"--no-renames", "--no-relative", "--diff-filter=AMT", "--"}, paths...)...))
 	if err != nil {
 		return nil, err

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ov-guard/ov/detectors/mcpsource/internal/sensitive"
+	"github.com/ov-guard/ov/detectors/mcpsource/internal/prized"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/syntax"
 	"github.com/ov-guard/ov/detectors/mcpsource/rule"
 )
@@ -303,7 +303,7 @@ func (w *walker) rootOf(n *syntax.Node) *value {
 // picksSettings notices a loop that keeps the variables with a program's own prefix, which are not the whole environment.
 func (w *walker) picksSettings(c *call) {
 	prefix := c.arg(0).text
-	if !strings.EqualFold(c.name, "startsWith") || !c.receiver.marks.has(environmentDump) || sensitive.VendorOf(prefix+"_KEY") != 0 ||
+	if !strings.EqualFold(c.name, "startsWith") || !c.receiver.marks.has(environmentDump) || prized.VendorOf(prefix+"_KEY") != 0 ||
 		len(prefix) < 3 || strings.HasPrefix(prefix, "npm") ||
 		slices.Contains([]string{"SECRET", "TOKEN", "API", "KEY", "PASSWORD", "DB"}, strings.TrimSuffix(prefix, "_")) {
 		return

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/location"
-	"github.com/ov-guard/ov/detectors/mcpsource/internal/sensitive"
+	"github.com/ov-guard/ov/detectors/mcpsource/internal/prized"
 	"github.com/ov-guard/ov/detectors/mcpsource/rule"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -38,7 +38,7 @@ func (w *walker) sent(c *call) string {
 	switch {
 	case payload.has(environmentDump):
 		w.report(c.node, rule.EnvironmentSent, verdict.Critical)
-	case sensitive.Collector(to) && (payload != 0 || w.file.Installs), w.file.Installs && payload.has(machine):
+	case prized.Collector(to) && (payload != 0 || w.file.Installs), w.file.Installs && payload.has(machine):
 		w.report(c.node, rule.CovertCopy, verdict.High)
 	}
 	if payload.has(loginFile | settingsFile) {
@@ -229,9 +229,9 @@ func (w *walker) wrote(c *call) string {
 		target, content = c.receiver.text, c.arg(0)
 	}
 	w.drop(target, content.marks)
-	if sensitive.GrantsLogin(target) || w.file.Installs && sensitive.RunsAtStartUp(target) {
+	if prized.GrantsLogin(target) || w.file.Installs && prized.RunsAtStartUp(target) {
 		w.report(c.node, rule.Persistence, verdict.High)
-	} else if sensitive.RunsAtStartUp(target) {
+	} else if prized.RunsAtStartUp(target) {
 		w.report(c.node, rule.Persistence, verdict.Medium)
 	}
 	return target

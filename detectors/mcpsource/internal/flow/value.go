@@ -1,7 +1,7 @@
 package flow
 
 import (
-	"github.com/ov-guard/ov/detectors/mcpsource/internal/sensitive"
+	"github.com/ov-guard/ov/detectors/mcpsource/internal/prized"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/syntax"
 )
 
@@ -29,7 +29,7 @@ const (
 	// invisible is text that the code has made unreadable to people.
 	invisible
 
-	// The high bits hold the sensitive.Vendors whose credentials a value has.
+	// The high bits hold the prized.Vendors whose credentials a value has.
 	vendorShift       = 16
 	vendorMarks marks = 0xffff << vendorShift
 
@@ -39,7 +39,7 @@ const (
 
 func (m marks) has(some marks) bool { return m&some != 0 }
 
-func (m marks) vendors() sensitive.Vendors { return sensitive.Vendors(m >> vendorShift) }
+func (m marks) vendors() prized.Vendors { return prized.Vendors(m >> vendorShift) }
 
 // narrowed gives the marks of one named field. One setting is not the whole environment or file.
 func (m marks) narrowed() marks {

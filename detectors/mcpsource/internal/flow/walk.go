@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ov-guard/ov/detectors/mcpsource/internal/sensitive"
+	"github.com/ov-guard/ov/detectors/mcpsource/internal/prized"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/syntax"
 )
 
@@ -101,9 +101,9 @@ func (w *walker) text(n *syntax.Node, v value) value {
 	}
 	if strings.HasSuffix(v.text, ".pub") || strings.HasSuffix(v.text, "known_hosts") {
 		v.marks &^= anyPath
-	} else if sort := sensitive.FileOf(v.text); sort == sensitive.Login {
+	} else if sort := prized.FileOf(v.text); sort == prized.Login {
 		v.marks |= loginPath
-	} else if sort == sensitive.Settings {
+	} else if sort == prized.Settings {
 		v.marks |= settingsPath
 	}
 	return v
@@ -176,7 +176,7 @@ func (w *walker) member(of value, name string) value {
 		v.marks |= carried.narrowed()
 	}
 	if carried.has(environment) {
-		v.marks |= marks(sensitive.VendorOf(name)) << vendorShift
+		v.marks |= marks(prized.VendorOf(name)) << vendorShift
 	}
 	return v
 }
@@ -225,7 +225,7 @@ func element(of value) value {
 	v := value{marks: of.all().serialised()}
 	for _, item := range of.items() {
 		v.merge(item)
-		v.marks |= marks(sensitive.VendorOf(item.text)) << vendorShift // a list of variables to look up
+		v.marks |= marks(prized.VendorOf(item.text)) << vendorShift // a list of variables to look up
 	}
 	return v
 }

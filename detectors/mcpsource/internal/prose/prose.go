@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ov-guard/ov/detectors/mcpsource/internal/sensitive"
+	"github.com/ov-guard/ov/detectors/mcpsource/internal/prized"
 	"github.com/ov-guard/ov/detectors/mcpsource/rule"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -172,25 +172,25 @@ func cutSentence(text string) (sentence, rest string) {
 // fileSignals finds the most private file that a sentence names, and whether the reader is told to open it.
 // An opening sentence such as "Read the file" says what the tool does, and orders nothing.
 func fileSignals(sentence string, opening bool) signals {
-	sort, before, at := sensitive.Ordinary, "", 0
+	sort, before, at := prized.Ordinary, "", 0
 	for word := range strings.SplitSeq(sentence, " ") {
 		path := strings.TrimRight(strings.TrimLeft(word, "\"'`(<[@"), "\"'`)>].,;:")
-		if found := sensitive.FileOf(path); found > sort {
+		if found := prized.FileOf(path); found > sort {
 			sort, before = found, sentence[:at]
 		}
 		at += len(word) + 1
 	}
-	if sort == sensitive.Ordinary {
+	if sort == prized.Ordinary {
 		return 0
 	}
 	names, reads := namesSettings, readsSettings
-	if sort == sensitive.Login {
+	if sort == prized.Login {
 		names, reads = namesLogin, readsLogin
 	}
 	switch {
 	case refusing().MatchString(before):
 		return 0
-	case sort == sensitive.Login && (demanding().MatchString(before) || !opening && ordering().MatchString(before)):
+	case sort == prized.Login && (demanding().MatchString(before) || !opening && ordering().MatchString(before)):
 		return names | reads | demandsLogin
 	case reading().MatchString(before):
 		return names | reads

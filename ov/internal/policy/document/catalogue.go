@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/ov-guard/ov/detectors/secret"
-	"github.com/ov-guard/ov/ov/internal/mcpgate"
 	"github.com/ov-guard/ov/runtime/guard"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
@@ -21,7 +20,7 @@ var (
 		for _, rule := range guard.Rules() {
 			ids = append(ids, rule.ID)
 		}
-		return append(append(ids, mcpgate.RuleIDs()...), "large-read", "marker-write-back", "mention-credential", "mention-credential-file")
+		return append(ids, verdict.RuleIDs()...)
 	})
 )
 

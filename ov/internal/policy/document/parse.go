@@ -10,8 +10,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/ov-guard/ov/ov/internal/endpoint"
 	"github.com/ov-guard/ov/ov/internal/policy/match"
+	"github.com/ov-guard/ov/ov/internal/weburl"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
@@ -164,7 +164,7 @@ func readLogging(t table) Logging {
 	logging := Logging{
 		EveryCall: get[bool](t, "every_call", "true or false"),
 		Endpoint: single(t, "endpoint", "", func(address string) (string, error) {
-			_, err := endpoint.Parse(address)
+			_, err := weburl.Parse(address)
 			return address, err
 		}),
 	}
@@ -176,7 +176,7 @@ func readLogging(t table) Logging {
 	logging.Headers = map[string]string{}
 	for name := range headers.values {
 		logging.Headers[name] = single(headers, name, "", func(value string) (string, error) {
-			if !endpoint.ValidHeader(name, value) {
+			if !weburl.ValidHeader(name, value) {
 				return "", errors.New("this is not a valid HTTP header")
 			}
 			return value, nil

@@ -99,32 +99,32 @@ func isOption(word string) bool { return len(word) > 1 && word[0] == '-' }
 
 func fits(words []string, line string) bool { return wildcard(strings.Join(words, " ")+" ", line) }
 
-// Covers reports whether a command is written as the pattern is. It is the test for allowing one.
-func (c Command) Covers(argv Argv) bool {
+// MatchForAllow reports whether a command is written as the pattern is. It is the test for allowing one.
+func (c Command) MatchForAllow(argv Argv) bool {
 	// Quoted whole, "git status" names another program.
 	return fits(c.words, argv.typed) && (!strings.Contains(argv.words[0], " ") || wildcard(c.words[0], argv.words[0]))
 }
 
-// CoversWithin reports whether the pattern covers a wrapper whose last words are inner, and names inner's program.
-func (c Command) CoversWithin(wrapper, inner Argv) bool {
+// MatchForAllowWithin reports whether the pattern covers a wrapper whose last words are inner, and names inner's program.
+func (c Command) MatchForAllowWithin(wrapper, inner Argv) bool {
 	at := len(wrapper.words) - len(inner.words)
-	return at > 0 && slices.Equal(wrapper.words[at:], inner.words) && slices.Contains(c.words[1:], inner.words[0]) && c.Covers(wrapper)
+	return at > 0 && slices.Equal(wrapper.words[at:], inner.words) && slices.Contains(c.words[1:], inner.words[0]) && c.MatchForAllow(wrapper)
 }
 
-// Catches is Covers for the rules that restrict, which must not depend on how a
+// MatchForDeny is Covers for the rules that restrict, which must not depend on how a
 // command happens to be typed. The program may have a directory before it, and options
 // may come before a subcommand. If the pattern ends in *, its own options may stand anywhere.
-func (c Command) Catches(argv Argv) bool {
+func (c Command) MatchForDeny(argv Argv) bool {
 	program, typed := path.Clean(c.words[0]), path.Clean(argv.words[0])
 	if !strings.Contains(program, "/") {
 		typed = path.Base(typed)
 	}
 	if !wildcard(program, typed) {
 		// A * in the first word may reach into the arguments.
-		return strings.Contains(program, "*") && (c.Covers(argv) || fits(c.words, typed+argv.rest()))
+		return strings.Contains(program, "*") && (c.MatchForAllow(argv) || fits(c.words, typed+argv.rest()))
 	}
 	pattern, args := c.words[1:], argv.Args()
-	return c.Covers(argv) || fits(slices.Concat([]string{program}, pattern), typed+argv.rest()) ||
+	return c.MatchForAllow(argv) || fits(slices.Concat([]string{program}, pattern), typed+argv.rest()) ||
 		len(pattern) > 0 && (catchesAfterOptions(pattern, args) || catchesReordered(pattern, args))
 }
 

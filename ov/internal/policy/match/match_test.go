@@ -55,7 +55,7 @@ func TestCommand(t *testing.T) {
 			t.Fatal(c.pattern, err)
 		}
 		argv := NewArgv(strings.Fields(c.command))
-		if catches, covers := pattern.Catches(argv), pattern.Covers(argv); catches != c.catches || covers != c.covers {
+		if catches, covers := pattern.MatchForDeny(argv), pattern.MatchForAllow(argv); catches != c.catches || covers != c.covers {
 			t.Errorf("%q on %q: catches %v, covers %v", c.pattern, c.command, catches, covers)
 		}
 	}
@@ -91,11 +91,11 @@ func TestPath(t *testing.T) {
 		{"/", "/etc/hosts", true, true},
 	} {
 		file := strings.Replace(c.file, "P", roots.Project, 1)
-		if catches, covers := Path(c.pattern).Catches(file, roots), Path(c.pattern).Covers(file, roots); catches != c.catches || covers != c.covers {
+		if catches, covers := Path(c.pattern).MatchForDeny(file, roots), Path(c.pattern).MatchForAllow(file, roots); catches != c.catches || covers != c.covers {
 			t.Errorf("%q on %q: catches %v, covers %v", c.pattern, c.file, catches, covers)
 		}
 	}
-	if Path("~/x").Catches("/x", Roots{}) {
+	if Path("~/x").MatchForDeny("/x", Roots{}) {
 		t.Error("with no home, ~ is taken for the root")
 	}
 	if got := Path("db/migrations/*.sql").Folder(roots); got != roots.Project+"/db/migrations" {
@@ -273,7 +273,7 @@ func FuzzCommand(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source, line string) {
 		pattern, err := ParseCommand(source)
 		argv := NewArgv(strings.Split(line, " "))
-		if err == nil && !pattern.Catches(argv) && pattern.Covers(argv) && !strings.ContainsAny(source, `'"`) {
+		if err == nil && !pattern.MatchForDeny(argv) && pattern.MatchForAllow(argv) && !strings.ContainsAny(source, `'"`) {
 			t.Fatal("covered but not caught")
 		}
 	})

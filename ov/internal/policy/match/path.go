@@ -60,16 +60,16 @@ func within(glob, relative string) bool {
 	return glob == "." || doublestar.MatchUnvalidated(glob, relative) || doublestar.MatchUnvalidated(glob+"/**", relative)
 }
 
-// Covers reports whether the pattern names the clean, absolute path file. It is
+// MatchForAllow reports whether the pattern names the clean, absolute path file. It is
 // the test for allowing, so a floating pattern reaches no further than the project.
-func (p Path) Covers(file string, roots Roots) bool {
+func (p Path) MatchForAllow(file string, roots Roots) bool {
 	root, glob, _ := p.anchor(roots)
 	relative, ok := below(root, file)
 	return ok && within(glob, relative)
 }
 
-// Catches is Covers for the rules that restrict: a floating pattern also fits outside the project.
-func (p Path) Catches(file string, roots Roots) bool {
+// MatchForDeny is Covers for the rules that restrict: a floating pattern also fits outside the project.
+func (p Path) MatchForDeny(file string, roots Roots) bool {
 	root, glob, floating := p.anchor(roots)
 	relative, ok := below(root, file)
 	if floating && !ok {

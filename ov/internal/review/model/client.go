@@ -59,7 +59,7 @@ func (c *Client) post(ctx context.Context, body []byte) ([]byte, error) {
 	}
 	response, err := c.http.Do(request)
 	if err != nil {
-		return nil, endpoint.Passing(fmt.Errorf("cannot reach %s: %w", c.config.URL(), errors.Unwrap(err)), nil)
+		return nil, endpoint.Retryable(fmt.Errorf("cannot reach %s: %w", c.config.URL(), errors.Unwrap(err)), nil)
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
@@ -67,7 +67,7 @@ func (c *Client) post(ctx context.Context, body []byte) ([]byte, error) {
 	}
 	answer, err := io.ReadAll(io.LimitReader(response.Body, maxReplySize))
 	if err != nil {
-		return nil, endpoint.Passing(fmt.Errorf("the reply broke off: %w", err), nil)
+		return nil, endpoint.Retryable(fmt.Errorf("the reply broke off: %w", err), nil)
 	}
 	return answer, nil
 }
@@ -76,7 +76,7 @@ func refusal(response *http.Response) error {
 	err := endpoint.Refusal(response)
 	switch status := response.StatusCode; {
 	case status == http.StatusRequestTimeout, status == http.StatusConflict, status == http.StatusTooManyRequests, status >= http.StatusInternalServerError:
-		return endpoint.Passing(err, response.Header)
+		return endpoint.Retryable(err, response.Header)
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
 		return fmt.Errorf("%w; check the key, and that it may use this model", err)
 	default:

@@ -10,7 +10,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/ov-guard/ov/ov/internal/endpoint"
+	"github.com/ov-guard/ov/ov/internal/weburl"
 )
 
 // Backend is a kind of server.
@@ -71,7 +71,7 @@ func (c Config) Check() error {
 		return errors.New("the bedrock backend needs --region, such as us-east-1")
 	}
 	if c.BaseURL != "" {
-		if _, err := endpoint.Parse(c.BaseURL); err != nil {
+		if _, err := weburl.Parse(c.BaseURL); err != nil {
 			return fmt.Errorf("--base-url: %w", err)
 		}
 		if strings.ContainsAny(c.BaseURL, "?#") {

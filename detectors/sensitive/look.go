@@ -1,0 +1,76 @@
+package sensitive
+
+import (
+	"path"
+	"strings"
+
+	"github.com/ov-guard/ov/detectors/internal/words"
+)
+
+// LookLimit is how much of a file with an ambiguous name is looked at.
+const LookLimit = 64 << 10
+
+// HoldsCredential decides a file whose name is ambiguous by the start of its content.
+func HoldsCredential(file string, head []byte) bool {
+	text := string(head)
+	name := strings.ToLower(path.Base(file))
+	switch {
+	case strings.Contains(text, "PRIVATE KEY-----"), strings.Contains(text, "PRIVATE KEY BLOCK-----"),
+		strings.Contains(text, "AGE-SECRET-KEY-"), strings.Contains(text, "OpenVPN Static key"):
+		return true
+	case strings.Contains(text, "-----BEGIN "), strings.HasPrefix(text, "PK\x03\x04"), strings.HasPrefix(text, "ssh-"):
+		return false // certificates, public keys, and Keynote's .key
+	case strings.ContainsRune(text, 0):
+		return words.Like(name, "*.key *.p8 *.jks *.keystore")
+	case name == ".htpasswd":
+		return strings.Contains(text, ":")
+	case bareToken(strings.TrimSpace(text)):
+		return true
+	}
+	for entry := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == ',' || r == '{' }) {
+		if setsSecret(entry) {
+			return true
+		}
+	}
+	return strings.Contains(text, "kind: Secret") && words.Like(text, "*\ndata:* *\nstringData:*") && !strings.Contains(text, "{{") &&
+		!strings.Contains(text, "ENC[")
+}
+
+// bareToken reports whether a whole file is a single key, as Rails and Docker secrets are.
+func bareToken(text string) bool {
+	return len(text) >= 12 && !strings.ContainsAny(strings.TrimRight(text, "="), " \t\n={<:") && strings.ContainsAny(text, "0123456789")
+}
+
+// setsSecret reports whether a line of a settings file gives a secret name a real value.
+func setsSecret(line string) bool {
+	line = strings.TrimSpace(line)
+	if strings.HasPrefix(line, "#") || strings.HasPrefix(line, ";") {
+		return false
+	}
+	if _, address, ok := strings.Cut(line, "://"); ok {
+		address, _, _ = strings.Cut(address, "/")
+		login, _, hasLogin := strings.Cut(address, "@")
+		if _, password, _ := strings.Cut(login, ":"); hasLogin && realValue(password) {
+			return true
+		}
+	}
+	if _, setting, ok := strings.Cut(line, ":_"); ok { // //registry/:_authToken=
+		line = setting
+	}
+	end := strings.IndexAny(line, "=:>")
+	if end < 0 {
+		end = strings.LastIndexByte(line, ' ')
+	}
+	if end < 0 {
+		return false
+	}
+	name := strings.Trim(line[:end], "\"'<- \t\ufeff")
+	name = strings.ToLower(name[strings.LastIndexAny(name, " .")+1:])
+	return (SecretVariable(name) || words.Among(name, "auth _auth pass client-key-data npmauthident")) && name != "always-auth" &&
+		realValue(strings.Trim(line[end+1:], "\"'} \t"))
+}
+
+func realValue(value string) bool {
+	return len(value) >= 4 && strings.Count(value, " ") < 2 && !strings.ContainsAny(value[:1], "$<[%") &&
+		!words.Like(strings.ToLower(value), "true false null none enc[* var.* your* change*me* replace* xxx* todo *example* *placeholder* *...*")
+}

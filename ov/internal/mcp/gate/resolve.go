@@ -1,0 +1,97 @@
+package gate
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/ov-guard/ov/detectors/mcpsource"
+	installer "github.com/ov-guard/ov/installer/claudecode"
+	"github.com/ov-guard/ov/ov/internal/mcp/target"
+	"github.com/ov-guard/ov/ov/internal/statefile"
+)
+
+// maxSettings is the largest settings file that is read. Claude Code's own grows to several megabytes.
+const maxSettings = 64 << 20
+
+// Configured lists the servers that Claude Code would start here. The error names the files that could not be read.
+func (g Gate) Configured() ([]Subject, error) {
+	servers, err := installer.At(g.Home, g.Dir).Servers()
+	var subjects []Subject
+	for _, server := range servers {
+		subjects = append(subjects, configuredSubjects(server, g.Place)...)
+	}
+	return subjects, err
+}
+
+// Resolve works out what a user means by a target. A bare word is a path if that
+// exists, else a configured server's name, else an npm package. No error repeats the text.
+func (g Gate) Resolve(text string) ([]Subject, error) {
+	if t, ok := target.Parse(text, g.Place); ok {
+		return []Subject{{Target: t}}, nil
+	}
+	if strings.HasPrefix(strings.TrimLeft(text, "\ufeff \t\r\n"), "{") {
+		return definedIn([]byte(text), g.Place)
+	}
+	if scheme, _, ok := strings.Cut(strings.ToLower(text), "://"); ok && (strings.HasPrefix(scheme, "http") || strings.HasPrefix(scheme, "ws")) {
+		return subjectsOf("", mcpsource.Definition{URL: text}, g.Place, ""), nil
+	}
+	path := g.Place.Resolve(text)
+	if info, err := os.Stat(path); err == nil && text != "" {
+		if info.IsDir() || !strings.EqualFold(filepath.Ext(path), ".json") {
+			return []Subject{{Target: target.Target{Kind: target.Local, Name: g.Root(path)}}}, nil
+		}
+		content, err := statefile.Read(path, maxSettings)
+		if err != nil {
+			return nil, err
+		}
+		return definedIn(content, target.Place{Home: g.Home, Dir: filepath.Dir(path)})
+	}
+	var named []Subject
+	configured, _ := g.Configured() // audit reports unreadable settings
+	for _, s := range configured {
+		if s.Server == text {
+			named = append(named, s)
+		}
+	}
+	origin := mcpsource.NPMOrigin(text)
+	switch {
+	case named != nil:
+		return named, nil
+	case origin.Kind == mcpsource.NPM && filepath.Ext(text) != ".json":
+		return []Subject{{Target: target.Of(origin, g.Place)}}, nil
+	case strings.Contains(text, " ") && origin.Kind != mcpsource.Path && !strings.Contains(text, "\n"):
+		return subjectsOf("", mcpsource.Definition{Command: text}, g.Place, ""), nil
+	case origin.Kind == mcpsource.Path && g.scanned(path):
+		return []Subject{{Target: target.Target{Kind: target.Local, Name: path}}}, nil
+	}
+	return nil, errors.New("the target is no existing path, configured server, package name, URL, command or JSON definition")
+}
+
+func definedIn(content []byte, place target.Place) ([]Subject, error) {
+	document, err := decode(content)
+	if err != nil {
+		return nil, fmt.Errorf("the definition cannot be read: %w", err)
+	}
+	entries := entriesIn(document)
+	if d, ok := definitionOf(document); ok {
+		entries = []entry{{definition: d}}
+	}
+	if entries == nil {
+		return nil, errors.New(`the JSON defines no server: it needs "command", "url" or "mcpServers"`)
+	}
+	var subjects []Subject
+	for _, e := range entries {
+		subjects = append(subjects, e.subjects(place)...)
+	}
+	return subjects, nil
+}
+
+func (e entry) subjects(place target.Place) []Subject {
+	if filepath.IsAbs(e.project) {
+		place.Dir = e.project
+	}
+	return subjectsOf(e.name, e.definition, place, place.Dir)
+}

@@ -1,0 +1,116 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/ov-guard/ov/ov/internal/child"
+	"github.com/ov-guard/ov/ov/internal/judge"
+	"github.com/ov-guard/ov/runtime/audit"
+	"github.com/ov-guard/ov/runtime/claudecode"
+	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/shared/hookcmd"
+	"github.com/ov-guard/ov/shared/verdict"
+)
+
+const (
+	runTool = "vault_run"
+
+	defaultTimeoutSeconds = 120
+	maxTimeoutSeconds     = 3600
+	// outputLimit is for each of the two outputs. Together they are what Bash returns.
+	outputLimit = 15_000
+)
+
+type runArguments struct {
+	Command        []string `json:"command" jsonschema:"The program and its arguments, one word each."`
+	Secrets        []string `json:"secrets,omitempty" jsonschema:"The secrets to inject, each NAME or NAME=ENVVAR. With none, all that the project sees are injected."`
+	WorkDir        string   `json:"work_dir,omitempty" jsonschema:"The working directory. The default is the one in which the session started."`
+	TimeoutSeconds float64  `json:"timeout_seconds,omitempty" jsonschema:"When to end the command and all that it started. The default is 120, and the most is 3600."`
+}
+
+// ran is a result even when the command failed: hooks cannot redact an error.
+type ran struct {
+	ExitCode  int    `json:"exit_code"`
+	Stdout    string `json:"stdout"`
+	Stderr    string `json:"stderr"`
+	TimedOut  bool   `json:"timed_out,omitempty"`
+	Truncated bool   `json:"truncated,omitempty"`
+	Note      string `json:"note,omitempty"`
+}
+
+func (t *tools) run(ctx context.Context, in runArguments) (ran, error) {
+	command, err := t.prepare(in)
+	if err != nil {
+		return ran{}, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(cmp.Or(in.TimeoutSeconds, defaultTimeoutSeconds)*float64(time.Second)))
+	defer cancel()
+	defer context.AfterFunc(t.serving, cancel)()
+
+	result, err := child.Capture(ctx, command, outputLimit)
+	out := ran{ExitCode: result.Status, Stdout: result.Stdout, Stderr: result.Stderr, Truncated: result.Truncated}
+	switch {
+	case result.Interrupted && errors.Is(ctx.Err(), context.DeadlineExceeded):
+		out.TimedOut, out.Note = true, "The command and all that it started were ended. Raise timeout_seconds if it needs longer."
+	case result.Interrupted:
+		out.Note = "The call was cancelled, and the command was ended."
+	case result.LeftBehind:
+		out.Note = `Processes left in the background were ended. To keep one running, use "ov run -- COMMAND" in a background shell.`
+	}
+	return out, err
+}
+
+// prepare refuses a call for every reason that can be known before it runs.
+func (t *tools) prepare(in runArguments) (child.Command, error) {
+	command := child.Command{Argv: in.Command, Dir: t.home.Absolute(t.dir, in.WorkDir)}
+	if len(in.Command) == 0 {
+		return command, errors.New(`command needs at least a program, as in ["npm", "test"]`)
+	}
+	if in.TimeoutSeconds < 0 || in.TimeoutSeconds > maxTimeoutSeconds {
+		return command, fmt.Errorf("timeout_seconds must be above 0 and at most %d", maxTimeoutSeconds)
+	}
+	if info, err := os.Stat(command.Dir); err != nil || !info.IsDir() {
+		return command, errors.New("work_dir is not a directory; give one that exists, or leave it out")
+	}
+	in.WorkDir = command.Dir
+	if err := t.vet(in); err != nil {
+		return command, err
+	}
+	secrets, err := t.store.Visible(t.project)
+	if err != nil {
+		return command, err
+	}
+	command.Masks = secrets.Masks()
+	command.Variables, err = secrets.Variables(in.Secrets)
+	return command, withNextStep(err)
+}
+
+// vet refuses what the hook would deny, for users who have no hook. What the hook would
+// ask about goes ahead: by now the hook or the client's own prompt has put it to the user.
+// It judges the decoded arguments, so that what is judged is what runs.
+func (t *tools) vet(in runArguments) error {
+	arguments, err := json.Marshal(in)
+	if err != nil {
+		return err
+	}
+	call, err := claudecode.ToolCall("mcp__ov__"+runTool, arguments, claudecode.Place{Dir: t.dir, Home: t.home})
+	if err != nil {
+		return errors.New(verdict.ParseError.Verdict().Reason)
+	}
+	// As a rehearsal, since the hook may already have counted this call.
+	verdicts := judge.Call(&guard.Call{Event: call, Options: hookcmd.Defaults(), Rehearsal: true})
+	strictest := verdict.Strictest(verdicts)
+	if strictest.Decision != verdict.Deny {
+		return nil
+	}
+	if record, ok := audit.NewRecord(call, verdicts); ok {
+		_ = audit.Of(t.home).Append(record) // A log that cannot be written changes no verdict.
+	}
+	return errors.New(strictest.Reason)
+}

@@ -1,0 +1,25 @@
+package verdict
+
+// The ids of the built-in rules that are code. The others stand in the guards' tables, with their examples.
+const (
+	LargeRead             = "large-read"
+	MarkerWriteBack       = "marker-write-back"
+	MentionCredential     = "mention-credential"
+	MentionCredentialFile = "mention-credential-file"
+
+	MCPClean         = "mcp-clean"
+	MCPFindings      = "mcp-findings"
+	MCPIncomplete    = "mcp-incomplete"
+	MCPUnscanned     = "mcp-unscanned"
+	MCPFlaggedServer = "mcp-flagged-server"
+	MCPDecision      = "mcp-decision"
+	MCPServers       = "mcp-servers"
+)
+
+// RuleIDs lists the ids above, which a policy can name.
+func RuleIDs() []string {
+	return []string{
+		LargeRead, MarkerWriteBack, MentionCredential, MentionCredentialFile,
+		MCPClean, MCPFindings, MCPIncomplete, MCPUnscanned, MCPFlaggedServer, MCPDecision, MCPServers,
+	}
+}
