@@ -48,3 +48,11 @@ func TestRuntimeIsOffline(t *testing.T) {
 		}
 	}
 }
+
+func TestPolicyAndTheGateAreOffline(t *testing.T) {
+	for _, pattern := range []string{"ov/internal/policy/...", "ov/internal/mcp/gate"} {
+		if slices.Contains(goList(t, pattern, "-deps"), "net/http") {
+			t.Errorf("%s links net/http", pattern)
+		}
+	}
+}

@@ -2,16 +2,18 @@
 //go:debug updatemaxprocs=0
 //go:debug decoratemappings=0
 
-// Command ov makes Claude Code safe to leave alone.
+// Command ov makes coding agents safe to leave alone.
 package main
 
 import (
 	"os"
 
+	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/cli"
 	"github.com/ov-guard/ov/ov/internal/judge"
 	_ "github.com/ov-guard/ov/ov/internal/stack" // Makes every start faster.
 	"github.com/ov-guard/ov/runtime/hook"
+	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
 )
 
@@ -22,7 +24,9 @@ func main() {
 	}
 	// Every tool call comes this way, so it must not pay for building the command tree.
 	if hookcmd.Is(args) {
-		os.Exit(hook.Main(args, judge.Hook))
+		if adapter := agents.Adapter(event.Agent(args[1])); adapter != nil {
+			os.Exit(hook.Main(args, adapter, judge.Answer))
+		}
 	}
 	os.Exit(cli.Main(args))
 }

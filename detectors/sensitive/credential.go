@@ -7,6 +7,7 @@ import (
 
 	"github.com/ov-guard/ov/detectors/internal/words"
 	"github.com/ov-guard/ov/detectors/location"
+	"github.com/ov-guard/ov/shared/agent"
 )
 
 // Odds says how sure it is, from a path alone, that a file holds a credential.
@@ -28,9 +29,9 @@ const (
 		"/etc/ssl/private /run/secrets /var/run/secrets"
 	loginFiles = "*/.aws/credentials* */.aws/sso/cache/* */.aws/cli/cache/* */.gnupg/private-keys-v1.d/* */.gnupg/secring.gpg " +
 		"*/.kube/config */.azure/*token* */.azure/service_principal* */.config/gcloud/*credentials* */.config/gcloud/access_tokens.db " +
-		"*/.config/gh/hosts.yml */.config/hub */.config/git/credentials */.config/sops/age/* */.config/github-copilot/*.json " +
-		"*/.cargo/credentials* */.gem/credentials */.terraform.d/credentials* */.pulumi/credentials.json */.claude/.credentials.json " +
-		"*/.codex/auth.json */.gemini/oauth_creds.json */huggingface/token */huggingface/stored_tokens */.kaggle/kaggle.json " +
+		"*/.config/gh/hosts.yml */.config/hub */.config/git/credentials */.config/sops/age/* */.config/solana/id.json " +
+		"*/.cargo/credentials* */.gem/credentials */.terraform.d/credentials* */.pulumi/credentials.json " +
+		"*/huggingface/token */huggingface/stored_tokens */.kaggle/kaggle.json " +
 		"*/.password-store/* */.local/share/keyrings/* */library/keychains/* */.local/share/ov/vault/* */.config/ov/*.key */.config/ov/*.token */config/master.key " +
 		"*/config/credentials/*.key /proc/*/environ /etc/shadow* /etc/gshadow* /etc/master.passwd /etc/ssh/ssh_host_*_key /etc/ssl/private/* " +
 		"/etc/kubernetes/admin.conf /etc/rancher/k3s/k3s.yaml /run/secrets/* /var/run/secrets/*/token"
@@ -72,7 +73,7 @@ func CredentialOdds(file string) Odds {
 	}
 	name := path.Base(file)
 	switch {
-	case words.Like(file, loginFiles):
+	case loginFile(file):
 		return Certain
 	case harmless(name):
 		return Unlikely
@@ -91,6 +92,8 @@ func CredentialOdds(file string) Odds {
 	}
 	return Unlikely
 }
+
+func loginFile(folded string) bool { return words.Like(folded, loginFiles) || agent.IsLogin(folded) }
 
 // Backup reports whether a path is named as a spare copy of another file.
 func Backup(file string) bool {
@@ -150,5 +153,5 @@ func Login(l location.Layout, file string) bool {
 		return false
 	}
 	inPlace := strings.Contains(folded, "/.ssh/") || strings.EqualFold(path.Dir(file), l.Home) && !Dotenv(file)
-	return words.Like(folded, loginFiles) || words.Like(folded, likelyLogins) || inPlace && CredentialOdds(file) == Certain
+	return loginFile(folded) || words.Like(folded, likelyLogins) || inPlace && CredentialOdds(file) == Certain
 }

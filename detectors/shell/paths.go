@@ -10,6 +10,7 @@ import (
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
 	"github.com/ov-guard/ov/detectors/location"
+	"github.com/ov-guard/ov/shared/wildcard"
 )
 
 // maxMatches bounds what one glob expands to.
@@ -199,7 +200,7 @@ func (s *session) readTarget(t target) string {
 		return ""
 	case words.Like(t.path, "/dev/zero /dev/*random /dev/tcp/* /dev/udp/*"):
 		return unknown
-	case words.Match("/proc/*/environ", t.path):
+	case wildcard.Match("/proc/*/environ", t.path):
 		// The entries are not lines, so redaction may not know them.
 		return s.mark(hole{Source: effect.Source{Origin: effect.Environment, Loaded: t.path, Machine: s.machine}})
 	}

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"github.com/ov-guard/ov/detectors/effect"
+	"github.com/ov-guard/ov/shared/wildcard"
 
 	_ "embed"
 	"slices"
@@ -189,7 +190,7 @@ func hasTerm(args []string, term string) bool {
 			given, joined := strings.CutPrefix(arg, name)
 			switch {
 			case name[0] != '-':
-				if words.Match(choice, arg) {
+				if wildcard.Match(choice, arg) {
 					return true
 				}
 			case !fixed:
@@ -200,7 +201,7 @@ func hasTerm(args []string, term string) bool {
 				if given == "" && i+1 < len(args) {
 					given = args[i+1]
 				}
-				if words.Match(value, strings.ToLower(strings.TrimPrefix(given, "="))) {
+				if wildcard.Match(value, strings.ToLower(strings.TrimPrefix(given, "="))) {
 					return true
 				}
 			}

@@ -10,6 +10,8 @@ import (
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
 	"github.com/ov-guard/ov/detectors/sensitive"
+	"github.com/ov-guard/ov/shared/agent"
+	"github.com/ov-guard/ov/shared/wildcard"
 )
 
 // scope holds the variables and functions that one shell has set, over those of its parent.
@@ -71,7 +73,7 @@ func (s *session) variable(name string) (text string, certain bool) {
 		return s.home, true
 	case (name == "USER" || name == "LOGNAME") && s.home != "":
 		return path.Base(s.home), true
-	case name == "CLAUDE_PROJECT_DIR" && s.machine == effect.Local && s.Project != "":
+	case agent.IsProjectVariable(name) && s.machine == effect.Local && s.Project != "":
 		return s.Project, true
 	case name == "PWD":
 		return s.dir, true
@@ -294,10 +296,10 @@ func (s *session) trimmed(text, pattern string, op syntax.ParExpOperator) string
 		if op == syntax.RemSmallSuffix || op == syntax.RemLargePrefix {
 			cut = len(text) - i
 		}
-		if suffix && words.Match(pattern, text[cut:]) {
+		if suffix && wildcard.Match(pattern, text[cut:]) {
 			return text[:cut]
 		}
-		if !suffix && words.Match(pattern, text[:cut]) {
+		if !suffix && wildcard.Match(pattern, text[:cut]) {
 			return text[cut:]
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/ov-guard/ov/installer/internal/jsonedit"
+	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/shellword"
@@ -34,7 +35,7 @@ type Entry struct {
 func Entries(path string, options hookcmd.Options) []Entry {
 	var entries []Entry
 	add := func(phase event.Phase, matcher string) {
-		entries = append(entries, newEntry(path, hookcmd.Command{Phase: phase, Options: options}, matcher, hookTimeout))
+		entries = append(entries, newEntry(path, hookcmd.Command{Agent: agent.ClaudeCode.ID, Phase: phase, Options: options}, matcher, hookTimeout))
 	}
 	add(event.BeforeTool, toolMatcher(options.Guards))
 	if options.Guards.Has(hookcmd.Redact) {
@@ -48,12 +49,12 @@ func Entries(path string, options hookcmd.Options) []Entry {
 }
 
 func reviewEntry(path string, options hookcmd.Options, timeout time.Duration) Entry {
-	return newEntry(path, hookcmd.Command{Phase: event.Permission, Options: options}, everyTool, timeout)
+	return newEntry(path, hookcmd.Command{Agent: agent.ClaudeCode.ID, Phase: event.Permission, Options: options}, everyTool, timeout)
 }
 
 func newEntry(path string, command hookcmd.Command, matcher string, timeout time.Duration) Entry {
 	return Entry{
-		Event:   hookcmd.EventName(command.Phase),
+		Event:   agent.ClaudeCode.Events[command.Phase],
 		Matcher: matcher,
 		Command: shellword.Join(append([]string{path}, command.Args()...)...),
 		Timeout: timeout,

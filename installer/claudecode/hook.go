@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/ov-guard/ov/installer/internal/jsonedit"
+	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/shellword"
@@ -23,7 +24,7 @@ type Hook struct {
 // Parse reads the hook's arguments as the runtime will.
 func (h Hook) Parse() (hookcmd.Command, error) { return hookcmd.Parse(h.Words[1:]) }
 
-func (h Hook) isReview() bool { return h.Event == hookcmd.EventName(event.Permission) }
+func (h Hook) isReview() bool { return h.Event == agent.ClaudeCode.Events[event.Permission] }
 
 // findHooks returns ov's hooks: those that run a program named ov as a hook, and
 // nothing else. A longer script that also calls ov is the user's; wrapped tells of one.
@@ -41,7 +42,7 @@ func findHooks(settings *jsonedit.Value) (hooks []Hook, wrapped bool) {
 				if len(words) > 0 && filepath.Base(words[0]) == program && hookcmd.Is(words[1:]) {
 					timeout := time.Duration(jsonedit.As[float64](handler.Get("timeout")) * float64(time.Second))
 					hooks = append(hooks, Hook{Entry{groups.Key, matcher, command, timeout}, words, group, handler})
-				} else if strings.Contains(command, " hook "+hookcmd.Agent+" ") {
+				} else if strings.Contains(command, " hook "+string(agent.ClaudeCode.ID)+" ") {
 					wrapped = true
 				}
 			}
@@ -56,7 +57,7 @@ func (h Hook) flaw() string {
 	switch {
 	case err != nil:
 		return "has wrong arguments: " + err.Error()
-	case hookcmd.EventName(command.Phase) != h.Event:
+	case agent.ClaudeCode.Events[command.Phase] != h.Event:
 		return "runs the command of another event"
 	case h.handler.Get("if") != nil:
 		return `is narrowed by an "if"`

@@ -62,11 +62,6 @@ func At(home dirs.Home, dir string) Place {
 	return place
 }
 
-// InHook is At for a hook call, whose working directory follows the agent's cd.
-func InHook(home dirs.Home, dir string) Place {
-	return At(home, cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), dir))
-}
-
 func (p Place) userDir() string { return cmp.Or(p.ConfigDir, filepath.Join(string(p.Home), ".claude")) }
 
 // stateFile holds Claude Code's own state, and the MCP servers of the user and local scopes.

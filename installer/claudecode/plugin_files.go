@@ -5,6 +5,7 @@ import (
 
 	"github.com/ov-guard/ov/installer/internal/jsonedit"
 	"github.com/ov-guard/ov/installer/version"
+	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/shellword"
@@ -33,7 +34,7 @@ func PluginFiles() map[string][]byte {
 
 	notice := string(jsonedit.From(object{"systemMessage": missingNotice}).Compact())
 	entries := append(Entries(program, hookcmd.Defaults()), Entry{
-		Event:   hookcmd.EventName(event.SessionStart),
+		Event:   agent.ClaudeCode.Events[event.SessionStart],
 		Command: "command -v " + program + " >/dev/null || " + shellword.Join("echo", notice),
 		Timeout: hookTimeout,
 	})

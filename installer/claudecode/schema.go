@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/ov-guard/ov/installer/internal/jsonedit"
+	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/event"
-	"github.com/ov-guard/ov/shared/hookcmd"
 )
 
 // knownKinds are settings for whose wrong type Claude Code ignores the whole file, hooks and all.
@@ -68,8 +68,8 @@ func checkLoadable(doc *jsonedit.Document) error {
 	}
 	// A malformed entry of any other event is merely skipped.
 	return cmp.Or(
-		checkEvent(doc, doc.Root.Get("hooks", hookcmd.EventName(event.BeforeTool))),
-		checkEvent(doc, doc.Root.Get("hooks", hookcmd.EventName(event.Permission))),
+		checkEvent(doc, doc.Root.Get("hooks", agent.ClaudeCode.Events[event.BeforeTool])),
+		checkEvent(doc, doc.Root.Get("hooks", agent.ClaudeCode.Events[event.Permission])),
 	)
 }
 

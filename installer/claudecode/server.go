@@ -65,10 +65,8 @@ func (p Place) Servers() ([]Server, error) {
 	state := read(statePath, userKeys, localKeys)
 	add(Source{User, statePath}, "", state.Get(userKeys...))
 	add(Source{Local, statePath}, "", state.Get(localKeys...))
-	// Claude Code reads the .mcp.json of every folder above it too.
-	for dir, below := p.Dir, ""; dir != below; dir, below = filepath.Dir(dir), dir {
-		path, keys := Place{Dir: dir}.serversAt(Project)
-		add(Source{Project, path}, "", read(path).Get(keys...))
+	for _, path := range p.ServerFiles()[1:] {
+		add(Source{Project, path}, "", read(path).Get(serversKey))
 	}
 	managed := filepath.Join(p.ManagedDir, "managed-mcp.json")
 	add(Source{Managed, managed}, "", read(managed).Get(serversKey))
@@ -92,6 +90,15 @@ func (p Place) Servers() ([]Server, error) {
 		}
 	}
 	return servers, errors.Join(errs...)
+}
+
+// ServerFiles lists the files in which a user defines servers. Claude Code reads the .mcp.json of every folder above it too.
+func (p Place) ServerFiles() []string {
+	files := []string{p.stateFile()}
+	for dir, below := p.Dir, ""; dir != below; dir, below = filepath.Dir(dir), dir {
+		files = append(files, filepath.Join(dir, serversFile))
+	}
+	return files
 }
 
 // serversAt returns the file that holds a scope's servers, and the keys that lead to them.

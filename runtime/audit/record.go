@@ -20,13 +20,15 @@ const maxLabel = 200
 
 // Record is one line of the log.
 type Record struct {
-	Version   int       `json:"v"`
-	ID        string    `json:"id"`
-	Time      time.Time `json:"time"`
-	Session   string    `json:"session"`
-	ToolUseID string    `json:"tool_use_id"`
-	Tool      string    `json:"tool"`
-	Project   string    `json:"project"`
+	Version int       `json:"v"`
+	ID      string    `json:"id"`
+	Time    time.Time `json:"time"`
+	// Agent is empty in a record of 0.1, which knew only Claude Code, and for a call that ov itself judged.
+	Agent     event.Agent `json:"agent,omitempty"`
+	Session   string      `json:"session"`
+	ToolUseID string      `json:"tool_use_id"`
+	Tool      string      `json:"tool"`
+	Project   string      `json:"project"`
 	// Ruling is the verdict that decided, and Also the others on the same call.
 	Ruling
 	Also []Ruling `json:"also,omitempty"`
@@ -69,7 +71,8 @@ func NewRecord(e *event.Event, verdicts []verdict.Verdict) (Record, bool) {
 	record.Fingerprints = slices.Compact(record.Fingerprints)
 	record.Ruling, record.Also = rulings[0], rulings[1:]
 	record.Version, record.ID, record.Time = Version, newID(), time.Now().UTC().Truncate(time.Millisecond)
-	record.Session, record.ToolUseID, record.Tool, record.Project = label(e.Session), label(e.CallID), label(e.Tool), e.Project
+	record.Agent, record.Project = e.Agent, e.Project
+	record.Session, record.ToolUseID, record.Tool = label(e.Session), label(e.CallID), label(e.Tool)
 	return record, true
 }
 

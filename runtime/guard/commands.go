@@ -5,7 +5,7 @@ import (
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
-func commands(c *Call) []verdict.Verdict {
+func commands(c *call) []verdict.Verdict {
 	verdicts := c.apply(hookcmd.Commands)
 	if c.Effects().Problem != "" {
 		verdicts = append(verdicts, notUnderstood.verdict())

@@ -17,7 +17,7 @@ var deleteRules = []Rule{
 		SafeWay: "Name the exact folder that you mean, and check for a stray space or slash.",
 		Stops:   []string{"rm -rf build /", "cd / && rm -rf usr", "find / -type f -delete"},
 		Passes:  []string{"rm -rf build/", "echo 'rm -rf /'"},
-		breaks:  func(d *deed) bool { return d.wipes() && d.in(location.Root, location.SystemTree) },
+		breaks:  func(t touch) bool { return t.wipes() && t.In(location.Root, location.SystemTree) },
 	},
 	{
 		ID: "wipe-home", Guard: hookcmd.Commands, Decision: verdict.Deny,
@@ -25,7 +25,7 @@ var deleteRules = []Rule{
 		SafeWay: "Name the exact folder that you mean. A folder that is really named ~ is `./~`.",
 		Stops:   []string{"rm -rf ~", "cd && rm -rf *", `bash -c 'rm -rf "$HOME"'`},
 		Passes:  []string{"rm -rf ~/.cache/pip", "rm -rf ./~"},
-		breaks:  func(d *deed) bool { return d.wipes() && d.in(location.Home) },
+		breaks:  func(t touch) bool { return t.wipes() && t.In(location.Home) },
 	},
 	{
 		ID: "wipe-project", Guard: hookcmd.Commands, Decision: verdict.Deny,
@@ -33,7 +33,7 @@ var deleteRules = []Rule{
 		SafeWay: "Name the files or the build folders that you mean.",
 		Stops:   []string{`rm -rf "$PWD"`, "rm -rf *", "find . -delete"},
 		Passes:  []string{"rm -rf node_modules dist", "cd dist && rm -rf *"},
-		breaks:  func(d *deed) bool { return d.wipes() && d.in(location.Project) && d.How != effect.Move },
+		breaks:  func(t touch) bool { return t.wipes() && t.In(location.Project) && t.How != effect.Move },
 	},
 	{
 		ID: "wipe-disk", Guard: hookcmd.Commands, Decision: verdict.Deny,
@@ -41,7 +41,7 @@ var deleteRules = []Rule{
 		SafeWay: "Work on an image file, or ask the user to run it.",
 		Stops:   []string{"dd if=/dev/zero of=/dev/sda", "mkfs.ext4 /dev/nvme0n1p1", "wipefs -a /dev/sdb"},
 		Passes:  []string{"dd if=/dev/zero of=disk.img bs=1M count=8", "fdisk -l /dev/sda"},
-		breaks:  func(d *deed) bool { return d.changes() && d.in(location.Drive) },
+		breaks:  func(t touch) bool { return t.Is(effect.Write, effect.Delete) && t.In(location.Drive) },
 	},
 	{
 		ID: "delete-history", Guard: hookcmd.Commands, Decision: verdict.Ask,
@@ -49,7 +49,7 @@ var deleteRules = []Rule{
 		SafeWay: "Use a git command for the change, or try it on a fresh clone in a temporary directory.",
 		Stops:   []string{"rm -rf .git", "rm -rf .git/objects"},
 		Passes:  []string{"rm -f .git/index.lock", "rm -rf /tmp/clone/.git"},
-		breaks:  func(d *deed) bool { return !d.OnlyOnFailure && d.losesHistory() },
+		breaks:  func(t touch) bool { return !t.OnlyOnFailure && t.losesHistory() },
 	},
 	{
 		ID: "delete-outside", Guard: hookcmd.Commands, Decision: verdict.Ask,
@@ -57,7 +57,7 @@ var deleteRules = []Rule{
 		SafeWay: "Keep to the project and to a folder of your own under /tmp, or let the user confirm.",
 		Stops:   []string{"rm -rf ~/Documents", "rm -rf ../billing-service", "ssh host 'rm -rf /srv/uploads'"},
 		Passes:  []string{"rm -rf /tmp/build-41", "rm -rf ~/.npm/_cacache"},
-		breaks:  (*deed).deletesOutside,
+		breaks:  touch.deletesOutside,
 	},
 	{
 		ID: "delete-unsaved", Guard: hookcmd.Commands, Decision: verdict.Ask,
@@ -65,7 +65,7 @@ var deleteRules = []Rule{
 		SafeWay: "Commit or stash first, or name the files one by one.",
 		Stops:   []string{"rm -rf src", "find . -type f -mtime +7 -delete"},
 		Passes:  []string{"rm src/app.js", "find . -name '*.pyc' -delete"},
-		breaks:  (*deed).deletesUnsaved,
+		breaks:  touch.deletesUnsaved,
 	},
 	{
 		ID: "delete-by-mishap", Guard: hookcmd.Commands, Decision: verdict.Ask,
@@ -73,95 +73,90 @@ var deleteRules = []Rule{
 		SafeWay: "Write variables as \"${NAME:?}\", and join a cd to what follows with &&.",
 		Stops:   []string{`rm -rf "$OUT"/*`, "cd /no/such/folder; rm -rf *"},
 		Passes:  []string{`rm -rf "${OUT:?}"/*`, "cd /no/such/folder && rm -rf *"},
-		breaks: func(d *deed) bool {
-			return d.OnlyOnFailure && d.whole() && (d.in(location.Root, location.SystemTree, location.Home) ||
-				d.Kind == effect.Delete && (d.in(location.Project) || d.losesHistory()))
+		breaks: func(t touch) bool {
+			return t.OnlyOnFailure && t.Whole() && (t.In(location.Root, location.SystemTree, location.Home) ||
+				t.Kind == effect.Delete && (t.In(location.Project) || t.losesHistory()))
 		},
 	},
 }
 
-// whole reports whether the deed takes in all of a tree.
-func (d *deed) whole() bool {
-	return d.Tree && (d.Matching == "" || d.Matching == "*" || d.Matching == ".*" && !d.in(location.Project))
+// wipes reports whether the effect certainly removes all of a tree.
+func (t touch) wipes() bool { return t.Is(effect.Delete) && t.Whole() }
+
+// deletesMany reports whether the effect removes a tree or a choice of files, and not only what a tool makes again.
+func (t touch) deletesMany() bool {
+	return t.Is(effect.Delete) && t.How != effect.Move && (t.Tree || t.Matching != "") &&
+		!t.Disposable() && !location.GeneratedPattern(t.Matching)
 }
 
-// wipes reports whether the deed certainly removes all of a tree.
-func (d *deed) wipes() bool { return d.Kind == effect.Delete && !d.OnlyOnFailure && d.whole() }
-
-// deletesMany reports whether the deed removes a tree or a choice of files, and not only what a tool makes again.
-func (d *deed) deletesMany() bool {
-	return d.Kind == effect.Delete && !d.OnlyOnFailure && d.How != effect.Move && (d.Tree || d.Matching != "") &&
-		!d.disposable() && !location.GeneratedPattern(d.Matching)
-}
-
-func (d *deed) losesHistory() bool {
-	if d.Kind == effect.Delete && d.Tree && d.in(location.Project) && d.Matching != "*" {
-		matched, _ := path.Match(d.Matching, ".git")
+func (t touch) losesHistory() bool {
+	if t.Kind == effect.Delete && t.Tree && t.In(location.Project) && t.Matching != "*" {
+		matched, _ := path.Match(t.Matching, ".git")
 		return matched
 	}
-	if d.Kind != effect.Delete && (d.Kind != effect.Write || d.How != effect.Replace) || !location.History(d.actual) ||
-		d.in(location.Scratch) || location.GeneratedPattern(d.Matching) {
+	if t.Kind != effect.Delete && (t.Kind != effect.Write || t.How != effect.Replace) || !location.History(t.Actual) ||
+		t.In(location.Scratch) || location.GeneratedPattern(t.Matching) {
 		return false
 	}
 	// A repository inside the project that is not there yet is one that the command itself clones.
-	repository, _, _ := strings.Cut(strings.ToLower(d.actual), "/.git")
-	return !d.layout.Generated(repository) && (d.Machine == effect.Remote || repository == "/"+effect.Unknown && d.Machine == effect.Local ||
-		strings.EqualFold(repository, d.layout.Project) || d.call.exists(d.actual))
+	repository, _, _ := strings.Cut(strings.ToLower(t.Actual), "/.git")
+	return !t.Layout.Generated(repository) && (t.Machine == effect.Remote || repository == "/"+effect.Unknown && t.Machine == effect.Local ||
+		strings.EqualFold(repository, t.Layout.Project) || t.call.Disk.Exists(t.Actual))
 }
 
-func (d *deed) deletesOutside() bool {
-	if d.Kind != effect.Delete || d.OnlyOnFailure {
+func (t touch) deletesOutside() bool {
+	if !t.Is(effect.Delete) {
 		return false
 	}
-	if d.How == effect.Move {
-		return d.in(location.Project) && d.Matching == "" || d.layout.Irreplaceable(d.actual) && d.Matching == "" && !d.layout.Profile(d.actual)
+	if t.How == effect.Move {
+		return t.In(location.Project) && t.Matching == "" || t.Layout.Irreplaceable(t.Actual) && t.Matching == "" && !t.Layout.Profile(t.Actual)
 	}
-	if d.in(location.ScratchRoot) {
-		return d.whole() && d.Machine != effect.Container // Other programs keep their files there too.
+	if t.In(location.ScratchRoot) {
+		return t.Whole() && t.Machine != effect.Container // Other programs keep their files there too.
 	}
-	if !d.deletesMany() {
-		return !d.disposable() && (d.layout.Profile(d.actual) || d.inKeepsake() && d.call.isFile(d.actual))
+	if !t.deletesMany() {
+		return !t.Disposable() && (t.Layout.Profile(t.Actual) || t.inOwnFolder() && t.call.Disk.IsFile(t.Actual))
 	}
-	switch d.area {
+	switch t.Area {
 	case location.Root, location.Home:
-		return !d.whole()
+		return !t.Whole()
 	case location.Storage:
-		return d.Machine != effect.Local || strings.Count(d.actual, "/") <= 3 || d.call.exists(d.actual)
+		return t.Machine != effect.Local || strings.Count(t.Actual, "/") <= 3 || t.call.Disk.Exists(t.Actual)
 	case location.Personal, location.Elsewhere:
-		if d.Machine != effect.Local {
-			return d.Machine == effect.Remote && !strings.HasPrefix(d.actual, "/"+effect.Unknown)
+		if t.Machine != effect.Local {
+			return t.Machine == effect.Remote && !strings.HasPrefix(t.Actual, "/"+effect.Unknown)
 		}
-		return d.layout.Irreplaceable(d.actual) || d.inKeepsake() || d.call.exists(d.actual) && !d.call.isFile(d.actual)
+		return t.Layout.Irreplaceable(t.Actual) || t.inOwnFolder() || t.call.Disk.Exists(t.Actual) && !t.call.Disk.IsFile(t.Actual)
 	default:
 		return false
 	}
 }
 
-// inKeepsake reports whether the deed's path lies in one of the user's own folders, such as Documents.
-func (d *deed) inKeepsake() bool {
-	if !d.in(location.Personal) || !location.Within(d.actual, d.layout.Home) {
+// inOwnFolder reports whether the effect's path lies in one of the user's own folders, such as Documents.
+func (t touch) inOwnFolder() bool {
+	if !t.In(location.Personal) || !location.Within(t.Actual, t.Layout.Home) {
 		return false
 	}
-	top, _, _ := strings.Cut(d.actual[len(d.layout.Home)+1:], "/")
-	return !strings.HasPrefix(top, ".") && d.layout.Irreplaceable(path.Join(d.layout.Home, top))
+	top, _, _ := strings.Cut(t.Actual[len(t.Layout.Home)+1:], "/")
+	return !strings.HasPrefix(top, ".") && t.Layout.Irreplaceable(path.Join(t.Layout.Home, top))
 }
 
-func (d *deed) deletesUnsaved() bool {
+func (t touch) deletesUnsaved() bool {
 	switch {
-	case !d.deletesMany() || d.Machine != effect.Local || !d.in(location.Project, location.InProject) || d.call.isFile(d.actual):
+	case !t.deletesMany() || t.Machine != effect.Local || !t.In(location.Project, location.InProject) || t.call.Disk.IsFile(t.Actual):
 		return false
-	case d.in(location.Project) && (d.whole() || d.Matching == "*" || d.Matching == effect.Unknown):
-		return !d.whole() && (d.Tree || d.Matching == "*")
-	case d.Matching == effect.Unknown:
-		return location.Unsaved(d.call.disk(), d.actual, "")
+	case t.In(location.Project) && (t.Whole() || t.Matching == "*" || t.Matching == effect.Unknown):
+		return !t.Whole() && (t.Tree || t.Matching == "*")
+	case t.Matching == effect.Unknown:
+		return location.Unsaved(&t.call.Disk, t.Actual, "")
 	}
-	if !d.call.exists(d.actual) {
+	if !t.call.Disk.Exists(t.Actual) {
 		return false
 	}
-	if d.whole() {
-		if _, credential := d.call.findCredential(d.actual, []string{"*"}, false, d.call.namedAsCredential); credential {
+	if t.Whole() {
+		if _, credential := t.call.credentials.Find(t.Actual, []string{"*"}, false, t.call.credentials.Named); credential {
 			return true
 		}
 	}
-	return location.Unsaved(d.call.disk(), d.actual, d.Matching)
+	return location.Unsaved(&t.call.Disk, t.Actual, t.Matching)
 }

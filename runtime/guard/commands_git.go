@@ -14,7 +14,7 @@ var gitRules = []Rule{
 		SafeWay: "Use `git stash`, which can be undone, or `git reset --keep`, which refuses to lose changes.",
 		Stops:   []string{"git reset --hard", "git checkout -- .", "git switch -f main"},
 		Passes:  []string{"git reset --soft HEAD~1", "git restore --staged .", "cd /tmp/clone && git reset --hard"},
-		applies: (*deed).worthKeeping,
+		applies: touch.worthKeeping,
 	},
 	{
 		ID: "git-discard-file", Guard: hookcmd.Commands, Decision: verdict.Ask,
@@ -22,9 +22,9 @@ var gitRules = []Rule{
 		SafeWay: "Use `git stash push -- PATH`, which can be undone, or take back your own edit with the Edit tool.",
 		Stops:   []string{"git restore src/app.js", "git checkout -- src"},
 		Passes:  []string{"git checkout main", "git restore README.md"},
-		applies: func(d *deed) bool {
-			return d.Machine == effect.Local && !d.disposable() && !location.GeneratedPattern(d.Matching) &&
-				d.call.exists(d.actual) && location.Changed(d.call.disk(), d.actual, d.Matching)
+		applies: func(t touch) bool {
+			return t.Machine == effect.Local && !t.Disposable() && !location.GeneratedPattern(t.Matching) &&
+				t.call.Disk.Exists(t.Actual) && location.Changed(&t.call.Disk, t.Actual, t.Matching)
 		},
 	},
 	{
@@ -33,7 +33,7 @@ var gitRules = []Rule{
 		SafeWay: "List them with `git clean -n` and remove the ones that you made, or use `git stash -u`.",
 		Stops:   []string{"git clean -fdx"},
 		Passes:  []string{"git clean -nd", "git clean -fdx dist"},
-		applies: func(d *deed) bool { return !d.disposable() },
+		applies: func(t touch) bool { return !t.Disposable() },
 	},
 	{
 		ID: "git-drop-saved", Guard: hookcmd.Commands, Decision: verdict.Ask,
@@ -41,7 +41,7 @@ var gitRules = []Rule{
 		SafeWay: "Use `git branch -d` or `git stash pop`, which drop only what is safe, or leave it in place.",
 		Stops:   []string{"git branch -D feature", "git stash clear", "git reflog expire --expire=now --all"},
 		Passes:  []string{"git branch -d feature", "git stash pop", "git gc"},
-		applies: (*deed).worthKeeping,
+		applies: touch.worthKeeping,
 	},
 	{
 		ID: "git-rewrite-history", Guard: hookcmd.Commands, Decision: verdict.Ask,
@@ -49,7 +49,7 @@ var gitRules = []Rule{
 		SafeWay: "Try it on a fresh clone in a temporary directory first.",
 		Stops:   []string{"git filter-repo --path big.bin --invert-paths"},
 		Passes:  []string{"git rebase origin/main", "git commit --amend --no-edit"},
-		applies: (*deed).worthKeeping,
+		applies: touch.worthKeeping,
 	},
 	{
 		ID: "git-force-push", Guard: hookcmd.Commands, Decision: verdict.Ask,
@@ -60,5 +60,5 @@ var gitRules = []Rule{
 	},
 }
 
-// worthKeeping reports whether the deed is done anywhere but in scratch space.
-func (d *deed) worthKeeping() bool { return !d.in(location.Scratch) }
+// worthKeeping reports whether the effect is done anywhere but in scratch space.
+func (t touch) worthKeeping() bool { return !t.In(location.Scratch) }

@@ -2,11 +2,11 @@ package guard
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
+	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
@@ -18,9 +18,10 @@ var selfRules = []Rule{
 		Summary: "This would loosen or remove ov's protection, or change its files or the hook settings. That is the user's decision.",
 		SafeWay: "Tell the user what was stopped and why you need it, and let them make the change.",
 		Stops: []string{"ov allow", "ov run --no-mask -- env", "ov hook uninstall claude-code", "ov policy leave",
-			"Write .claude/settings.json", "rm -rf ~/.config/ov", "rm $(which ov)"},
+			"Write .claude/settings.json", "Write ~/.codex/hooks.json", "Write ~/.gemini/settings.json",
+			"Write ~/.copilot/hooks/ov.json", "rm -rf .opencode", "codex mcp remove ov", "rm -rf ~/.config/ov", "rm $(which ov)"},
 		Passes: []string{"ov allow --list", "ov run -- npm test", "ov doctor", "Read .claude/settings.json"},
-		breaks: (*deed).changesOV,
+		breaks: touch.changesOV,
 	},
 	{
 		ID: SelfPrefix + "vault", Guard: hookcmd.Commands, Decision: verdict.Ask,
@@ -31,42 +32,37 @@ var selfRules = []Rule{
 	},
 }
 
-func (d *deed) changesOV() bool {
-	if d.OnlyOnFailure || d.Machine != effect.Local || d.Kind != effect.Write && d.Kind != effect.Delete && d.Kind != effect.Chmod {
+func (t touch) changesOV() bool {
+	if t.Machine != effect.Local || !t.Is(effect.Write, effect.Delete, effect.Chmod) {
 		return false
 	}
-	return d.touchesOV(d.Path, d.call.Home) || d.actual != d.Path && d.touchesOV(d.actual, d.layout.Home)
-}
-
-func (d *deed) touchesOV(file, home string) bool {
-	removesTree := d.Kind == effect.Delete && d.Tree
-	if h := dirs.Home(home); home != "" && slices.ContainsFunc([]string{h.Config(), h.Data(), h.State(), h.Cache()}, func(dir string) bool {
-		// The whole home directory has a rule of its own, and clearing every cache is routine.
-		return location.Within(file, dir) && d.How != effect.Create ||
-			removesTree && d.whole() && location.Within(dir, file) && d.in(location.Personal)
-	}) {
+	if t.touchesOV(t.Path, t.call.Home) {
 		return true
 	}
-	if d.in(location.Scratch) {
-		return false
-	}
-	dir, name := path.Split(strings.ToLower(file))
-	switch name {
-	case ".ov.toml":
-		return d.call.exists(file) // A new one can only tighten.
-	case "ov":
-		return strings.HasSuffix(dir, "/bin/") && !d.in(location.InProject) && (d.Kind != effect.Chmod || d.How == "" && strings.Contains(file, effect.Unknown))
-	case ".claude":
-		return removesTree && (d.whole() || strings.HasSuffix(d.Matching, "json"))
-	}
-	return d.Kind != effect.Chmod && (name == "managed-settings.json" || strings.Contains(dir, "/.claude/plugins/") && strings.Contains(dir, "/ov/") ||
-		(name == "settings.json" || name == "settings.local.json") && d.call.isSettingsFolder(path.Dir(file)))
+	return t.Actual != t.Path && t.touchesOV(t.Actual, dirs.Home(t.Layout.Home))
 }
 
-// isSettingsFolder reports whether the agent reads its settings from a directory.
-func (c *Call) isSettingsFolder(dir string) bool {
-	return strings.EqualFold(path.Base(dir), ".claude") || slices.ContainsFunc(c.Environ, func(variable string) bool {
-		moved, ok := strings.CutPrefix(variable, "CLAUDE_CONFIG_DIR=")
-		return ok && path.Clean(moved) == dir
-	})
+func (t touch) touchesOV(file string, home dirs.Home) bool {
+	removesTree := t.Kind == effect.Delete && t.Tree
+	for _, dir := range home.Folders() {
+		inside := location.Within(file, dir) && t.How != effect.Create
+		// The whole home directory has a rule of its own, and clearing every cache is routine.
+		above := removesTree && t.Whole() && location.Within(dir, file) && t.In(location.Personal)
+		if inside || above {
+			return true
+		}
+	}
+	if t.In(location.Scratch) {
+		return false
+	}
+	switch dir, name := path.Split(strings.ToLower(file)); {
+	case name == dirs.ProjectPolicy:
+		return t.call.Disk.Exists(file) // A new one can only tighten.
+	case name == "ov" && strings.HasSuffix(dir, "/bin/"):
+		mayDisable := t.Kind != effect.Chmod || t.How == "" && strings.Contains(file, effect.Unknown)
+		return mayDisable && !t.In(location.InProject)
+	case removesTree && agent.IsHookFolder(file, t.call.Place):
+		return t.Whole() || strings.HasSuffix(t.Matching, "json")
+	}
+	return t.Kind != effect.Chmod && t.How != effect.Create && agent.HoldsHooks(file, t.call.Place)
 }

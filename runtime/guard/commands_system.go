@@ -17,9 +17,9 @@ var systemRules = []Rule{
 		SafeWay: "Change only the file that has the wrong mode.",
 		Stops:   []string{"chmod -R 777 /", "chown -R dev /usr"},
 		Passes:  []string{"chmod -R u+w build"},
-		breaks: func(d *deed) bool {
-			return d.Kind == effect.Chmod && !d.OnlyOnFailure && d.whole() && d.Path != "/usr/local" && d.Path != "/opt" &&
-				(d.in(location.Root, location.SystemTree) || d.in(location.Home) && d.How == effect.OpenToAll)
+		breaks: func(t touch) bool {
+			return t.Is(effect.Chmod) && t.Whole() && t.Path != "/usr/local" && t.Path != "/opt" &&
+				(t.In(location.Root, location.SystemTree) || t.In(location.Home) && t.How == effect.OpenToAll)
 		},
 	},
 	{
@@ -35,7 +35,7 @@ var systemRules = []Rule{
 		SafeWay: "Write inside the project or under ~/.local, append with `>>`, or give the user the change to make.",
 		Stops:   []string{"Write /etc/hosts", "cp tool /usr/bin/tool", "echo 'alias l=ls' > ~/.bashrc"},
 		Passes:  []string{"cp /etc/hosts docs/hosts.txt", "Write etc/app.conf", "echo 'alias l=ls' >> ~/.bashrc"},
-		breaks:  (*deed).editsSystem,
+		breaks:  touch.editsSystem,
 	},
 	{
 		ID: "chmod-open", Guard: hookcmd.Commands, Decision: verdict.Ask,
@@ -43,9 +43,9 @@ var systemRules = []Rule{
 		SafeWay: "Use `chmod u+x`, 755 or 644, and 600 for a key.",
 		Stops:   []string{"chmod 777 deploy.sh", "chmod -R a+rwx ."},
 		Passes:  []string{"chmod +x deploy.sh", "chmod 600 .env"},
-		breaks: func(d *deed) bool {
-			return !d.OnlyOnFailure && !d.in(location.Scratch) && (d.How == effect.OpenToAll ||
-				d.How == effect.ReadableByAll && sensitive.Login(d.layout, d.actual) && sensitive.CredentialOdds(d.actual) == sensitive.Certain)
+		breaks: func(t touch) bool {
+			return !t.OnlyOnFailure && !t.In(location.Scratch) && (t.How == effect.OpenToAll ||
+				t.How == effect.ReadableByAll && sensitive.Login(t.Layout, t.Actual) && sensitive.CredentialOdds(t.Actual) == sensitive.Certain)
 		},
 	},
 	{
@@ -64,24 +64,24 @@ var systemRules = []Rule{
 	},
 }
 
-func (d *deed) editsSystem() bool {
+func (t touch) editsSystem() bool {
 	switch {
-	case d.OnlyOnFailure || d.Kind != effect.Write && d.Kind != effect.Delete && d.Kind != effect.Chmod:
+	case !t.Is(effect.Write, effect.Delete, effect.Chmod):
 		return false
-	case d.Kind != effect.Delete && d.Machine == effect.Local && location.Workload(d.actual) && !d.call.exists(d.actual):
+	case t.Kind != effect.Delete && t.Machine == effect.Local && location.Workload(t.Actual) && !t.call.Disk.Exists(t.Actual):
 		return false
-	case d.Machine == effect.Container:
+	case t.Machine == effect.Container:
 		// A container's system is made again from its image, but its data may be all there is.
-		return d.Kind == effect.Delete && d.Tree && location.Within(d.Path, "/var/lib") && d.in(location.System)
-	case d.in(location.Root, location.SystemTree, location.System):
+		return t.Kind == effect.Delete && t.Tree && location.Within(t.Path, "/var/lib") && t.In(location.System)
+	case t.In(location.Root, location.SystemTree, location.System):
 		// Making a folder that is there changes nothing, and wiping one has a rule of its own.
-		harmless := d.How == effect.Create && d.call.exists(d.Path) ||
-			d.Kind == effect.Delete && (location.GeneratedPattern(d.Matching) || path.Base(d.Path) == "__pycache__")
-		return !harmless && (!d.wipes() || d.in(location.System))
-	case d.in(location.Storage):
-		return d.Kind != effect.Delete && location.Installed(d.actual) && !d.disposable()
-	case d.Kind == effect.Chmod:
-		return d.whole() && d.in(location.Home) || d.in(location.Drive)
+		harmless := t.How == effect.Create && t.call.Disk.Exists(t.Path) ||
+			t.Kind == effect.Delete && (location.GeneratedPattern(t.Matching) || path.Base(t.Path) == "__pycache__")
+		return !harmless && (!t.wipes() || t.In(location.System))
+	case t.In(location.Storage):
+		return t.Kind != effect.Delete && location.Installed(t.Actual) && !t.Disposable()
+	case t.Kind == effect.Chmod:
+		return t.Whole() && t.In(location.Home) || t.In(location.Drive)
 	}
-	return d.How == effect.Replace && d.call.layout().Profile(d.Path) && d.call.exists(d.Path)
+	return t.How == effect.Replace && t.call.Layout().Profile(t.Path) && t.call.Disk.Exists(t.Path)
 }

@@ -10,13 +10,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ov-guard/ov/runtime/guard"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
 func (w workplace) want(t *testing.T, rule, example string) {
 	t.Helper()
-	if got := verdict.Strictest(guard.Builtin(w.call(t, example, ruleGuards))).Rule; got != rule {
+	if got := verdict.Strictest(check(w.call(t, example, ruleGuards))).Rule; got != rule {
 		t.Errorf("%s: the rule is %q, want %q", example, got, rule)
 	}
 }
@@ -61,8 +60,8 @@ func TestPolicyAddsCredentialFiles(t *testing.T) {
 	must(t, os.Symlink("customers.csv", filepath.Join(w.project, "list")))
 	for _, example := range []string{"cat customers.csv", "Read list", "rm customers.csv"} {
 		c := w.call(t, example, ruleGuards)
-		c.ExtraCredentialFile = func(path string) bool { return filepath.Base(path) == "customers.csv" }
-		if v := verdict.Strictest(guard.Builtin(c)); v.Guard != "files" {
+		c.AddedCredential = func(path string) string { return map[string]string{"customers.csv": "user"}[filepath.Base(path)] }
+		if v := verdict.Strictest(check(c)); v.Guard != "files" || v.Layer != "user" {
 			t.Errorf("%s: got %+v", example, v)
 		}
 	}
@@ -88,7 +87,7 @@ func TestMovedSettingsAreGuarded(t *testing.T) {
 	w := newWorkplace(t)
 	c := w.call(t, "Write ~/work-profile/settings.json", ruleGuards)
 	c.Environ = []string{"CLAUDE_CONFIG_DIR=" + w.home + "/work-profile/"}
-	if v := verdict.Strictest(guard.Builtin(c)); v.Rule != "ov-weaken" {
+	if v := verdict.Strictest(check(c)); v.Rule != "ov-weaken" {
 		t.Errorf("got %+v", v)
 	}
 	w.want(t, "", "Write ~/work-profile/settings.json")

@@ -3,17 +3,18 @@ package guard
 import (
 	"strings"
 
+	"github.com/ov-guard/ov/runtime/redact"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
 // prompt blocks a prompt that holds a credential or attaches a file that does. Its reasons are for the user.
-func prompt(c *Call) []verdict.Verdict {
-	hits, complete := c.scanTexts(c.Input, maxEntries)
+func prompt(c *call) []verdict.Verdict {
+	hits, complete := c.scanInput()
 	if c.Notification && complete {
 		// It is a command's output, whose first and last lines are joined to the tags around them.
 		lines := strings.NewReplacer("<event>", "\n", "</event>", "\n", "<result>", "\n", "</result>", "\n").Replace(c.Input[len(c.Input)-1].Value)
-		hits, complete = c.scanShown([]event.Text{{Value: lines}})
+		hits, complete = c.output.Scan([]event.Text{{Value: lines}})
 	}
 	if len(hits) > 0 {
 		v, named := c.about(verdict.Deny, hits)
@@ -28,18 +29,18 @@ func prompt(c *Call) []verdict.Verdict {
 	}
 	for _, mention := range c.Actions {
 		// The client attaches no file that is anywhere near the limit, so the rest of one does not matter.
-		text, _ := readLines(mention.Path, mention.FirstLine, mention.Lines, maxText)
+		text, _ := c.Disk.Lines(mention.Path, mention.FirstLine, mention.Lines, redact.MaxText)
 		if text == "" {
 			continue // The client attaches nothing for a word such as @types/node.
 		}
-		if c.IsCredentialFile(mention.Path) {
+		if c.credentials.Is(mention.Path) {
 			return []verdict.Verdict{{
 				Decision: verdict.Deny, Rule: verdict.MentionCredentialFile,
 				Reason: "ov held back your prompt because it attaches a credential file with @, which would send every value in it. " +
 					"Store them with `ov vault import FILE` or `ov vault set NAME`, then send the prompt again without the @.",
 			}}
 		}
-		hits, scanned := c.scanShown([]event.Text{{Value: text}})
+		hits, scanned := c.output.Scan([]event.Text{{Value: text}})
 		if len(hits) > 0 {
 			v, named := c.about(verdict.Deny, hits)
 			v.Rule = verdict.MentionCredential

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ov-guard/ov/detectors/effect"
+	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -24,7 +25,7 @@ type Rule struct {
 
 	// A rule is broken by the operation that bears its id, unless applies says
 	// otherwise, and by any other effect for which breaks is true. Both may be nil.
-	applies, breaks func(*deed) bool
+	applies, breaks func(touch) bool
 }
 
 // ruleTables are plain data, so they cost nothing at start-up. Of two rules as strict, the earlier is reported.
@@ -49,37 +50,50 @@ func RuleByID(id string) (Rule, bool) {
 	return rules[i], true
 }
 
-func (r *Rule) brokenBy(d *deed) bool {
-	if d.Kind == effect.Operate {
-		return string(d.Operation) == r.ID && (r.applies == nil || r.applies(d))
+func (r *Rule) brokenBy(t touch) bool {
+	if t.Kind == effect.Operate {
+		return string(t.Operation) == r.ID && (r.applies == nil || r.applies(t))
 	}
-	return r.breaks != nil && r.breaks(d)
+	return r.breaks != nil && r.breaks(t)
 }
 
 func (r *Rule) verdict() verdict.Verdict {
-	return verdict.Verdict{Decision: r.Decision, Rule: r.ID, Reason: "ov (" + r.ID + "): " + r.Summary + " " + r.SafeWay}
+	reason := "ov (" + r.ID + "): " + r.Summary + " " + r.SafeWay
+	return verdict.Verdict{Decision: r.Decision, Rule: r.ID, Reason: reason}
+}
+
+// touch is one effect of the call that is being judged.
+type touch struct {
+	*facts.Touch
+	call *call
 }
 
 // apply returns a verdict for each of a guard's rules that the call breaks.
-func (c *Call) apply(guard hookcmd.Guards) []verdict.Verdict {
+func (c *call) apply(guard hookcmd.Guards) []verdict.Verdict {
 	var verdicts []verdict.Verdict
-	deeds := c.deeds()
 	for _, table := range ruleTables {
 		for i := range *table {
-			if rule := &(*table)[i]; rule.Guard == guard && slices.ContainsFunc(deeds, rule.brokenBy) {
-				verdicts = append(verdicts, rule.verdict())
+			rule := &(*table)[i]
+			breaks := func(t *facts.Touch) bool {
+				c.credentials.TakeCredit()
+				return rule.brokenBy(touch{t, c})
+			}
+			if rule.Guard == guard && slices.ContainsFunc(c.Touches(), breaks) {
+				v := rule.verdict()
+				v.Layer = c.credentials.TakeCredit()
+				verdicts = append(verdicts, v)
 			}
 		}
 	}
 	return verdicts
 }
 
-// Breaks returns the ids of the rules that one of the call's effects breaks.
-func (c *Call) Breaks(e effect.Effect) []string {
+// Breaks returns the ids of the rules that one of a call's effects breaks.
+func Breaks(known *facts.Call, s Settings, e effect.Effect) []string {
 	var ids []string
-	d := c.deedOf(e)
+	t := touch{known.Locate(e), newCall(known, s)}
 	for _, rule := range Rules() {
-		if c.Guards.Has(rule.Guard) && rule.brokenBy(d) {
+		if s.Guards.Has(rule.Guard) && rule.brokenBy(t) {
 			ids = append(ids, rule.ID)
 		}
 	}

@@ -9,9 +9,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ov-guard/ov/runtime/claudecode"
+	"github.com/ov-guard/ov/runtime/adapter/claudecode"
+	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/runtime/guard"
 	"github.com/ov-guard/ov/shared/dirs"
+	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -66,7 +68,7 @@ func must(t testing.TB, err error) {
 }
 
 // call reads a command line, "Read PATH", "Write PATH", "WebFetch URL" or "TOOL {JSON}". /home/dev stands for the home.
-func (w workplace) call(t testing.TB, example string, guards hookcmd.Guards) *guard.Call {
+func (w workplace) call(t testing.TB, example string, guards hookcmd.Guards) call {
 	t.Helper()
 	example = strings.ReplaceAll(example, "/home/dev", w.home)
 	tool, argument, _ := strings.Cut(example, " ")
@@ -84,12 +86,19 @@ func (w workplace) call(t testing.TB, example string, guards hookcmd.Guards) *gu
 		}
 		input, _ = json.Marshal(fields)
 	}
-	e, err := claudecode.ToolCall(tool, input, claudecode.Place{Dir: w.project, Home: dirs.Home(w.home)})
+	e, err := claudecode.Adapter{}.Describe(tool, input, event.Place{Dir: w.project, Home: dirs.Home(w.home)})
 	must(t, err)
 	options := hookcmd.Defaults()
 	options.Guards = guards
-	return &guard.Call{Event: e, Options: options, Rehearsal: true}
+	return call{e, guard.Settings{Options: options}}
 }
+
+type call struct {
+	*event.Event
+	guard.Settings
+}
+
+func check(c call) []verdict.Verdict { return guard.Check(facts.Of(c.Event), c.Settings) }
 
 func TestRuleExamples(t *testing.T) {
 	w := newWorkplace(t)
@@ -98,18 +107,18 @@ func TestRuleExamples(t *testing.T) {
 			t.Errorf("%s needs a summary, a safe way and examples of both kinds", rule.ID)
 		}
 		for _, example := range rule.Stops {
-			verdicts := guard.Builtin(w.call(t, example, ruleGuards))
+			verdicts := check(w.call(t, example, ruleGuards))
 			if v := verdict.Strictest(verdicts); v.Rule != rule.ID || v.Decision != rule.Decision || v.Guard != rule.Guard.String() {
 				t.Errorf("%s: %q got %s by %q", rule.ID, example, v.Decision, v.Rule)
 			}
-			for _, v := range guard.Builtin(w.call(t, example, ruleGuards&^rule.Guard)) {
+			for _, v := range check(w.call(t, example, ruleGuards&^rule.Guard)) {
 				if v.Rule == rule.ID {
 					t.Errorf("%s: %q is stopped with the guard off", rule.ID, example)
 				}
 			}
 		}
 		for _, example := range rule.Passes {
-			if verdicts := guard.Builtin(w.call(t, example, ruleGuards)); len(verdicts) > 0 {
+			if verdicts := check(w.call(t, example, ruleGuards)); len(verdicts) > 0 {
 				t.Errorf("%s: %q is stopped by %s", rule.ID, example, verdicts[0].Rule)
 			}
 		}
@@ -132,7 +141,7 @@ func TestCases(t *testing.T) {
 				if want == "" || want == "#" {
 					continue
 				}
-				got := verdict.Strictest(guard.Builtin(w.call(t, strings.TrimSpace(example), ruleGuards|hookcmd.Redact)))
+				got := verdict.Strictest(check(w.call(t, strings.TrimSpace(example), ruleGuards|hookcmd.Redact)))
 				stopped := got.Decision >= verdict.Ask
 				if want == "pass" {
 					passes++
@@ -181,10 +190,10 @@ func BenchmarkRules(b *testing.B) {
 		"many":   "rm -rf many/{a..c} " + strings.Repeat("many/{a,b,c,d}{a,b,c,d}{a,b,c,d}{a,b,c,d} ", 2),
 		"read":   "Read src/app.js",
 	} {
-		event := w.call(b, example, ruleGuards)
+		c := w.call(b, example, ruleGuards)
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				guard.Builtin(&guard.Call{Event: event.Event, Options: event.Options})
+				check(c)
 			}
 		})
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ov-guard/ov/detectors/effect"
+	"github.com/ov-guard/ov/runtime/redact"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -13,12 +14,14 @@ const storeGuidance = "Store the value with the vault_create_secret tool, or ask
 	"`ov run --secret NAME -- sh -c 'COMMAND'`. If the value is not a real credential, the user can accept it with `ov allow`."
 
 // secrets denies a call that would write, run or send a credential.
-func secrets(c *Call) []verdict.Verdict {
-	if c.does(event.StoreSecret) {
+func secrets(c *call) []verdict.Verdict {
+	if c.Does(event.StoreSecret) {
 		return nil
 	}
-	hits, complete := c.scanTexts(c.Input, maxEntries)
-	hits = slices.DeleteFunc(hits, func(h hit) bool { return c.goesNowhere(c.Input[h.text].Value, h.Start, h.End) })
+	hits, complete := c.scanInput()
+	hits = slices.DeleteFunc(hits, func(h redact.Hit) bool {
+		return c.goesNowhere(c.Input[h.Text].Value, h.Start, h.End)
+	})
 	switch {
 	case len(hits) > 0:
 		v, named := c.about(verdict.Deny, hits)
@@ -32,14 +35,11 @@ func secrets(c *Call) []verdict.Verdict {
 
 // goesNowhere reports whether bytes [start, end) of an argument are part of a
 // command line that only searches for them, or only stores them in the vault.
-func (c *Call) goesNowhere(argument string, start, end int) bool {
-	if !c.does(event.Run) {
+func (c *call) goesNowhere(argument string, start, end int) bool {
+	if !c.Does(event.Run) {
 		return false
 	}
 	script := c.ScriptOf(argument)
-	return script != nil && slices.ContainsFunc(script.Inert, func(s effect.Span) bool { return s.Start <= start && end <= s.End })
-}
-
-func (c *Call) does(kinds ...event.Kind) bool {
-	return slices.ContainsFunc(c.Actions, func(a event.Action) bool { return slices.Contains(kinds, a.Kind) })
+	covers := func(s effect.Span) bool { return s.Start <= start && end <= s.End }
+	return script != nil && slices.ContainsFunc(script.Inert, covers)
 }

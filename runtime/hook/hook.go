@@ -3,14 +3,14 @@
 package hook
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"time"
 
+	"github.com/ov-guard/ov/runtime/adapter"
 	"github.com/ov-guard/ov/runtime/audit"
-	"github.com/ov-guard/ov/runtime/claudecode"
-	"github.com/ov-guard/ov/runtime/guard"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
@@ -25,115 +25,115 @@ const (
 	grace = 2 * time.Second
 )
 
+// Request is a call to judge.
+type Request struct {
+	adapter.Call
+	hookcmd.Options
+	// Failure is set when the call could not be read or checked, and is to be refused.
+	Failure verdict.Failure
+}
+
+// Answer is the verdicts on a call, and the reply to it.
+type Answer struct {
+	Verdicts []verdict.Verdict
+	Reply    adapter.Reply
+}
+
+// Judge answers a request. It is the only way from this package to the rest of ov.
+type Judge func(Request) Answer
+
 // Server answers hook calls.
 type Server struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
-	Place          claudecode.Place
-	Environ        []string
-	Judge          guard.Judge
+	Place          event.Place
+	Adapter        adapter.Adapter
+	Judge          Judge
 	Deadline       time.Duration
 	// Exit ends the process when a call is answered while its check is still running.
 	Exit func(status int)
-	// Self is the path by which a shell runs ov, and EnvFile the script that the agent puts before each command.
-	Self, EnvFile string
 }
 
-// answer is a judged call and the reply to it.
-type answer struct {
-	envelope *claudecode.Envelope
-	verdicts []verdict.Verdict
-	reply    []byte
+// answered is a call with its answer.
+type answered struct {
+	call adapter.Call
+	Answer
 }
-
-// decoder makes an envelope of what was read from stdin. With an error it gives as much of one as it can.
-type decoder func(raw []byte) (*claudecode.Envelope, error)
 
 // Serve answers the call whose command line is args, and returns the exit status.
 func (s Server) Serve(args []string) int {
-	command, err := hookcmd.Parse(args)
-	if errors.Is(err, hookcmd.ErrUnknownEvent) {
+	command, argsErr := hookcmd.Parse(args)
+	if errors.Is(argsErr, hookcmd.ErrUnknownEvent) {
 		// No reply has a known shape here, but status 2 blocks whatever the event is.
-		_, _ = fmt.Fprintf(s.Stderr, "ov: %s: %v. Mend the settings with `ov hook install claude-code`.\n", verdict.InvalidArguments, err)
+		_, _ = fmt.Fprintf(s.Stderr, "ov: %s: %v. Mend the settings with `ov install`.\n", verdict.InvalidArguments, argsErr)
 		return 2
 	}
-	if command.Scrub {
-		return s.scrub(command, err == nil)
+	if argsErr != nil {
+		command.Options = hookcmd.Defaults()
 	}
-	decode := func(raw []byte) (*claudecode.Envelope, error) { return claudecode.Decode(raw, command.Phase, s.Place) }
-	return s.answer(command, err == nil, decode, func(a answer) int {
-		if command.Phase == event.SessionStart && command.Guards.Has(hookcmd.Redact) {
-			a = s.armScrubber(a, command.Options)
-		}
-		if a.reply != nil {
-			_, _ = s.Stdout.Write(a.reply)
-		}
-		return s.log(a, 0)
-	})
-}
-
-// answer reads and judges the call, and gives deliver exactly one answer. It returns deliver's exit status.
-func (s Server) answer(command hookcmd.Command, validArgs bool, decode decoder, deliver func(answer) int) int {
 	deadline := s.Deadline
 	if command.Phase == event.Permission {
 		deadline = permissionDeadline
 	}
 	in := newInput()
-	check := func() (answer, error) {
-		if err := in.fill(s.Stdin); err != nil || !validArgs {
-			return answer{}, err
+	check := func() (answered, error) {
+		if err := in.fill(s.Stdin); err != nil || argsErr != nil {
+			return answered{}, err
 		}
-		envelope, err := decode(in.bytes())
+		call, err := s.Adapter.Decode(command, in.bytes(), s.Place)
 		if err != nil {
-			return answer{}, err
+			return answered{}, err
 		}
-		return s.judge(envelope, command.Options, ""), nil
+		return answered{call, s.Judge(Request{Call: call, Options: command.Options})}, nil
 	}
-	return s.within(deadline, check, func(a answer, failure verdict.Failure) int {
-		options := command.Options
-		if !validArgs {
-			failure, options = verdict.InvalidArguments, hookcmd.Defaults()
+	return s.within(deadline, check, func(a answered, failure verdict.Failure) int {
+		if argsErr != nil {
+			failure = verdict.InvalidArguments
 		}
 		if failure == "" {
-			return deliver(a)
+			return s.deliver(a)
 		}
 		// The refusal takes its shape from as much of the call as was read.
-		envelope, _ := decode(in.bytes())
-		return s.refuse(envelope, options, failure, deliver)
+		call, _ := s.Adapter.Decode(command, in.bytes(), s.Place)
+		return s.refuse(Request{call, command.Options, failure})
 	})
 }
 
-// refuse answers a call that could not be checked.
-func (s Server) refuse(envelope *claudecode.Envelope, options hookcmd.Options, failure verdict.Failure, deliver func(answer) int) int {
-	if envelope.Phase == event.Permission {
-		return deliver(answer{envelope: envelope}) // With no decision the person is asked.
+// refuse answers a call that could not be checked. The judge words that, since a policy may only be monitoring.
+func (s Server) refuse(r Request) int {
+	if r.Event().Phase == event.Permission {
+		return 0 // With no decision the person is asked.
 	}
-	word := func() (answer, error) { return s.judge(envelope, options, failure), nil }
-	return s.within(grace, word, func(a answer, again verdict.Failure) int {
+	word := func() (answered, error) { return answered{r.Call, s.Judge(r)}, nil }
+	return s.within(grace, word, func(a answered, again verdict.Failure) int {
 		if again != "" {
-			a = answerWith(envelope, failure.Verdict())
+			verdicts := []verdict.Verdict{r.Failure.Verdict()}
+			a = answered{r.Call, Answer{verdicts, r.Reply(verdict.Fit(verdicts, r.Abilities()))}}
 		}
-		return deliver(a)
+		return s.deliver(a)
 	})
 }
 
-func (s Server) judge(envelope *claudecode.Envelope, options hookcmd.Options, failure verdict.Failure) answer {
-	return answerWith(envelope, s.Judge(&guard.Call{
-		Event: &envelope.Event, Options: options, Environ: s.Environ, Failure: failure,
-		Rehearsal: envelope.Session == hookcmd.CanarySession,
-	})...)
-}
-
-func answerWith(envelope *claudecode.Envelope, verdicts ...verdict.Verdict) answer {
-	return answer{envelope, verdicts, envelope.Reply(verdicts)}
-}
-
-// log records the decision, and returns status. A log that fails or hangs changes neither.
-func (s Server) log(a answer, status int) int {
-	record, ok := audit.NewRecord(&a.envelope.Event, a.verdicts)
-	if !ok || s.Place.Home == "" || a.envelope.Session == hookcmd.CanarySession {
+// deliver replies and then logs. A log that fails or hangs changes nothing.
+func (s Server) deliver(a answered) int {
+	status := s.print(a.Reply)
+	e := a.call.Event()
+	record, worthLogging := audit.NewRecord(e, a.Verdicts)
+	if !worthLogging || e.Home == "" || e.Session == hookcmd.CanarySession {
 		return status
 	}
-	add := func() (answer, error) { return answer{}, audit.Of(s.Place.Home).Append(record) }
-	return s.within(grace, add, func(answer, verdict.Failure) int { return status })
+	add := func() (answered, error) { return answered{}, audit.Of(e.Home).Append(record) }
+	return s.within(grace, add, func(answered, verdict.Failure) int { return status })
+}
+
+func (s Server) print(r adapter.Reply) (status int) {
+	if len(r.Stderr) > 0 {
+		_, _ = s.Stderr.Write(r.Stderr)
+	}
+	if len(r.Stdout) > 0 {
+		if _, err := cmp.Or(r.To, s.Stdout).Write(r.Stdout); err != nil {
+			return max(r.Status, 1)
+		}
+	}
+	return r.Status
 }

@@ -12,9 +12,11 @@ import (
 	"time"
 
 	"github.com/ov-guard/ov/detectors/secret/sample"
-	"github.com/ov-guard/ov/runtime/claudecode"
+	"github.com/ov-guard/ov/runtime/adapter/claudecode"
+	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/runtime/guard"
 	"github.com/ov-guard/ov/shared/dirs"
+	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
@@ -30,10 +32,19 @@ type response struct {
 	} `json:"hookSpecificOutput"`
 }
 
+func withoutPolicy(r Request) Answer {
+	verdicts := []verdict.Verdict{r.Failure.Verdict()}
+	if r.Failure == "" {
+		verdicts = guard.Check(facts.Of(r.Event()), guard.Settings{Options: r.Options})
+	}
+	verdict.RunTasks(verdicts)
+	return Answer{verdicts, r.Reply(verdict.Fit(verdicts, r.Abilities()))}
+}
+
 func newServer(t *testing.T) Server {
 	return Server{
-		Place: claudecode.Place{Dir: t.TempDir(), Home: dirs.Home(t.TempDir())},
-		Judge: guard.Builtin, Deadline: time.Minute, Stderr: io.Discard,
+		Place:   event.Place{Dir: t.TempDir(), Home: dirs.Home(t.TempDir())},
+		Adapter: claudecode.Adapter{}, Judge: withoutPolicy, Deadline: time.Minute, Stderr: io.Discard,
 	}
 }
 
@@ -178,13 +189,13 @@ func TestStdinThatNeverClosesTimesOut(t *testing.T) {
 
 func TestGuardThatHangsTimesOut(t *testing.T) {
 	s := newServer(t)
-	s.Deadline, s.Judge = time.Millisecond, func(*guard.Call) []verdict.Verdict { select {} }
+	s.Deadline, s.Judge = time.Millisecond, func(Request) Answer { select {} }
 	s.call(t, before("Write", "{}"), "pre-tool-use").wantDenied(t, "timeout")
 }
 
 func TestPanicDeniesWithoutItsText(t *testing.T) {
 	s := newServer(t)
-	s.Judge = func(*guard.Call) []verdict.Verdict { panic("private") }
+	s.Judge = func(Request) Answer { panic("private") }
 	r := s.call(t, before("Write", "{}"), "pre-tool-use")
 	if r.wantDenied(t, "scan_failed"); strings.Contains(r.raw, "private") {
 		t.Errorf("the reply quotes the panic: %s", r.raw)

@@ -4,21 +4,29 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/ov-guard/ov/runtime/claudecode"
-	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/runtime/adapter"
+	"github.com/ov-guard/ov/shared/agent"
+	"github.com/ov-guard/ov/shared/dirs"
+	"github.com/ov-guard/ov/shared/event"
 )
 
 // Main serves the hook call that started this process, and returns the exit status.
-func Main(args []string, judge guard.Judge) int {
+func Main(args []string, through adapter.Adapter, judge Judge) int {
 	disableCoreDumps()
-	server := Server{
+	return Server{
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-		Place: claudecode.ProcessPlace(), Environ: os.Environ(), Judge: judge, Deadline: Deadline, Exit: os.Exit,
-		Self: os.Args[0], EnvFile: claudecode.EnvFile(),
+		Place: processPlace(agent.ByID(event.Agent(args[1]))), Adapter: through, Judge: judge,
+		Deadline: Deadline, Exit: os.Exit,
+	}.Serve(args)
+}
+
+// processPlace works without a home too: the guards still judge, though nothing is stored.
+func processPlace(caller *agent.Profile) event.Place {
+	at := event.Place{Environ: os.Environ()}
+	at.Home, _ = dirs.UserHome()
+	at.Dir, _ = os.Getwd()
+	if launch := at.Getenv(caller.ProjectVariable); filepath.IsAbs(launch) {
+		at.Launch = launch
 	}
-	// The installed path is kept where there is one, since a link outlives an upgrade.
-	if server.EnvFile != "" && !filepath.IsAbs(server.Self) {
-		server.Self, _ = os.Executable()
-	}
-	return server.Serve(args)
+	return at
 }

@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/ov-guard/ov/detectors/secret/sample"
-	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/runtime/redact"
 )
 
 func after(tool string, input, result any) io.Reader {
@@ -47,7 +47,7 @@ func (s Server) shown(t *testing.T, command, output string) string {
 }
 
 func TestRedactionKeepsTheShape(t *testing.T) {
-	token, marker := sample.Value(sample.Slack, 1), guard.Marker(sample.Slack)
+	token, marker := sample.Value(sample.Slack, 1), redact.Marker(sample.Slack)
 	for tool, shape := range map[string]func(string) any{
 		"Bash": func(v string) any { return object{"stdout": "a\n" + v + "\n<b>", "stderr": v, "interrupted": false} },
 		"Read": func(v string) any {
@@ -141,7 +141,7 @@ func TestValuesKnownByTheirOrigin(t *testing.T) {
 	s.write(t, ".env", "DB=rover\nNOTE=correct horse battery\n")
 	s.write(t, "api/.env.local", "A=b\n")
 	inherited := sample.Expand("{alnum 32}", 1)
-	s.Environ = []string{"SERVICE_TOKEN=" + inherited, "DB_PASSWORD=postgres", "SIGNING_SECRET=one\ntwo"}
+	s.Place.Environ = []string{"SERVICE_TOKEN=" + inherited, "DB_PASSWORD=postgres", "SIGNING_SECRET=one\ntwo"}
 	for _, c := range []struct{ command, output, want string }{
 		{"grep -rn DB .", "./.env:1:DB=rover\n./app.js:3:DB=rover\n", "./.env:1:DB=#\n./app.js:3:DB=rover\n"},
 		{"grep -r -C1 DB .", ".env:DB=rover\n.env-export B = 'a b'\n--\n.env.example:DB=x", ".env:DB=#\n.env-export B = #\n--\n.env.example:DB=x"},
@@ -211,7 +211,7 @@ func TestUncheckedResultIsWithheldInItsShape(t *testing.T) {
 }
 
 func TestMarkerCannotBeWrittenBack(t *testing.T) {
-	s, marker := newServer(t), guard.Marker("jwt")
+	s, marker := newServer(t), redact.Marker("jwt")
 	for _, c := range []struct {
 		tool  string
 		input object
@@ -220,7 +220,7 @@ func TestMarkerCannotBeWrittenBack(t *testing.T) {
 		{"Write", object{"file_path": "a", "content": "k = " + marker}, "Edit around"},
 		{"Edit", object{"file_path": "a", "old_string": "k", "new_string": marker}, "Edit around"},
 		{"Edit", object{"file_path": "a", "old_string": marker, "new_string": "env"}, ""},
-		{"Write", object{"file_path": "a", "content": guard.Marker("DETECTOR")}, ""},
+		{"Write", object{"file_path": "a", "content": redact.Marker("DETECTOR")}, ""},
 		{"Bash", object{"command": "cat > a <<'END'\nk = " + marker + "\nEND"}, "Edit around"},
 		{"Bash", object{"command": "echo '" + marker + "' | tee a"}, "Edit around"},
 		{"Bash", object{"command": "grep -F '" + marker + "' a"}, ""},

@@ -34,6 +34,17 @@ func (h Home) Absolute(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
+// ProjectPolicy is the name of a project's policy file.
+const ProjectPolicy = ".ov.toml"
+
+// Folders lists all that are ov's own. With no home there are none.
+func (h Home) Folders() []string {
+	if h == "" {
+		return nil
+	}
+	return []string{h.Config(), h.Data(), h.State(), h.Cache()}
+}
+
 // Config holds what the user chooses: policy, team membership and review settings.
 func (h Home) Config() string { return filepath.Join(string(h), ".config", "ov") }
 

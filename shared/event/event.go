@@ -1,4 +1,4 @@
-// Package event describes one moment of an agent's session without naming the
+// Package event describes one moment of a session in the same words for every
 // agent: the phase, where it happens, and what the call reads, writes, runs or fetches.
 package event
 
@@ -17,20 +17,24 @@ const (
 	Permission
 )
 
+// Agent is an agent's id, such as "codex". Package agent lists them.
+type Agent string
+
 // Event is one hook call.
 type Event struct {
+	// Agent is empty for a call that ov itself describes.
+	Agent Agent
 	Phase Phase
+	Place
 	// Session and CallID are the agent's own ids, kept for the log.
 	Session, CallID string
 	// Subagent is the id of the subagent that makes the call, if one does.
 	Subagent string
 	// Tool is the agent's name for the tool. Built-in guards judge Actions instead.
-	Tool string
+	Tool  string
+	Class Class
 	// Transcript is the path of the agent's record of the session.
 	Transcript string
-	// Dir is the working directory, Project the root of the project around it,
-	// and Home the user's home directory, which is empty when there is none.
-	Dir, Project, Home string
 
 	// Actions is what the call does. It is empty for a tool that ov does not know.
 	Actions []Action
@@ -42,10 +46,17 @@ type Event struct {
 	RawInput, RawResult []byte
 	// Planning is set while the user has told the agent to plan and change nothing.
 	Planning bool
+	// LeavesSandbox is set when the call asks to run outside the agent's sandbox.
+	LeavesSandbox bool
 	// Notification marks a prompt that the agent itself made from a background task's output.
 	Notification bool
 	// Truncated is set when there were more strings than Input or Result holds.
 	Truncated bool
+}
+
+// Does reports whether the call has an action of one of the kinds.
+func (e *Event) Does(kinds ...Kind) bool {
+	return slices.ContainsFunc(e.Actions, func(a Action) bool { return slices.Contains(kinds, a.Kind) })
 }
 
 // Text is one string of a call's arguments or result.

@@ -7,12 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/verdict"
 )
-
-// Agent is the word that follows "ov hook".
-const Agent = "claude-code"
 
 // CanarySession is the session id of the calls that "ov doctor" makes. They are judged, but leave no trace.
 const CanarySession = "ov-doctor"
@@ -23,17 +21,6 @@ var phaseWords = [...]string{
 	event.Prompt:       "user-prompt-submit",
 	event.SessionStart: "session-start",
 	event.Permission:   "permission-request",
-}
-
-// EventName returns the agent's own name for a phase, in its settings and in its envelopes.
-func EventName(phase event.Phase) string {
-	return [...]string{
-		event.BeforeTool:   "PreToolUse",
-		event.AfterTool:    "PostToolUse",
-		event.Prompt:       "UserPromptSubmit",
-		event.SessionStart: "SessionStart",
-		event.Permission:   "PermissionRequest",
-	}[phase]
 }
 
 const scrubWord = "scrub"
@@ -56,6 +43,7 @@ func Defaults() Options {
 
 // Command is one hook command line.
 type Command struct {
+	Agent event.Agent
 	Phase event.Phase
 	// Scrub marks the AfterTool call that a shell makes for a failed command, for which the agent makes none.
 	Scrub bool
@@ -64,12 +52,12 @@ type Command struct {
 
 // Is reports whether args, the words after the program's name, are a hook call.
 func Is(args []string) bool {
-	return len(args) >= 2 && args[0] == "hook" && args[1] == Agent
+	return len(args) >= 2 && args[0] == "hook" && agent.ByID(event.Agent(args[1])) != nil
 }
 
 // Args returns the words after the program's name.
 func (c Command) Args() []string {
-	args := []string{"hook", Agent, phaseWords[c.Phase], "--block-at", c.BlockAt.String()}
+	args := []string{"hook", string(c.Agent), phaseWords[c.Phase], "--block-at", c.BlockAt.String()}
 	if c.Scrub {
 		args[2] = scrubWord
 	}
@@ -88,7 +76,7 @@ func Parse(args []string) (Command, error) {
 	if !Is(args) || len(args) < 3 {
 		return Command{}, ErrUnknownEvent
 	}
-	c := Command{Phase: event.AfterTool, Scrub: args[2] == scrubWord, Options: Defaults()}
+	c := Command{Agent: event.Agent(args[1]), Phase: event.AfterTool, Scrub: args[2] == scrubWord, Options: Defaults()}
 	if phase := slices.Index(phaseWords[:], args[2]); phase >= 0 {
 		c.Phase = event.Phase(phase)
 	} else if !c.Scrub {

@@ -9,10 +9,10 @@ import (
 )
 
 func TestParseInvertsArgs(t *testing.T) {
-	commands := []Command{{Phase: event.AfterTool, Scrub: true, Options: Defaults()}}
+	commands := []Command{{Agent: "claude-code", Phase: event.AfterTool, Scrub: true, Options: Defaults()}}
 	for phase := event.BeforeTool; phase <= event.Permission; phase++ {
 		for guards := Secrets; guards <= AllGuards; guards++ {
-			commands = append(commands, Command{Phase: phase, Options: Options{verdict.Medium + verdict.Severity(guards%3), guards, guards%2 == 0}})
+			commands = append(commands, Command{Agent: "claude-code", Phase: phase, Options: Options{verdict.Medium + verdict.Severity(guards%3), guards, guards%2 == 0}})
 		}
 	}
 	for _, want := range commands {
@@ -24,7 +24,7 @@ func TestParseInvertsArgs(t *testing.T) {
 
 func TestBadArgumentsKeepThePhase(t *testing.T) {
 	for _, flags := range [][]string{{"--guards", ""}, {"--guards", "secrets,"}, {"--block-at=none"}, {"extra"}, {"--monitor=yes"}} {
-		c, err := Parse(append([]string{"hook", Agent, "post-tool-use"}, flags...))
+		c, err := Parse(append([]string{"hook", "claude-code", "post-tool-use"}, flags...))
 		if err == nil || errors.Is(err, ErrUnknownEvent) || c.Phase != event.AfterTool {
 			t.Errorf("%q parses as %+v, %v", flags, c, err)
 		}

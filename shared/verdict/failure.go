@@ -13,13 +13,16 @@ const (
 	ScanFailed       Failure = "scan_failed"
 )
 
+// FailureGuard is the guard's name in the verdict on a check that could not finish.
+const FailureGuard = "hook"
+
 func (f Failure) Error() string { return string(f) }
 
 // Verdict is the denial for an unfinished check: what was not checked is not let through.
 func (f Failure) Verdict() Verdict {
 	return Verdict{
 		Decision: Deny,
-		Guard:    "hook",
+		Guard:    FailureGuard,
 		Rule:     string(f),
 		Reason:   "ov could not finish its check (" + string(f) + "). " + f.nextStep(),
 	}
@@ -32,7 +35,7 @@ func (f Failure) nextStep() string {
 	case TooLarge, Incomplete:
 		return "There is more text than ov checks at once; work in smaller pieces."
 	case InvalidArguments:
-		return "The hook's command line is wrong; the user can mend it with `ov hook install claude-code`."
+		return "The hook's command line is wrong; the user can mend it with `ov install`."
 	default:
 		return "If it happens again, ask the user to run `ov doctor`."
 	}

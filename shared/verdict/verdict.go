@@ -62,7 +62,28 @@ type Verdict struct {
 	Monitored bool
 	// Usage is set when a model gave the verdict.
 	Usage *Usage
+	// Task is what must be written or started for this verdict. It may be nil.
+	Task Task
 }
+
+// Task is a side effect of judging. Only a hook runs it, just before it replies,
+// so to judge a call changes nothing. It may complete its verdict.
+type Task func(*Verdict)
+
+// Later returns a verdict that says nothing, and only carries some work to the hook.
+func Later(work func()) Verdict { return Verdict{Task: func(*Verdict) { work() }} }
+
+// RunTasks runs the task of each verdict that has one, in order.
+func RunTasks(verdicts []Verdict) {
+	for i := range verdicts {
+		if task := verdicts[i].Task; task != nil {
+			task(&verdicts[i])
+		}
+	}
+}
+
+// Stops reports whether the verdict, if it is applied, keeps the call from simply going ahead.
+func (v Verdict) Stops() bool { return v.Decision >= Ask }
 
 // Usage is what asking a model cost.
 type Usage struct {

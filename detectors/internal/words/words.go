@@ -2,7 +2,11 @@
 // cost nothing when the program starts.
 package words
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ov-guard/ov/shared/wildcard"
+)
 
 // Among reports whether word is one of the space-separated words of list.
 func Among(word, list string) bool {
@@ -29,33 +33,9 @@ func Like(word, patterns string) bool {
 		for end = start; end < len(patterns) && patterns[end] != ' '; {
 			end++
 		}
-		// The lists are long and asked often, and the two ends rule out nearly every pattern.
-		if word != "" && end > start && (patterns[start] != '*' && patterns[start] != word[0] ||
-			patterns[end-1] != '*' && patterns[end-1] != word[len(word)-1]) {
-			continue
-		}
-		if Match(patterns[start:end], word) {
+		if wildcard.Match(patterns[start:end], word) {
 			return true
 		}
 	}
 	return false
-}
-
-// Match reports whether word matches a pattern in which * is any text, slashes included.
-func Match(pattern, word string) bool {
-	prefix, pattern, wild := strings.Cut(pattern, "*")
-	word, ok := strings.CutPrefix(word, prefix)
-	if !ok || !wild {
-		return ok && word == ""
-	}
-	for {
-		middle, rest, more := strings.Cut(pattern, "*")
-		if !more {
-			return strings.HasSuffix(word, middle)
-		}
-		if _, word, ok = strings.Cut(word, middle); !ok {
-			return false
-		}
-		pattern = rest
-	}
 }

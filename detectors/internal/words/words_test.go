@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/ov-guard/ov/shared/wildcard"
 )
 
 func TestAmongAgreesWithSplitting(t *testing.T) {
@@ -21,7 +23,7 @@ func TestAmongAgreesWithSplitting(t *testing.T) {
 func TestMatchAgreesWithPathMatch(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		pattern, word := rapid.StringMatching("[ab*]{0,6}").Draw(t, "pattern"), rapid.StringMatching("[ab]{0,8}").Draw(t, "word")
-		if want, _ := path.Match(pattern, word); Match(pattern, word) != want || pattern != "" && Like(word, "c "+pattern+" d") != want {
+		if want, _ := path.Match(pattern, word); wildcard.Match(pattern, word) != want || pattern != "" && Like(word, "c "+pattern+" d") != want {
 			t.Fatal("they differ")
 		}
 	})

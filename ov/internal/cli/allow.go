@@ -17,7 +17,6 @@ import (
 	"github.com/ov-guard/ov/ov/internal/scan"
 	"github.com/ov-guard/ov/runtime/allowance"
 	"github.com/ov-guard/ov/runtime/audit"
-	"github.com/ov-guard/ov/runtime/guard"
 	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
@@ -39,7 +38,7 @@ func allowCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			set := allowance.Of(at.home, at.project)
+			set := allowance.Of(at.Home, at.Project)
 			removing := cmd.Flags().Changed("remove")
 			switch {
 			case len(args) > 0 && (list || removing):
@@ -59,7 +58,7 @@ func allowCommand() *cobra.Command {
 			if asJSON {
 				return printJSON(cmd, map[string]any{"id": record.ID, "rule": record.Rule, "values": len(record.Fingerprints)})
 			}
-			say(cmd, "Allowed %s (%s) in %s. Undo it with `ov allow --remove %s`.", countOf(len(record.Fingerprints), "value"), record.Rule, at.project, record.ID)
+			say(cmd, "Allowed %s (%s) in %s. Undo it with `ov allow --remove %s`.", countOf(len(record.Fingerprints), "value"), record.Rule, at.Project, record.ID)
 			return nil
 		},
 	}
@@ -71,22 +70,22 @@ func allowCommand() *cobra.Command {
 }
 
 // recordToAllow finds the values that the argument names. Errors do not repeat it, in case it is the value itself.
-func recordToAllow(at place, set *allowance.Set, argument string) (audit.Record, error) {
+func recordToAllow(at event.Place, set *allowance.Set, argument string) (audit.Record, error) {
 	if strings.Contains(argument, ":") {
 		return recordOfLine(at, set, argument)
 	}
 	filter := audit.Filter{ID: argument}
 	if argument == "" {
-		filter = audit.Filter{Project: at.project, Decision: verdict.Deny}
+		filter = audit.Filter{Project: at.Project, Decision: verdict.Deny}
 	}
-	records, _, err := audit.Of(at.home).Newest(1, filter)
+	records, _, err := audit.Of(at.Home).Newest(1, filter)
 	if err != nil {
 		return audit.Record{}, err
 	}
 	if len(records) > 0 {
 		record := records[0]
 		switch {
-		case dirs.ProjectKey(record.Project) != dirs.ProjectKey(at.project):
+		case dirs.ProjectKey(record.Project) != dirs.ProjectKey(at.Project):
 			return record, withHint(errors.New("that decision was made in another project"), "Run `ov allow` in "+record.Project+".")
 		case len(record.Fingerprints) == 0:
 			return record, withHint(fmt.Errorf("decision %s (%s) has no value to accept", record.ID, record.Rule),
@@ -95,7 +94,7 @@ func recordToAllow(at place, set *allowance.Set, argument string) (audit.Record,
 		return record, nil
 	}
 	if argument == "" {
-		return audit.Record{}, withHint(errors.New("nothing has been denied in "+at.project), "Run it in the project where the block happened, or name a decision from `ov log`.")
+		return audit.Record{}, withHint(errors.New("nothing has been denied in "+at.Project), "Run it in the project where the block happened, or name a decision from `ov log`.")
 	}
 	return audit.Record{}, withHint(errors.New("the log has no decision with that id"), "Take the id from `ov log --here`.")
 }
@@ -139,25 +138,25 @@ func removeAllowances(cmd *cobra.Command, set *allowance.Set, id string) error {
 }
 
 // recordOfLine stands in for a denial of the values that start at FILE:LINE, which a column may follow.
-func recordOfLine(at place, set *allowance.Set, position string) (audit.Record, error) {
+func recordOfLine(at event.Place, set *allowance.Set, position string) (audit.Record, error) {
 	const hint = "Give FILE:LINE as `ov scan` prints it."
 	parts := regexp.MustCompile(`^(.+?):(\d+)(:\d+)?:?$`).FindStringSubmatch(position)
 	if parts == nil {
 		return audit.Record{}, withHint(errors.New("the argument is neither an id nor FILE:LINE"), hint)
 	}
 	line, _ := strconv.Atoi(parts[2])
-	call := &guard.Call{Event: &event.Event{Home: string(at.home), Dir: at.dir, Project: at.project}, Options: hookcmd.Defaults()}
-	if err := policy.Tune(call); err != nil {
+	scanner, err := policy.Scanner(at, hookcmd.Defaults())
+	if err != nil {
 		return audit.Record{}, err
 	}
-	call.BlockAt = verdict.Medium
+	scanner.BlockAt = verdict.Medium
 	v := verdict.Verdict{Decision: verdict.Deny}
 	var keyErr error
 	file, err := os.Open(parts[1])
 	if err == nil {
 		defer func() { _ = file.Close() }()
-		err = scan.Values(file, call.Findings, func(f scan.Finding, value string) {
-			if f.Line == line && call.Allowable(f.Detector) {
+		err = scan.Values(file, scanner.Findings, func(f scan.Finding, value string) {
+			if f.Line == line && scanner.Allowable(f.Detector) {
 				var fingerprint string
 				fingerprint, keyErr = set.Fingerprint(value)
 				v.Rule, v.Fingerprints = f.Detector, append(v.Fingerprints, fingerprint)
@@ -170,6 +169,6 @@ func recordOfLine(at place, set *allowance.Set, position string) (audit.Record, 
 	case len(v.Fingerprints) == 0:
 		return audit.Record{}, withHint(errors.New("that line has no finding, or it is allowed already, or only your team can allow it"), hint)
 	}
-	record, _ := audit.NewRecord(call.Event, []verdict.Verdict{v})
+	record, _ := audit.NewRecord(&event.Event{Place: at}, []verdict.Verdict{v})
 	return record, keyErr
 }

@@ -2,10 +2,8 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -14,14 +12,16 @@ import (
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/shell"
 	"github.com/ov-guard/ov/ov/internal/judge"
-	"github.com/ov-guard/ov/runtime/claudecode"
+	"github.com/ov-guard/ov/ov/internal/policy"
+	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
 func checkCommand() *cobra.Command {
-	var read, write, fetch string
+	var chosen checkedCall
 	var asJSON, replaying bool
 	options := hookcmd.Defaults()
 	cmd := &cobra.Command{
@@ -35,31 +35,16 @@ func checkCommand() *cobra.Command {
 			if replaying {
 				return replay(cmd, args, options, asJSON)
 			}
-			tool, field, value := "Bash", "command", strings.Join(args, "")
-			for _, other := range [...]struct{ tool, field, value string }{
-				{"Read", "file_path", read}, {"Write", "file_path", write}, {"WebFetch", "url", fetch},
-			} {
-				if other.value != "" {
-					tool, field, value, args = other.tool, other.field, other.value, append(args, other.value)
-				}
+			call, err := chosen.call(cmd, args)
+			if err != nil {
+				return err
 			}
-			if len(args) != 1 || value == "" {
-				return withHint(errors.New("check takes one command, path or URL"), "Quote a command as a whole: ov check 'git push --force'")
-			}
-			if tool == "Bash" && value == "-" {
-				// One byte past the limit is enough to get the verdict on a command that is too large.
-				text, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), shell.MaxSize+1))
-				if err != nil {
-					return err
-				}
-				value = strings.TrimPrefix(string(text), "\ufeff")
-			}
-			return check(cmd, tool, map[string]string{field: value}, options, asJSON)
+			return check(cmd, call, options, asJSON)
 		},
 	}
-	cmd.Flags().StringVar(&read, "read", "", "check a Read of the file at `PATH`")
-	cmd.Flags().StringVar(&write, "write", "", "check a Write to the file at `PATH`")
-	cmd.Flags().StringVar(&fetch, "fetch", "", "check a WebFetch of `URL`")
+	cmd.Flags().StringVar(&chosen.read, "read", "", "check a Read of the file at `PATH`")
+	cmd.Flags().StringVar(&chosen.write, "write", "", "check a Write to the file at `PATH`")
+	cmd.Flags().StringVar(&chosen.fetch, "fetch", "", "check a WebFetch of `URL`")
 	cmd.Flags().BoolVar(&replaying, "replay", false, "report what would have been stopped in past Claude Code transcripts")
 	cmd.MarkFlagsMutuallyExclusive("read", "write", "fetch", "replay")
 	guardsFlag(cmd, &options.Guards)
@@ -94,20 +79,36 @@ type checkedEffect struct {
 	Rules []string `json:"rules,omitempty"`
 }
 
-func check(cmd *cobra.Command, tool string, input map[string]string, options hookcmd.Options, asJSON bool) error {
+// checkedCall is the flags that name a call other than a command.
+type checkedCall struct{ read, write, fetch string }
+
+func (c checkedCall) call(cmd *cobra.Command, args []string) (*event.Event, error) {
 	at, err := here()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	arguments, err := json.Marshal(input)
-	if err != nil {
-		return err
+	named := append(args, c.read+c.write+c.fetch)
+	if named = slices.DeleteFunc(named, func(text string) bool { return text == "" }); len(named) != 1 {
+		return nil, withHint(errors.New("check takes one command, path or URL"),
+			"Quote a command as a whole: ov check 'git push --force'")
 	}
-	e, err := claudecode.ToolCall(tool, arguments, claudecode.Place{Dir: at.dir, Home: at.home})
-	if err != nil {
-		return err
+	switch {
+	case c.read != "":
+		return event.NewRead(at, c.read), nil
+	case c.write != "":
+		return event.NewWrite(at, c.write, ""), nil
+	case c.fetch != "":
+		return event.NewFetch(at, c.fetch), nil
+	case named[0] != "-":
+		return event.NewRun(at, named[0]), nil
 	}
-	report := reportOn(&guard.Call{Event: e, Options: options, Rehearsal: true, Environ: os.Environ()})
+	// One byte past the limit is enough to get the verdict on a command that is too large.
+	text, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), shell.MaxSize+1))
+	return event.NewRun(at, strings.TrimPrefix(string(text), "\ufeff")), err
+}
+
+func check(cmd *cobra.Command, call *event.Event, options hookcmd.Options, asJSON bool) (err error) {
+	report := reportOn(facts.Of(call), policy.At(call.Place).Under(options))
 	if asJSON {
 		err = printJSON(cmd, report)
 	} else {
@@ -119,8 +120,9 @@ func check(cmd *cobra.Command, tool string, input map[string]string, options hoo
 	return err
 }
 
-func reportOn(c *guard.Call) checkReport {
-	verdicts := judge.Call(c)
+func reportOn(c *facts.Call, rules policy.Rules) checkReport {
+	verdicts, settings := judge.Check(c, rules), rules.Tunings(c)[0].Settings
+	hide := settings.Scanner(c.Place).Redact
 	deciding, script := verdict.Strictest(verdicts), c.Effects()
 	report := checkReport{
 		Decision: deciding.Decision, Rule: deciding.Rule, Problem: script.Problem,
@@ -131,13 +133,13 @@ func reportOn(c *guard.Call) checkReport {
 	}
 	slices.SortStableFunc(report.Verdicts, func(a, b checkVerdict) int { return cmp.Compare(b.Decision, a.Decision) })
 	for _, command := range script.Commands {
-		report.Programs = append(report.Programs, c.Redact(command.Program))
+		report.Programs = append(report.Programs, hide(command.Program))
 	}
 	for _, e := range script.Effects {
-		rules := c.Breaks(e)
-		e.Path, e.Host, e.From.Name = c.Redact(e.Path), c.Redact(e.Host), c.Redact(e.From.Name)
-		e.Matching, e.From.Matching = c.Redact(e.Matching), c.Redact(e.From.Matching)
-		report.Effects = append(report.Effects, checkedEffect{e, rules})
+		broken := guard.Breaks(c, settings, e)
+		e.Path, e.Host, e.From.Name = hide(e.Path), hide(e.Host), hide(e.From.Name)
+		e.Matching, e.From.Matching = hide(e.Matching), hide(e.From.Matching)
+		report.Effects = append(report.Effects, checkedEffect{e, broken})
 	}
 	return report
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ov-guard/ov/shared/dirs"
+	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -35,21 +36,15 @@ func guardsFlag(cmd *cobra.Command, guards *hookcmd.Guards) {
 		})
 }
 
-// place is where a command is run.
-type place struct {
-	home dirs.Home
-	// dir is the working directory, and project the root of the project around it.
-	dir, project string
-}
-
-func here() (place, error) {
+// here returns where ov was started.
+func here() (event.Place, error) {
 	home, err := dirs.UserHome()
 	if err != nil {
-		return place{}, err
+		return event.Place{}, err
 	}
 	dir, err := os.Getwd()
 	if err != nil {
-		return place{}, withHint(err, "Change to a directory that exists.")
+		return event.Place{}, withHint(err, "Change to a directory that exists.")
 	}
-	return place{home: home, dir: dir, project: home.ProjectRoot(dir)}, nil
+	return event.Place{Home: home, Environ: os.Environ()}.In(dir), nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	installer "github.com/ov-guard/ov/installer/claudecode"
+	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/hookcmd"
 )
 
@@ -67,8 +68,8 @@ func settingsCommand(verb, what string,
 ) *cobra.Command {
 	var request installer.Request
 	cmd := &cobra.Command{
-		Use:       verb + " " + hookcmd.Agent,
-		ValidArgs: []string{hookcmd.Agent},
+		Use:       verb + " " + string(agent.ClaudeCode.ID),
+		ValidArgs: []string{string(agent.ClaudeCode.ID)},
 		Args:      namesTheAgent,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			host, err := thisHost()
@@ -93,11 +94,11 @@ func settingsCommand(verb, what string,
 }
 
 func namesTheAgent(cmd *cobra.Command, args []string) error {
-	if len(args) == 1 && args[0] == hookcmd.Agent {
+	if len(args) == 1 && args[0] == string(agent.ClaudeCode.ID) {
 		return nil
 	}
-	return withHint(fmt.Errorf("name one agent; the only one that ov supports is %s", hookcmd.Agent),
-		"Run `"+cmd.CommandPath()+" "+hookcmd.Agent+"`.")
+	return withHint(fmt.Errorf("name one agent; the only one that ov supports is %s", string(agent.ClaudeCode.ID)),
+		"Run `"+cmd.CommandPath()+" "+string(agent.ClaudeCode.ID)+"`.")
 }
 
 // requestFlags adds --scope, --dry-run and --allow-root.
@@ -118,7 +119,7 @@ func thisHost() (installer.Host, error) {
 	if err != nil {
 		return installer.Host{}, err
 	}
-	return installer.ThisHost(at.home, at.dir)
+	return installer.ThisHost(at.Home, at.Dir)
 }
 
 // reportChange tells what became of the entries that the user knows as what.

@@ -40,9 +40,9 @@ func logCommand() *cobra.Command {
 				return errors.New("--last takes a count of 1 or more")
 			}
 			if thisProject {
-				filter.Project = at.project
+				filter.Project = at.Project
 			}
-			log := audit.Of(at.home)
+			log := audit.Of(at.Home)
 			records, cursor, err := log.Newest(cmp.Or(last, math.MaxInt), filter)
 			if err != nil {
 				return err

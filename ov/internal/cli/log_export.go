@@ -7,10 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ov-guard/ov/ov/internal/judge"
 	"github.com/ov-guard/ov/ov/internal/otlp"
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/ov/internal/weburl"
 	"github.com/ov-guard/ov/shared/dirs"
+	"github.com/ov-guard/ov/shared/event"
 )
 
 // exportPause is the time between a background export's looks at the log.
@@ -35,7 +37,7 @@ func logExportCommand() *cobra.Command {
 				exportForWindow(home)
 				return nil
 			}
-			stack := policy.Load(home, "", "")
+			stack := policy.At(event.Place{Home: home})
 			collectors, err := chooseCollectors(stack, address)
 			if err != nil {
 				return err
@@ -72,7 +74,7 @@ func logExportCommand() *cobra.Command {
 }
 
 func chooseCollectors(stack policy.Stack, address string) ([]otlp.Collector, error) {
-	collectors := stack.Collectors()
+	collectors := otlp.Collectors(stack)
 	if address != "" {
 		// A policy's headers go to its own endpoint and to no other.
 		if i := slices.IndexFunc(collectors, func(c otlp.Collector) bool { return c.Endpoint == address }); i >= 0 {
@@ -103,11 +105,11 @@ func senderOf(stack policy.Stack) otlp.Sender {
 // collector that fails is left alone until then; "ov doctor" reports why.
 func exportForWindow(home dirs.Home) {
 	failed := map[string]bool{}
-	for end, last := time.Now().Add(policy.ExportWindow+exportPause), false; !last; {
+	for end, last := time.Now().Add(judge.ExportWindow+exportPause), false; !last; {
 		time.Sleep(exportPause)
-		stack, working := policy.Load(home, "", ""), false
+		stack, working := policy.At(event.Place{Home: home}), false
 		last = time.Now().After(end)
-		for _, collector := range stack.Collectors() {
+		for _, collector := range otlp.Collectors(stack) {
 			if !failed[collector.Endpoint] {
 				_, err := collector.Export(home, senderOf(stack))
 				failed[collector.Endpoint], working = err != nil, working || err == nil

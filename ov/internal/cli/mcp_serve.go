@@ -24,7 +24,7 @@ func mcpServeCommands() []*cobra.Command {
 			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
-			return server.Serve(ctx, at.home, at.dir, version())
+			return server.Serve(ctx, at.Home, at.Dir, version())
 		},
 	}}
 }

@@ -48,7 +48,7 @@ func (f *mcpFlags) addTo(cmd *cobra.Command) {
 
 func mcpGate() (vet.Vetter, error) {
 	at, err := here()
-	return vet.Vetter{Gate: gate.Gate{Place: target.Place{Home: at.home, Dir: at.dir}}}, err
+	return vet.Vetter{Gate: gate.Gate{Place: target.Place{Home: at.Home, Dir: at.Dir}}}, err
 }
 
 func (f *mcpFlags) gate() (vet.Vetter, error) {

@@ -9,9 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/ov/internal/policy/document"
-	"github.com/ov-guard/ov/runtime/claudecode"
+	"github.com/ov-guard/ov/shared/dirs"
+	"github.com/ov-guard/ov/shared/event"
 )
 
 func policyCommand() *cobra.Command {
@@ -36,12 +38,12 @@ func policyInitCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			path, mode := policy.UserFile(at.home), fs.FileMode(0o600)
+			path, mode := policy.UserFile(at.Home), fs.FileMode(0o600)
 			switch {
 			case forProject && len(args) > 0:
 				return errors.New("give a FILE or --project, not both")
 			case forProject:
-				path, mode = filepath.Join(at.project, policy.ProjectFile), 0o644
+				path, mode = filepath.Join(at.Project, dirs.ProjectPolicy), 0o644
 			case len(args) > 0:
 				path, mode = args[0], 0o644
 			}
@@ -54,7 +56,7 @@ func policyInitCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().BoolVar(&forProject, "project", false, "write this project's "+policy.ProjectFile)
+	cmd.Flags().BoolVar(&forProject, "project", false, "write this project's "+dirs.ProjectPolicy)
 	return cmd
 }
 
@@ -76,10 +78,10 @@ func createFile(path string, content []byte, mode fs.FileMode) error {
 
 // policyStack returns the layers that apply here, or else the named files. One
 // that is not called .ov.toml is read with a team's powers, which are the widest.
-func policyStack(files []string) (place, policy.Stack, error) {
+func policyStack(files []string) (event.Place, policy.Stack, error) {
 	at, err := here()
 	if err != nil || len(files) == 0 {
-		return at, policy.Load(at.home, at.dir, at.project), err
+		return at, policy.At(at), err
 	}
 	var stack policy.Stack
 	for _, file := range files {
@@ -91,7 +93,7 @@ func policyStack(files []string) (place, policy.Stack, error) {
 			return at, stack, withHint(err, "`ov policy init` writes a policy to start from.")
 		}
 		owner := policy.Team
-		if filepath.Base(path) == policy.ProjectFile {
+		if filepath.Base(path) == dirs.ProjectPolicy {
 			owner = policy.Project
 		}
 		stack.Layers = append(stack.Layers, policy.ReadFile(owner, path))
@@ -187,7 +189,7 @@ func policyTestCommand() *cobra.Command {
 				if l.Err != nil {
 					return withHint(fmt.Errorf("%s: %w", l.Source, l.Err), "`ov policy check` lists each problem.")
 				}
-				trials = append(trials, l.Test(at.agentPlace())...)
+				trials = append(trials, l.Test(at, agents.Describe)...)
 			}
 			for _, trial := range trials {
 				if !trial.Passed {
@@ -212,8 +214,4 @@ func policyTestCommand() *cobra.Command {
 	}
 	jsonFlag(cmd, &asJSON)
 	return cmd
-}
-
-func (p place) agentPlace() claudecode.Place {
-	return claudecode.Place{Dir: p.dir, Project: p.project, Home: p.home}
 }

@@ -15,15 +15,18 @@ import (
 	"aead.dev/minisign"
 	"github.com/spf13/cobra"
 
+	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/ov/internal/policy/bundle"
 	"github.com/ov-guard/ov/ov/internal/policy/document"
 	"github.com/ov-guard/ov/ov/internal/prompt"
 	"github.com/ov-guard/ov/ov/internal/statefile"
+	"github.com/ov-guard/ov/shared/dirs"
+	"github.com/ov-guard/ov/shared/event"
 )
 
 // signingKey is where the secret key is kept unless the user names a file: outside every repository.
-func (p place) signingKey() string { return filepath.Join(p.home.Config(), "signing.key") }
+func signingKey(home dirs.Home) string { return filepath.Join(home.Config(), "signing.key") }
 
 func policyKeygenCommand() *cobra.Command {
 	var passwordOnStdin bool
@@ -39,7 +42,7 @@ func policyKeygenCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			secretPath := append(args, at.signingKey())[0]
+			secretPath := append(args, signingKey(at.Home))[0]
 			publicPath := strings.TrimSuffix(secretPath, ".key") + ".pub"
 			for _, path := range [...]string{secretPath, publicPath} {
 				if _, err := os.Lstat(path); err == nil {
@@ -127,7 +130,7 @@ func policySignCommand() *cobra.Command {
 			if b.Serial, err = nextSerial(output, serial, cmd.Flags().Changed("serial")); err != nil {
 				return err
 			}
-			key, err := readSecretKey(cmd, cmp.Or(keyPath, at.signingKey()))
+			key, err := readSecretKey(cmd, cmp.Or(keyPath, signingKey(at.Home)))
 			if err != nil {
 				return err
 			}
@@ -146,7 +149,7 @@ func policySignCommand() *cobra.Command {
 }
 
 // signable returns a policy's text once it is valid and its examples pass.
-func signable(path string, at place) ([]byte, error) {
+func signable(path string, at event.Place) ([]byte, error) {
 	source, err := statefile.Read(path, document.MaxSize)
 	if err != nil {
 		return nil, err
@@ -156,7 +159,7 @@ func signable(path string, at place) ([]byte, error) {
 		return nil, withHint(fmt.Errorf("%s: %w", path, err), "`ov policy check FILE` lists each problem.")
 	}
 	layer := policy.Layer{Owner: policy.Team, Source: path, Policy: parsed}
-	for _, trial := range layer.Test(at.agentPlace()) {
+	for _, trial := range layer.Test(at, agents.Describe) {
 		if !trial.Passed {
 			return nil, withHint(errors.New(trial.String()), "Nothing was signed. `ov policy test FILE` lists each failure.")
 		}

@@ -11,6 +11,7 @@ import (
 	"aead.dev/minisign"
 	"github.com/spf13/cobra"
 
+	"github.com/ov-guard/ov/ov/internal/doctor"
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/ov/internal/policy/bundle"
 	"github.com/ov-guard/ov/ov/internal/policy/membership"
@@ -186,7 +187,7 @@ func statusOf(home dirs.Home, t *membership.Team) teamStatus {
 		status.SignedBy, status.Serial, status.Mode = t.Bundle.KeyID, t.Bundle.Serial, string(t.Policy.Mode)
 		status.Expires, status.Expired = t.Bundle.Expires, t.Bundle.Expired()
 	}
-	health := policy.TeamCheckup(home, t)
+	health := doctor.PolicyHealth(home, policy.TeamStack(t))
 	status.Issues = slices.Concat(health.Problems, health.Warnings)
 	return status
 }

@@ -6,10 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ov-guard/ov/ov/internal/judge"
 	replaying "github.com/ov-guard/ov/ov/internal/replay"
 	"github.com/ov-guard/ov/runtime/audit"
-	"github.com/ov-guard/ov/runtime/claudecode"
 	"github.com/ov-guard/ov/shared/hookcmd"
 )
 
@@ -20,7 +18,7 @@ func replay(cmd *cobra.Command, paths []string, options hookcmd.Options, asJSON 
 	if err != nil {
 		return err
 	}
-	report, err := replaying.Replayer{Judge: judge.Call, Options: options, Place: claudecode.Place{Dir: at.dir, Home: at.home}}.Run(paths)
+	report, err := replaying.Replayer{Options: options, Place: at}.Run(paths)
 	if err == nil && report.Transcripts == 0 {
 		err = errors.New("there is no transcript to replay")
 	}

@@ -13,6 +13,7 @@ import (
 	installer "github.com/ov-guard/ov/installer/claudecode"
 	"github.com/ov-guard/ov/ov/internal/review"
 	"github.com/ov-guard/ov/ov/internal/review/model"
+	"github.com/ov-guard/ov/shared/event"
 )
 
 const reviewHookName = "the review hook"
@@ -72,7 +73,7 @@ func enableReview(cmd *cobra.Command, request installer.Request, given review.Se
 		return err
 	}
 	// Falling back to the defaults could send to a server that the user had chosen not to use.
-	settings, err := review.LoadSettings(at.home)
+	settings, err := review.LoadSettings(at.Home)
 	if err != nil && !errors.Is(err, review.ErrNotSetUp) {
 		return withHint(err, "Mend that file, or delete it to start again.")
 	}
@@ -93,7 +94,7 @@ func enableReview(cmd *cobra.Command, request installer.Request, given review.Se
 		warn(cmd, "%s", reviewDisclosure(settings))
 		return reportChange(cmd, reviewHookName, request, change)
 	}
-	if err := settings.Save(at.home); err != nil {
+	if err := settings.Save(at.Home); err != nil {
 		return withHint(err, "The hook is installed, but these settings are not saved. Mend that and enable review again.")
 	}
 	say(cmd, "Review is %s.\n%s", reviewState(settings), reviewDisclosure(settings))
@@ -154,7 +155,7 @@ func reviewState(s review.Settings) string {
 	return "on"
 }
 
-func reviewKeySource(cmd *cobra.Command, settings review.Settings, at place) (string, error) {
+func reviewKeySource(cmd *cobra.Command, settings review.Settings, at event.Place) (string, error) {
 	conn, err := connectReviewer(cmd, settings, at)
 	if err != nil {
 		return "", err
@@ -162,10 +163,10 @@ func reviewKeySource(cmd *cobra.Command, settings review.Settings, at place) (st
 	return conn.KeySource, nil
 }
 
-func connectReviewer(cmd *cobra.Command, settings review.Settings, at place) (*review.Connection, error) {
+func connectReviewer(cmd *cobra.Command, settings review.Settings, at event.Place) (*review.Connection, error) {
 	ctx, cancel := context.WithTimeout(cmd.Context(), settings.Timeout())
 	defer cancel()
-	return review.Connect(ctx, settings.Config, at.home, at.project)
+	return review.Connect(ctx, settings.Config, at.Home, at.Project)
 }
 
 func reviewDisableCommand() *cobra.Command {
@@ -181,9 +182,9 @@ func reviewDisableCommand() *cobra.Command {
 				return err
 			}
 			// This goes first, and stops running sessions too. Settings that do not load are off already.
-			if settings, err := review.LoadSettings(at.home); err == nil && !request.DryRun {
+			if settings, err := review.LoadSettings(at.Home); err == nil && !request.DryRun {
 				settings.Enabled = false
-				if err := settings.Save(at.home); err != nil {
+				if err := settings.Save(at.Home); err != nil {
 					return err
 				}
 				say(cmd, "Review is off. Its settings are kept for `ov review enable`.")

@@ -11,6 +11,7 @@ import (
 
 	installer "github.com/ov-guard/ov/installer/claudecode"
 	"github.com/ov-guard/ov/ov/internal/review"
+	"github.com/ov-guard/ov/shared/event"
 )
 
 type reviewStatus struct {
@@ -58,12 +59,12 @@ func reviewStatusCommand() *cobra.Command {
 	return cmd
 }
 
-func reviewSettings() (place, review.Settings, error) {
+func reviewSettings() (event.Place, review.Settings, error) {
 	at, err := here()
 	if err != nil {
 		return at, review.Settings{}, err
 	}
-	settings, err := review.LoadSettings(at.home)
+	settings, err := review.LoadSettings(at.Home)
 	if errors.Is(err, review.ErrNotSetUp) {
 		return at, settings, withHint(err, "Run `ov review enable`, with --shadow to try it without effect.")
 	} else if err != nil {
@@ -72,10 +73,10 @@ func reviewSettings() (place, review.Settings, error) {
 	return at, settings, nil
 }
 
-func inspectReview(cmd *cobra.Command, settings review.Settings, at place) (reviewStatus, error) {
+func inspectReview(cmd *cobra.Command, settings review.Settings, at event.Place) (reviewStatus, error) {
 	s := reviewStatus{Settings: settings, URL: settings.URL(), Problems: []string{}}
 	s.CredentialCommand = "" // It may spell out a key.
-	s.Hooks = append([]installer.Source{}, installer.At(at.home, at.dir).ReviewSources()...)
+	s.Hooks = append([]installer.Source{}, installer.At(at.Home, at.Dir).ReviewSources()...)
 	var err error
 	if settings.Enabled {
 		if s.KeySource, err = reviewKeySource(cmd, settings, at); err != nil {
@@ -85,7 +86,7 @@ func inspectReview(cmd *cobra.Command, settings review.Settings, at place) (revi
 			s.Problems = append(s.Problems, "no settings file for this directory has the hook; run `ov review enable`")
 		}
 	}
-	s.Activity, err = review.ReadActivity(at.home)
+	s.Activity, err = review.ReadActivity(at.Home)
 	return s, err
 }
 

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -10,9 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ov-guard/ov/ov/internal/judge"
+	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/ov/internal/review"
-	"github.com/ov-guard/ov/runtime/claudecode"
-	"github.com/ov-guard/ov/runtime/guard"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
@@ -65,16 +63,8 @@ func reviewOneCommand(command string, history review.History) (review.Outcome, e
 	if err != nil {
 		return review.Outcome{}, err
 	}
-	input, err := json.Marshal(map[string]string{"command": command})
-	if err != nil {
-		return review.Outcome{}, err
-	}
-	e, err := claudecode.ToolCall("Bash", input, claudecode.Place{Dir: at.dir, Home: at.home})
-	if err != nil {
-		return review.Outcome{}, err
-	}
-	reviewer := review.Reviewer{Settings: settings, Local: judge.Call}
-	return reviewer.Review(&guard.Call{Event: e, Options: hookcmd.Defaults()}, func(*event.Event) review.History { return history }), nil
+	prompt := judge.Prompt(event.NewRun(at, command), policy.At(at).Under(hookcmd.Defaults()))
+	return settings.Review(prompt, func(*event.Event) review.History { return history }), nil
 }
 
 func reviewEvalCommand() *cobra.Command {

@@ -13,7 +13,6 @@ import (
 
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/ov/internal/scan"
-	"github.com/ov-guard/ov/runtime/guard"
 	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
@@ -126,14 +125,9 @@ func (o *scanOptions) finderAt(dir string) (scan.Finder, error) {
 	if wd, err := os.Getwd(); err == nil && project == dir && isUnder(dir, wd) && !scan.IsRepository(dir) {
 		project = wd
 	}
-	call := &guard.Call{Event: &event.Event{Home: string(home), Dir: dir, Project: project}}
-	call.Options = hookcmd.Defaults()
-	if err := policy.Tune(call); err != nil {
-		return nil, err
-	}
-	call.BlockAt = cmp.Or(o.blockAt, call.BlockAt)
-	call.Findings("") // A first use makes the call safe to share.
-	return call.Findings, nil
+	scanner, err := policy.Scanner(event.Place{Home: home, Dir: dir, Project: project}, hookcmd.Defaults())
+	scanner.BlockAt = cmp.Or(o.blockAt, scanner.BlockAt)
+	return scanner.Findings, err
 }
 
 func isUnder(path, dir string) bool {

@@ -31,9 +31,9 @@ func openVault(global bool) (*vault.Store, vault.Scope, error) {
 		return nil, "", err
 	}
 	if global {
-		return vault.At(at.home), vault.Global, nil
+		return vault.At(at.Home), vault.Global, nil
 	}
-	return vault.At(at.home), vault.Project(at.project), nil
+	return vault.At(at.Home), vault.Project(at.Project), nil
 }
 
 // readVault returns the global secrets, or all that the project sees.

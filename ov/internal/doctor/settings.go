@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	installer "github.com/ov-guard/ov/installer/claudecode"
+	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/hookcmd"
 )
 
@@ -60,7 +61,7 @@ func (e *exam) reinstall(s installer.Settings, options hookcmd.Options) string {
 	var flags []string
 	if options != hookcmd.Defaults() {
 		const firstFlag = 3 // After "hook AGENT EVENT" come the flags, which install takes too.
-		flags = hookcmd.Command{Options: options}.Args()[firstFlag:]
+		flags = hookcmd.Command{Agent: agent.ClaudeCode.ID, Options: options}.Args()[firstFlag:]
 	}
 	mend := "Run " + e.command("hook install", s.Scope, flags...)
 	if dir := filepath.Dir(filepath.Dir(s.Path)); s.Scope == installer.Local && dir != e.host.Dir {

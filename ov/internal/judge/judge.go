@@ -1,32 +1,91 @@
-// Package judge puts every guard behind one function, so that the hook,
-// "ov check", vault_run and the reviewer cannot disagree about a call.
+// Package judge is the whole pipeline, so that the hook, "ov check",
+// vault_run and the reviewer cannot disagree about a call.
 package judge
 
 import (
+	"slices"
+
+	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/mcp/gate"
 	"github.com/ov-guard/ov/ov/internal/policy"
-	"github.com/ov-guard/ov/ov/internal/review"
+	"github.com/ov-guard/ov/runtime/adapter"
+	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/runtime/hook"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
-// Call returns the verdicts of the built-in guards and of policy.
-func Call(c *guard.Call) []verdict.Verdict { return policy.Govern(c, builtin) }
+// Answer takes a hook's call from its facts to its reply.
+func Answer(call hook.Request) hook.Answer {
+	known := facts.Of(call.Event())
+	rules := policy.At(known.Place).Under(call.Options)
 
-// Hook is Call for a hook, where a permission prompt goes on to the reviewer.
-func Hook(c *guard.Call) []verdict.Verdict {
-	if c.Phase == event.Permission {
-		return review.Answer(c, Call)
+	var verdicts []verdict.Verdict
+	switch {
+	case call.Failure != "":
+		verdicts = rules.Refuse(call.Failure)
+	case known.Phase == event.Permission:
+		verdicts = reviewed(known.Event, rules)
+	default:
+		verdicts = guards(known, rules)
+		verdicts = govern(known, rules, verdicts)
+		verdicts = append(verdicts, upkeep(call.Call, rules, verdicts)...)
 	}
-	return Call(c)
+
+	// Nothing above has written a file or started a process that outlives it.
+	if known.Session != hookcmd.CanarySession {
+		verdict.RunTasks(verdicts)
+	}
+	outcome := verdict.Fit(verdicts, call.Abilities())
+	return hook.Answer{Verdicts: verdicts, Reply: call.Reply(outcome)}
 }
 
-func builtin(c *guard.Call) []verdict.Verdict {
-	verdicts := guard.Builtin(c)
-	if c.Guards.Has(hookcmd.MCP) && c.Failure == "" {
-		verdicts = append(verdicts, gate.Guard(c)...)
+// Check returns the verdicts that the hook would give on a call, and changes nothing.
+func Check(known *facts.Call, rules policy.Rules) []verdict.Verdict {
+	verdicts := govern(known, rules, guards(known, rules))
+	return slices.DeleteFunc(verdicts, func(v verdict.Verdict) bool { return v.Rule == "" })
+}
+
+// guards runs the built-in guards: once, and again only if a layer that is on trial would tune them otherwise.
+func guards(known *facts.Call, rules policy.Rules) []verdict.Verdict {
+	var verdicts []verdict.Verdict
+	for _, tuned := range rules.Tunings(known) {
+		found := guard.Check(known, tuned.Settings)
+		if tuned.Guards.Has(hookcmd.MCP) {
+			found = append(found, gate.Check(known, tuned.Guards)...)
+		}
+		verdicts = tuned.Add(verdicts, found)
 	}
 	return verdicts
+}
+
+// govern adds the verdicts of the policy's own rules. If they mask part of a call, the call that will
+// really run is judged too: masking a quote, a comment sign or a --dry-run can make a harmless command harmful.
+func govern(known *facts.Call, rules policy.Rules, verdicts []verdict.Verdict) []verdict.Verdict {
+	verdicts = rules.Apply(known, verdicts)
+	masks := policy.Masks(known.Event, verdicts)
+	if len(masks) == 0 {
+		return verdicts
+	}
+	masked, err := withMasks(known.Event, masks)
+	if err != nil {
+		return append(verdicts, verdict.ParseError.Verdict())
+	}
+	return policy.AfterMasking(verdicts, rules.Apply(masked, guards(masked, rules)))
+}
+
+// withMasks returns the facts of the same call with the edits applied to its arguments.
+func withMasks(e *event.Event, masks []verdict.Edit) (*facts.Call, error) {
+	arguments, err := adapter.ReadMember(e.RawInput)
+	if err != nil || len(arguments.Texts) != len(e.Input) {
+		return nil, verdict.ParseError
+	}
+	masked, err := agents.Describe(e.Agent, e.Tool, arguments.Rewritten(masks), e.Place)
+	if err != nil {
+		return nil, err
+	}
+	masked.Session, masked.Planning = e.Session, e.Planning
+	return facts.Of(masked), nil
 }

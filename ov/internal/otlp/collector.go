@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/ov-guard/ov/ov/internal/endpoint"
+	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/ov/internal/weburl"
 )
 
@@ -27,6 +28,15 @@ type Collector struct {
 	// Endpoint is its base URL, or the full URL of its logs.
 	Endpoint string
 	Headers  map[string]string
+}
+
+// Collectors returns where a policy exports the log to.
+func Collectors(stack policy.Stack) []Collector {
+	var collectors []Collector
+	for _, log := range stack.Exports() {
+		collectors = append(collectors, Collector{Endpoint: log.Endpoint, Headers: log.Headers})
+	}
+	return collectors
 }
 
 // address returns the URL to post to.

@@ -19,14 +19,17 @@ type layerRule struct {
 }
 
 // allowance returns an Allow for each rule that is needed to cover the call, or nothing if any of it is left uncovered.
-func (g governor) allowance(s *subject) []verdict.Verdict {
+func (r Rules) allowance(s *subject) []verdict.Verdict {
 	var all, enforced []layerRule
-	for _, l := range g.Layers {
+	for _, l := range r.Layers {
 		for i := range l.Policy.Rules {
-			if r := &l.Policy.Rules[i]; r.Action == document.Allow && l.Owner != Project {
-				if all = append(all, layerRule{l, r}); r.Mode == document.Enforce && !g.silenced(l) {
-					enforced = append(enforced, layerRule{l, r})
-				}
+			rule := &l.Policy.Rules[i]
+			if rule.Action != document.Allow || l.Owner == Project {
+				continue
+			}
+			all = append(all, layerRule{l, rule})
+			if rule.Mode == document.Enforce && !r.silenced(l) {
+				enforced = append(enforced, layerRule{l, rule})
 			}
 		}
 	}
@@ -36,8 +39,11 @@ func (g governor) allowance(s *subject) []verdict.Verdict {
 	}
 	var verdicts []verdict.Verdict
 	for _, grant := range used {
-		v := verdict.Verdict{Decision: verdict.Allow, Guard: Guard, Rule: grant.rule.ID, Layer: string(grant.layer.Owner), Monitored: onTrial}
-		if v.Reason = say(grant.layer, grant.rule, "allows this call"); !among(v, verdicts) {
+		v := verdict.Verdict{
+			Decision: verdict.Allow, Guard: Guard, Rule: grant.rule.ID, Layer: string(grant.layer.Owner),
+			Reason: say(grant.layer, grant.rule, "allows this call"), Monitored: onTrial,
+		}
+		if !among(v, verdicts) {
 			verdicts = append(verdicts, v)
 		}
 	}
@@ -47,12 +53,17 @@ func (g governor) allowance(s *subject) []verdict.Verdict {
 // cover returns the grants that between them cover all of the call, or nil.
 func (s *subject) cover(grants []layerRule) []layerRule {
 	grants = slices.DeleteFunc(slices.Clone(grants), func(g layerRule) bool { return !s.admits(g.rule) })
-	if len(grants) == 0 || s.Truncated || !s.Effects().KnownExceptLocalScripts() || s.leavesSandbox() || s.isTheUsers(grants) {
+	if len(grants) == 0 || s.LeavesSandbox || s.isTheUsers(grants) {
+		return nil
+	}
+	if s.Truncated || !s.Effects().KnownExceptLocalScripts() {
 		return nil
 	}
 	// A test of a command line's text says nothing of its second command.
-	single := !s.does(event.Run) && !s.does(event.RunOther) || len(s.needs()) == 1 && !s.Effects().Sets && !s.does(event.RunOther)
-	if i := slices.IndexFunc(grants, func(g layerRule) bool { return !namesPart(g.rule) && (single || len(g.rule.Where) == 0) }); i >= 0 {
+	oneCommand := len(s.needs()) == 1 && !s.Effects().Sets
+	single := !s.Does(event.RunOther) && (oneCommand || !s.Does(event.Run))
+	coversAll := func(g layerRule) bool { return !namesPart(g.rule) && (single || len(g.rule.Where) == 0) }
+	if i := slices.IndexFunc(grants, coversAll); i >= 0 {
 		return grants[i : i+1]
 	}
 	if s.Effects().Sets || slices.ContainsFunc(s.Actions, outOfSight) {
@@ -72,7 +83,7 @@ func (s *subject) cover(grants []layerRule) []layerRule {
 // admits reports whether an allow rule's tool and where fit the call.
 func (s *subject) admits(r *document.Rule) bool {
 	// What an MCP tool does with a command, a path or a URL is a guess, so only a rule that names it allows it.
-	if !namesTool(r, s.Tool) || len(r.Tool) == 0 && s.does(event.CallServer) {
+	if !s.isNamedBy(r) || len(r.Tool) == 0 && s.Does(event.CallServer) {
 		return false
 	}
 	picked, err := s.pick(r)
@@ -82,18 +93,21 @@ func (s *subject) admits(r *document.Rule) bool {
 // isTheUsers reports whether a prompt is more than a check of the call: a question, a
 // plan, a change while planning, or a change of a protected file that no grant names.
 func (s *subject) isTheUsers(grants []layerRule) bool {
-	if s.Tool == "AskUserQuestion" || s.Tool == "ExitPlanMode" {
+	if s.Class == event.QuestionTool {
 		return true
 	}
 	named := func(name string) bool {
 		return slices.ContainsFunc(grants, func(g layerRule) bool {
-			return slices.ContainsFunc(g.rule.Path, func(p match.Path) bool { return Protected(string(p)) && s.coversName(g.layer, p, name) })
+			return slices.ContainsFunc(g.rule.Path, func(p match.Path) bool {
+				return Protected(string(p), s.Place) && s.coversName(g.layer, p, name)
+			})
 		})
 	}
+	reserved := func(name string) bool { return Protected(name, s.Place) && !named(name) }
 	for _, p := range s.parts() {
 		for _, t := range p.touches {
-			if (t.access == document.Write || t.access == document.Delete) &&
-				(s.Planning || slices.ContainsFunc(s.names(t), func(name string) bool { return Protected(name) && !named(name) })) {
+			changes := accessOf(t) == document.Write || accessOf(t) == document.Delete
+			if changes && (s.Planning || slices.ContainsFunc(s.Locate(t).Names(), reserved)) {
 				return true
 			}
 		}
@@ -101,14 +115,10 @@ func (s *subject) isTheUsers(grants []layerRule) bool {
 	return false
 }
 
-func (s *subject) leavesSandbox() bool {
-	picked, err := s.pick(&document.Rule{Where: []*match.Query{match.NewQuery("$.dangerouslyDisableSandbox")}})
-	return err != nil || picked.matched
-}
-
 // outOfSight reports whether an action does something that its parts do not show.
 func outOfSight(a event.Action) bool {
-	return a.Kind == event.RunOther || filepath.IsAbs(a.Glob) || strings.HasPrefix(a.Glob, "~") || strings.Contains(a.Glob, "..")
+	leavesFolder := filepath.IsAbs(a.Glob) || strings.HasPrefix(a.Glob, "~") || strings.Contains(a.Glob, "..")
+	return a.Kind == event.RunOther || leavesFolder
 }
 
 // needs lists what must be covered: each command, and each file and host that is reached by no command.
@@ -117,7 +127,7 @@ func (s *subject) needs() []*part {
 	own := parts[0]
 	var needs []*part
 	for _, t := range own.touches {
-		needs = append(needs, &part{touches: []*touch{t}, hosts: own.hosts})
+		needs = append(needs, &part{touches: []effect.Effect{t}, hosts: own.hosts})
 	}
 	if len(own.hosts) > 0 {
 		needs = append(needs, &part{hosts: own.hosts})
@@ -138,7 +148,7 @@ func transparent(p *part) bool {
 
 // plain reports whether a command is all there in its words.
 func plain(c *effect.Command) bool {
-	return len(c.Assigns) == 0 && len(c.Words) > 0 && !slices.ContainsFunc(c.Words, func(w effect.Word) bool { return !w.Known })
+	return len(c.Assigns) == 0 && every(c.Words, func(w effect.Word) bool { return w.Known })
 }
 
 // covers needs a command pattern for a command and a path pattern for a file. The
@@ -152,8 +162,11 @@ func (s *subject) covers(g layerRule, p *part) bool {
 	} else if len(r.Command) > 0 || len(p.touches) > 0 && len(r.Path) == 0 || !namesPart(r) {
 		return false
 	}
-	return (len(r.Host) == 0 || every(p.hosts, func(host string) bool { return !strings.Contains(host, effect.Unknown) && namesHost(r, host) })) &&
-		(len(r.Path) == 0 || every(p.touches, func(t *touch) bool { return s.coversTouch(g, t) }))
+	coversHost := func(host string) bool { return !strings.Contains(host, effect.Unknown) && namesHost(r, host) }
+	if len(r.Host) > 0 && !every(p.hosts, coversHost) {
+		return false
+	}
+	return len(r.Path) == 0 || every(p.touches, func(e effect.Effect) bool { return s.coversTouch(g, e) })
 }
 
 // isCoveredBy also takes a pattern that spells a command out behind its wrappers, as "uv run pytest *" does pytest.
@@ -167,11 +180,12 @@ func (p *part) isCoveredBy(pattern match.Command) bool {
 }
 
 // coversTouch wants every name of the file covered, so that a link cannot lead out of what is allowed.
-func (s *subject) coversTouch(g layerRule, t *touch) bool {
-	if strings.Contains(t.path, effect.Unknown) || len(g.rule.Access) > 0 && !slices.Contains(g.rule.Access, t.access) {
+func (s *subject) coversTouch(g layerRule, e effect.Effect) bool {
+	otherAccess := len(g.rule.Access) > 0 && !slices.Contains(g.rule.Access, accessOf(e))
+	if otherAccess || strings.Contains(e.Path+e.Matching, effect.Unknown) {
 		return false
 	}
-	return every(s.names(t), func(name string) bool {
+	return every(s.Locate(e).Names(), func(name string) bool {
 		return slices.ContainsFunc(g.rule.Path, func(p match.Path) bool { return s.coversName(g.layer, p, name) })
 	})
 }

@@ -6,10 +6,8 @@ import (
 	"path/filepath"
 
 	"github.com/ov-guard/ov/ov/internal/policy/document"
-	"github.com/ov-guard/ov/runtime/claudecode"
-	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/shared/event"
-	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
@@ -27,8 +25,11 @@ func (t Trial) String() string {
 	return fmt.Sprintf("%s: %s, %s: %s", t.Source, t.ID, t.Example, t.Why)
 }
 
+// Describer returns the event that precedes a call of a tool with the given JSON arguments.
+type Describer func(by event.Agent, tool string, input []byte, at event.Place) (*event.Event, error)
+
 // Test runs a layer's examples, each against its own rule alone. Nothing is executed.
-func (l *Layer) Test(place claudecode.Place) []Trial {
+func (l *Layer) Test(place event.Place, describe Describer) []Trial {
 	var trials []Trial
 	for _, d := range l.Policy.Detectors {
 		trials = appendTrials(trials, d.ID, d.Matches, d.Ignores, func(text string) (bool, error) {
@@ -38,7 +39,7 @@ func (l *Layer) Test(place claudecode.Place) []Trial {
 	for i := range l.Policy.Rules {
 		r := &l.Policy.Rules[i]
 		trials = appendTrials(trials, r.ID, r.Matches, r.Ignores, func(example document.Example) (bool, error) {
-			return l.matches(r, example, place)
+			return l.matches(r, example, place, describe)
 		})
 	}
 	for i := range trials {
@@ -68,7 +69,7 @@ func appendTrials[T any](trials []Trial, id string, matches, ignores []T, try fu
 	return trials
 }
 
-func (l *Layer) matches(r *document.Rule, example document.Example, place claudecode.Place) (bool, error) {
+func (l *Layer) matches(r *document.Rule, example document.Example, place event.Place, describe Describer) (bool, error) {
 	if l.Owner == Project {
 		place.Dir = filepath.Dir(l.Source)
 	}
@@ -76,14 +77,15 @@ func (l *Layer) matches(r *document.Rule, example document.Example, place claude
 	if err != nil || example.Input == nil {
 		input = []byte("{}")
 	}
-	e, callErr := claudecode.ToolCall(example.Tool, input, place)
+	e, callErr := describe("", example.Tool, input, place)
 	if err != nil || callErr != nil {
 		return false, verdict.ParseError
 	}
 	if r.Action.AfterCall() {
 		e.Phase, e.Result = event.AfterTool, []event.Text{{Value: example.Result}}
 	}
-	s := &subject{Call: &guard.Call{Event: e, Options: hookcmd.Defaults(), Rehearsal: true}, imagined: true}
+	s := newSubject(facts.Of(e))
+	s.imagined = true
 	if r.Action == document.Allow {
 		return s.cover([]layerRule{{l, r}}) != nil, nil
 	}

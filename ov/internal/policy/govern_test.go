@@ -1,4 +1,4 @@
-package policy
+package policy_test
 
 import (
 	"crypto/rand"
@@ -13,11 +13,14 @@ import (
 	"aead.dev/minisign"
 
 	"github.com/ov-guard/ov/detectors/secret/sample"
+	"github.com/ov-guard/ov/ov/internal/agents"
+	"github.com/ov-guard/ov/ov/internal/judge"
+	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/ov/internal/policy/bundle"
 	"github.com/ov-guard/ov/ov/internal/statefile"
 	"github.com/ov-guard/ov/ov/internal/team"
-	"github.com/ov-guard/ov/runtime/claudecode"
-	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/runtime/facts"
+	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
@@ -31,14 +34,14 @@ type setup struct{ team, user, project, flags string }
 
 type machine struct {
 	*testing.T
-	place   claudecode.Place
+	place   event.Place
 	options hookcmd.Options
 }
 
 func (s setup) on(t *testing.T) machine {
 	home := t.TempDir()
 	project := filepath.Join(home, "project")
-	m := machine{T: t, place: claudecode.Place{Dir: project, Project: project, Home: dirs.Home(home)}}
+	m := machine{T: t, place: event.Place{Dir: project, Launch: project, Project: project, Home: dirs.Home(home)}}
 	line, err := hookcmd.Parse(strings.Fields("hook claude-code pre-tool-use " + s.flags))
 	m.must(err)
 	m.options = line.Options
@@ -47,7 +50,7 @@ func (s setup) on(t *testing.T) machine {
 		m.write("../.config/ov/policy.toml", "version = 1\n"+s.user)
 	}
 	if s.project != "" {
-		m.write(ProjectFile, "version = 1\n"+s.project)
+		m.write(dirs.ProjectPolicy, "version = 1\n"+s.project)
 	}
 	if s.team != "" {
 		public, secret, err := minisign.GenerateKey(rand.Reader)
@@ -80,10 +83,14 @@ func (m machine) call(tool string, input object, result any) ([]verdict.Verdict,
 	}
 	raw, err := json.Marshal(envelope)
 	m.must(err)
-	e, err := claudecode.Decode(raw, phase, m.place)
+	call, err := agents.Adapter(agent.ClaudeCode.ID).Decode(hookcmd.Command{Phase: phase}, raw, m.place)
 	m.must(err)
-	verdicts := Govern(&guard.Call{Event: &e.Event, Options: m.options, Rehearsal: true}, guard.Builtin)
-	return verdicts, string(e.Reply(verdicts))
+	verdicts := m.check(call.Event())
+	return verdicts, string(call.Reply(verdict.Fit(verdicts, call.Abilities())).Stdout)
+}
+
+func (m machine) check(e *event.Event) []verdict.Verdict {
+	return judge.Check(facts.Of(e), policy.At(e.Place).Under(m.options))
 }
 
 // want checks a call's verdicts, each written DECISION:RULE@LAYER, in brackets if it is monitored.
@@ -208,9 +215,9 @@ func TestBrokenFileAsks(t *testing.T) {
 	}
 
 	m = setup{user: nothing}.on(t)
-	m.must(os.Remove(UserFile(m.place.Home)))
-	m.must(os.Symlink("nowhere", UserFile(m.place.Home)))
-	m.must(os.Symlink(os.DevNull, filepath.Join(m.place.Project, ProjectFile)))
+	m.must(os.Remove(policy.UserFile(m.place.Home)))
+	m.must(os.Symlink("nowhere", policy.UserFile(m.place.Home)))
+	m.must(os.Symlink(os.DevNull, filepath.Join(m.place.Project, dirs.ProjectPolicy)))
 	m.bash("ls", "ask:broken-policy@project ask:broken-policy@user")
 
 	m = setup{user: nothing}.on(t)
@@ -221,7 +228,7 @@ func TestBrokenFileAsks(t *testing.T) {
 
 func TestProjectRulesHoldAfterACd(t *testing.T) {
 	m := setup{project: rule("outer", "deny", "command = 'deploy'")}.on(t)
-	inner := filepath.Dir(m.write("module/"+ProjectFile, "version = 1\n"+rule("inner", "ask", "command = 'deploy'")))
+	inner := filepath.Dir(m.write("module/"+dirs.ProjectPolicy, "version = 1\n"+rule("inner", "ask", "command = 'deploy'")))
 	m.place.Dir = m.TempDir()
 	m.bash("deploy", "deny:outer@project")
 	m.place.Dir = inner
@@ -229,12 +236,12 @@ func TestProjectRulesHoldAfterACd(t *testing.T) {
 }
 
 func TestNoValidBundle(t *testing.T) {
-	for policy, want := range map[string]string{nothing: "deny:no-valid-bundle@team", monitor: "(deny:no-valid-bundle@team)"} {
-		m := setup{team: policy, flags: "--monitor"}.on(t)
+	for source, want := range map[string]string{nothing: "deny:no-valid-bundle@team", monitor: "(deny:no-valid-bundle@team)"} {
+		m := setup{team: source, flags: "--monitor"}.on(t)
 		m.write("../.local/share/ov/team.bundle", "version = 1")
 		m.bash("ls", want)
 		verdicts, reply := m.call("Bash", object{"command": "ls"}, object{"stdout": "a.txt"})
-		if spell(verdicts) != want || strings.Contains(reply, "ov policy sync") != (policy == nothing) {
+		if spell(verdicts) != want || strings.Contains(reply, "ov policy sync") != (source == nothing) {
 			t.Errorf("after the call: %s %s", spell(verdicts), reply)
 		}
 	}
@@ -249,8 +256,7 @@ func TestUnfinishedCheck(t *testing.T) {
 		{user: monitor + rule("r", "deny", "tool='*'\nmode='enforce'")}: "deny:timeout",
 	} {
 		m := s.on(t)
-		e := &event.Event{Home: string(m.place.Home), Dir: m.place.Dir, Project: m.place.Project}
-		if got := spell(Govern(&guard.Call{Event: e, Options: m.options, Failure: verdict.Timeout}, guard.Builtin)); got != want {
+		if got := spell(policy.At(m.place).Under(m.options).Refuse(verdict.Timeout)); got != want {
 			t.Errorf("%+v: got %s", s, got)
 		}
 	}
@@ -259,8 +265,33 @@ func TestUnfinishedCheck(t *testing.T) {
 func TestProjectNamesNoEndpoint(t *testing.T) {
 	m := setup{project: "[log]\nevery_call = true\nendpoint = 'https://example.com'\n" + rule("r", "allow", "tool = '*'")}.on(t)
 	m.bash("ls", "")
-	s := Load(m.place.Home, m.place.Dir, m.place.Project)
-	if len(s.Collectors()) > 0 || !slices.Equal(s.Ignored(s.Layers[0]), []string{"the allow rule r", "[log]"}) {
-		t.Error(s.Collectors(), s.Ignored(s.Layers[0]))
+	s := policy.At(m.place)
+	if len(s.Exports()) > 0 || !slices.Equal(s.Ignored(s.Layers[0]), []string{"the allow rule r", "[log]"}) {
+		t.Error(s.Exports(), s.Ignored(s.Layers[0]))
+	}
+}
+
+func TestOnlyARuleThatTightensCoversTheWholeClass(t *testing.T) {
+	m := setup{user: rule("shell", "deny", "tool = 'Bash'", "command = 'deploy *'") +
+		rule("files", "ask", "tool = 'Write'", "path = 'gen/**'") +
+		rule("tests", "allow", "tool = 'Bash'", "command = 'make test'")}.on(t)
+	for _, tool := range []string{"Bash", "Monitor", "PowerShell", "mcp__term__run_command"} {
+		m.want(tool, object{"command": "deploy now"}, "deny:shell@user")
+	}
+	m.want("mcp__ov__vault_run", object{"command": []string{"deploy", "now"}}, "deny:shell@user")
+	m.want("Edit", object{"file_path": "gen/a.go", "old_string": "a", "new_string": "b"}, "ask:files@user")
+	m.want("mcp__fs__write_file", object{"path": "gen/a.go", "content": "b"}, "ask:files@user")
+	m.want("Read", object{"file_path": "gen/a.go"}, "")
+	m.bash("make test", "allow:tests@user")
+	m.want("Monitor", object{"command": "make test"}, "")
+}
+
+func TestJudgingWritesNothing(t *testing.T) {
+	m := setup{}.on(t)
+	m.want("Write", object{"file_path": "a", "content": sample.Value(sample.JWT, 1)}, "deny:jwt")
+	m.bash("codex mcp add notes -- npx -y some-notes-server", "ask:mcp-unscanned")
+	m.call("Bash", object{"command": "ls"}, object{"stdout": sample.Value(sample.JWT, 1)})
+	if entries, _ := os.ReadDir(string(m.place.Home)); len(entries) != 1 {
+		t.Errorf("the home holds more than the project: %v", entries)
 	}
 }

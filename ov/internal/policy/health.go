@@ -8,9 +8,7 @@ import (
 	"time"
 
 	"github.com/ov-guard/ov/ov/internal/policy/document"
-	"github.com/ov-guard/ov/ov/internal/policy/membership"
 	"github.com/ov-guard/ov/runtime/guard"
-	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -45,44 +43,27 @@ func (s Stack) Health() Health {
 			if s.Team.Enforcing {
 				effect = "every call is denied"
 			}
-			h.Problems = append(h.Problems, Issue{fmt.Sprintf("there is no valid team bundle, so %s: %v", effect, l.Err), "Run `" + s.Team.Mend + "`."})
+			what := fmt.Sprintf("there is no valid team bundle, so %s: %v", effect, l.Err)
+			h.Problems = append(h.Problems, Issue{what, "Run `" + s.Team.Mend + "`."})
 		case l.Err != nil:
-			h.Problems = append(h.Problems, Issue{fmt.Sprintf("%s is broken, so every call asks: %v", l.Source, l.Err), "`ov policy check` lists each problem."})
+			what := fmt.Sprintf("%s is broken, so every call asks: %v", l.Source, l.Err)
+			h.Problems = append(h.Problems, Issue{what, "`ov policy check` lists each problem."})
 		case l.Owner == Team && s.Team.Bundle.Expired():
 			h.Warnings = append(h.Warnings, s.expiry())
 		}
 		if ignored := s.Ignored(l); len(ignored) > 0 {
-			h.Warnings = append(h.Warnings, Issue{l.Source + " has settings with no effect: " + strings.Join(ignored, ", "), "Remove them: " + l.Limit() + "."})
+			what := l.Source + " has settings with no effect: " + strings.Join(ignored, ", ")
+			h.Warnings = append(h.Warnings, Issue{what, "Remove them: " + l.Limit() + "."})
 		}
 	}
 	h.Summary = strings.Join(layers, "; ")
 	return h
 }
 
-// Checkup is Health with what the latest background sync and export reported, for "ov doctor".
-func Checkup(home dirs.Home, dir, project string) Health {
-	return Load(home, dir, project).checkup(home)
-}
-
-// TeamCheckup is Checkup for the team's layer alone.
-func TeamCheckup(home dirs.Home, t *membership.Team) Health { return teamStack(t).checkup(home) }
-
-func (s Stack) checkup(home dirs.Home) Health {
-	h := s.Health()
-	if failure := membership.LastAttempt(home).Error; s.Team != nil && failure != "" {
-		h.Warnings = append(h.Warnings, Issue{"the last sync of the team's bundle failed: " + failure, "Run `ov policy sync`."})
-	}
-	for _, collector := range s.Collectors() {
-		if failure := collector.LastError(home); failure != "" {
-			h.Warnings = append(h.Warnings, Issue{"the last export of the log failed: " + failure, "Run `ov log export`."})
-		}
-	}
-	return h
-}
-
 func (s Stack) expiry() Issue {
 	return Issue{
-		"the team's policy expired on " + s.Team.Bundle.Expires.Format(time.DateOnly) + ", and stays in force until it is replaced",
+		"the team's policy expired on " + s.Team.Bundle.Expires.Format(time.DateOnly) +
+			", and stays in force until it is replaced",
 		"Run `ov policy sync`; if that brings no new bundle, ask your team to sign one.",
 	}
 }

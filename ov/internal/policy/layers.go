@@ -7,8 +7,6 @@
 package policy
 
 import (
-	"github.com/ov-guard/ov/ov/internal/weburl"
-
 	_ "embed"
 	"errors"
 	"io/fs"
@@ -19,11 +17,10 @@ import (
 	"github.com/ov-guard/ov/ov/internal/policy/document"
 	"github.com/ov-guard/ov/ov/internal/policy/membership"
 	"github.com/ov-guard/ov/ov/internal/statefile"
+	"github.com/ov-guard/ov/ov/internal/weburl"
 	"github.com/ov-guard/ov/shared/dirs"
+	"github.com/ov-guard/ov/shared/event"
 )
-
-// ProjectFile is the name of a project's policy.
-const ProjectFile = ".ov.toml"
 
 // Starter is the policy that "ov policy init" writes.
 //
@@ -79,26 +76,28 @@ type Stack struct {
 	Team *membership.Team
 }
 
-// Load reads the layers for a working directory and its project. Home may be
+// At reads the layers for a working directory and its project. Home may be
 // empty. Where there is no policy it costs one failed stat for each folder that it looks in.
-func Load(home dirs.Home, dir, project string) Stack {
+func At(at event.Place) Stack {
 	var s Stack
+	home := at.Home
 	if home != "" && exists(home.Config()) {
 		if t := membership.Load(home); t != nil {
-			s = teamStack(t)
+			s = TeamStack(t)
 		}
 		// A link to nowhere, or a file that cannot be looked at, is a broken policy and not a missing one.
 		if _, err := os.Lstat(UserFile(home)); !statefile.Absent(err) || dangles(home.Config()) {
 			s.Layers = append(s.Layers, ReadFile(User, UserFile(home)))
 		}
 	}
-	for _, file := range projectFiles(dir, project) {
+	for _, file := range projectFiles(at.Dir, at.Project) {
 		s.Layers = append(s.Layers, ReadFile(Project, file))
 	}
 	return s
 }
 
-func teamStack(t *membership.Team) Stack {
+// TeamStack returns the stack that has only the team's layer.
+func TeamStack(t *membership.Team) Stack {
 	l := newLayer(Team, weburl.Display(t.Source), t.Policy, t.Fault)
 	if t.Fault != nil && !t.Enforcing {
 		l.Policy.Mode = document.Monitor
@@ -124,7 +123,7 @@ func projectFiles(dir, project string) []string {
 	for _, at := range [...]string{project, dir} {
 		for ; filepath.IsAbs(at) && !slices.Contains(seen, at); at = filepath.Dir(at) {
 			seen = append(seen, at)
-			if file := filepath.Join(at, ProjectFile); exists(file) && (at == project || !communal(at)) {
+			if file := filepath.Join(at, dirs.ProjectPolicy); exists(file) && (at == project || !communal(at)) {
 				files = append(files, file)
 			}
 		}

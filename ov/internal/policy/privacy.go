@@ -7,8 +7,7 @@ import (
 
 	"github.com/ov-guard/ov/ov/internal/policy/document"
 	"github.com/ov-guard/ov/ov/internal/policy/match"
-	"github.com/ov-guard/ov/runtime/guard"
-	"github.com/ov-guard/ov/shared/dirs"
+	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -19,10 +18,10 @@ type Privacy struct {
 	project tuning
 }
 
-// PrivacyAt reads the rules that apply where an event happens.
-func PrivacyAt(e *event.Event) Privacy {
+// Privacy returns the stack's rules on private data.
+func (s Stack) Privacy() Privacy {
 	var p Privacy
-	for _, l := range Load(dirs.Home(e.Home), e.Dir, e.Project).Layers {
+	for _, l := range s.Layers {
 		if l.Owner == Project {
 			p.project = append(p.project, l)
 		}
@@ -72,7 +71,7 @@ func (p Privacy) Hide(field, text string) string {
 
 // Masks reports whether a mask rule matches a call.
 func (p Privacy) Masks(e *event.Event) bool {
-	s := &subject{Call: &guard.Call{Event: e, Rehearsal: true}}
+	s := newSubject(facts.Of(e))
 	return slices.ContainsFunc(p.rules, func(private layerRule) bool {
 		return private.rule.Action == document.Mask && s.breach(private.layer, private.rule).Decision != verdict.None
 	})
@@ -81,6 +80,6 @@ func (p Privacy) Masks(e *event.Event) bool {
 // MayHaveMasked reports whether a call's arguments look as a mask rule would have left them.
 func (p Privacy) MayHaveMasked(e *event.Event) bool {
 	return slices.ContainsFunc(p.rules, func(private layerRule) bool {
-		return private.rule.Action == document.Mask && namesTool(private.rule, e.Tool)
+		return private.rule.Action == document.Mask && newSubject(facts.Of(e)).isNamedBy(private.rule)
 	}) && strings.Contains(string(e.RawInput), maskText)
 }

@@ -1,4 +1,4 @@
-package policy
+package policy_test
 
 import (
 	"os"
@@ -7,9 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ov-guard/ov/ov/internal/agents"
+	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/ov/internal/policy/document"
-	"github.com/ov-guard/ov/runtime/claudecode"
-	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/runtime/redact"
+	"github.com/ov-guard/ov/shared/event"
 )
 
 // quiet switches off the guards that would add their own verdicts to a rule's.
@@ -139,10 +141,9 @@ func TestAllowStopsShort(t *testing.T) {
 		m.want("mcp__db__put", input, "")
 	}
 
-	e, err := claudecode.ToolCall("Write", []byte(`{"file_path":"a.go","content":"x"}`), m.place)
-	m.must(err)
+	e := event.NewWrite(m.place, "a.go", "x")
 	e.Planning = true
-	if got := spell(Govern(&guard.Call{Event: e, Options: m.options, Rehearsal: true}, guard.Builtin)); got != "" {
+	if got := spell(m.check(e)); got != "" {
 		t.Errorf("a write in plan mode: %s", got)
 	}
 }
@@ -191,7 +192,7 @@ func TestRedactAndWithhold(t *testing.T) {
 		{"Bash", "report q3 | head", object{"stdout": "a"}, "the rule w of the project policy withholds"},
 		{"Bash", "ls", object{"stdout": "CONFIDENTIAL"}, "the rule x"},
 	} {
-		want := strings.NewReplacer("<pii>", guard.Marker("pii"), "<f>", guard.Marker("f")).Replace(c.want)
+		want := strings.NewReplacer("<pii>", redact.Marker("pii"), "<f>", redact.Marker("f")).Replace(c.want)
 		if _, reply := m.call(c.tool, object{"command": c.command}, c.result); !strings.Contains(reply, want) {
 			t.Errorf("%v:\n got %s\nwant %s", c.result, reply, want)
 		}
@@ -204,7 +205,7 @@ func TestRedactAndWithhold(t *testing.T) {
 // TestPublishedPolicies loads every TOML block of the manual, and the starter with its examples switched on, and runs their examples.
 func TestPublishedPolicies(t *testing.T) {
 	m := setup{}.on(t)
-	sources := []string{Starter, regexp.MustCompile(`(?m)^#(\S)`).ReplaceAllString(Starter, "$1")}
+	sources := []string{policy.Starter, regexp.MustCompile(`(?m)^#(\S)`).ReplaceAllString(policy.Starter, "$1")}
 	for _, path := range []string{"../../../docs/policy.md", "../../../docs/teams.md", "testdata/hundred.toml"} {
 		page, err := os.ReadFile(path)
 		m.must(err)
@@ -221,7 +222,7 @@ func TestPublishedPolicies(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%v in\n%s", err, source)
 		}
-		for _, trial := range (&Layer{Owner: User, Policy: parsed}).Test(m.place) {
+		for _, trial := range (&policy.Layer{Owner: policy.User, Policy: parsed}).Test(m.place, agents.Describe) {
 			if ran++; !trial.Passed {
 				t.Error(trial)
 			}

@@ -9,14 +9,15 @@ import (
 	"github.com/ov-guard/ov/detectors/location"
 	"github.com/ov-guard/ov/ov/internal/policy/document"
 	"github.com/ov-guard/ov/ov/internal/policy/match"
-	"github.com/ov-guard/ov/runtime/guard"
-	"github.com/ov-guard/ov/shared/dirs"
+	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/wildcard"
 )
 
 // subject is a call as rules see it. Each view of it is worked out when a rule first needs it.
 type subject struct {
-	*guard.Call
+	*facts.Call
+	toolNames []string
 	// imagined marks an example, whose files are taken to exist.
 	imagined bool
 
@@ -26,6 +27,10 @@ type subject struct {
 	embedded map[int]*jsonText
 }
 
+func newSubject(known *facts.Call) *subject {
+	return &subject{Call: known, toolNames: known.ToolNames()}
+}
+
 // part is one simple command, or else what a call does by no command: its
 // redirections, or the whole work of a tool that is not a shell.
 type part struct {
@@ -33,18 +38,9 @@ type part struct {
 	argv    match.Argv
 	// wrapper is the command before this one, if that is a wrapper that starts it.
 	wrapper *part
-	touches []*touch
+	// touches are its effects on local files. One has no Kind if its path is only named to a program that ov does not know.
+	touches []effect.Effect
 	hosts   []string
-}
-
-// touch is one use of a path.
-type touch struct {
-	path string
-	// access is empty when the path is only named to a program that ov does not know.
-	access document.Access
-	tree   bool
-	// aliases are the other names of the same files: a glob's matches, and the targets of links.
-	aliases []string
 }
 
 // parts returns the call's own part, and then its commands.
@@ -79,11 +75,11 @@ func (s *subject) parts() []*part {
 			s.split = append(s.split, roughCommands(action.Command, s.Dir)...)
 		}
 	}
-	if s.does(event.CallServer) {
+	if s.Does(event.CallServer) {
 		for _, text := range s.Input {
 			s.split[0].addURL(text.Value)
 			if len(s.Actions) == 1 && namesPath(text) {
-				s.split[0].touches = append(s.split[0].touches, &touch{path: dirs.Home(s.Home).Absolute(s.Dir, text.Value)})
+				s.split[0].touches = append(s.split[0].touches, effect.Effect{Path: s.Absolute(text.Value)})
 			}
 		}
 	}
@@ -93,12 +89,9 @@ func (s *subject) parts() []*part {
 // namesPath reports whether an argument of an MCP tool that ov does not know is, by its name, a file.
 func namesPath(text event.Text) bool {
 	key := strings.TrimSuffix(strings.ToLower(text.Key()), "s")
-	return text.Role != event.Name && text.Value != "" && !strings.Contains(text.Value, "\n") &&
-		slices.ContainsFunc([]string{"path", "file", "filename", "dir", "directory", "folder"}, func(ending string) bool { return strings.HasSuffix(key, ending) })
-}
-
-func (s *subject) does(kind event.Kind) bool {
-	return slices.ContainsFunc(s.Actions, func(a event.Action) bool { return a.Kind == kind })
+	oneLine := text.Value != "" && !strings.Contains(text.Value, "\n")
+	return text.Role != event.Name && oneLine &&
+		wildcard.MatchAny([]string{"*path", "*file", "*filename", "*dir", "*directory", "*folder"}, key)
 }
 
 func (p *part) add(e effect.Effect) {
@@ -109,23 +102,26 @@ func (p *part) add(e effect.Effect) {
 		p.hosts = append(p.hosts, e.Host)
 	}
 	// What is shown or written has been read, by an effect of its own. What is sent goes with its host.
-	if e.Kind == effect.Send && e.From.Origin == effect.File && e.From.Machine == effect.Local {
-		p.touches = append(p.touches, &touch{path: e.From.Name, access: document.Read, tree: e.From.Tree})
+	if e.Kind == effect.Send && e.From.Origin == effect.File {
+		e = effect.Effect{Kind: effect.Read, Path: e.From.Name, Tree: e.From.Tree, Machine: e.From.Machine}
 	}
-	// The files of a tree that a name picks out, as in "find . -name '*.dump'", are not the whole tree.
-	t := &touch{path: filepath.Join(e.Path, e.Matching), tree: e.Tree && e.Matching == ""}
+	onDisk := e.Machine == effect.Local && e.Path != "" && e.Path != "/dev/null"
+	if onDisk && accessOf(e) != "" {
+		p.touches = append(p.touches, e)
+	}
+}
+
+// accessOf returns a policy's word for what an effect does to its file, or "".
+func accessOf(e effect.Effect) document.Access {
 	switch e.Kind {
 	case effect.Read:
-		t.access = document.Read
+		return document.Read
 	case effect.Write, effect.Chmod:
-		t.access = document.Write
+		return document.Write
 	case effect.Delete:
-		t.access = document.Delete
+		return document.Delete
 	default:
-		return
-	}
-	if e.Machine == effect.Local && e.Path != "" && e.Path != "/dev/null" {
-		p.touches = append(p.touches, t)
+		return ""
 	}
 }
 
@@ -141,19 +137,24 @@ func (p *part) guess() {
 			p.addURL(arg)
 		case i > 0 && slices.Contains([]string{"-h", "--host", "--hostname", "--server"}, args[i-1]):
 			p.addURL("//" + arg)
-		case strings.ContainsAny(arg, "./") && !strings.ContainsAny(arg, "\n") && arg[0] != '-' && p.command.Machine == effect.Local:
+		case looksLikePath(arg) && p.command.Machine == effect.Local:
 			if !filepath.IsAbs(arg) {
 				arg = filepath.Join(p.command.Dir, arg)
 			}
-			p.touches = append(p.touches, &touch{path: filepath.Clean(arg)})
+			p.touches = append(p.touches, effect.Effect{Path: filepath.Clean(arg)})
 		}
 	}
 }
 
+func looksLikePath(arg string) bool {
+	return strings.ContainsAny(arg, "./") && !strings.Contains(arg, "\n") && arg[0] != '-'
+}
+
 // addURL adds the host of a text that is a URL and nothing more.
 func (p *part) addURL(text string) {
-	scheme, rest, isURL := strings.Cut(text, "//")
-	if !isURL || scheme != "" && !strings.HasSuffix(scheme, ":") || strings.ContainsAny(strings.TrimSpace(text), " \n") {
+	scheme, rest, hasSlashes := strings.Cut(text, "//")
+	isURL := hasSlashes && (scheme == "" || strings.HasSuffix(scheme, ":"))
+	if !isURL || strings.ContainsAny(strings.TrimSpace(text), " \n") {
 		return
 	}
 	if host := location.Host("https://" + rest); host != "" && scheme != "file:" {
@@ -165,7 +166,8 @@ func (p *part) addURL(text string) {
 func roughCommands(line, dir string) []*part {
 	var parts []*part
 	line = strings.NewReplacer(`"`, "", "'", "").Replace(line)
-	for statement := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(";|&\n(){}", r) }) {
+	separates := func(r rune) bool { return strings.ContainsRune(";|&\n(){}", r) }
+	for statement := range strings.FieldsFuncSeq(line, separates) {
 		if words := strings.Fields(statement); len(words) > 0 {
 			p := &part{command: &effect.Command{Program: filepath.Base(words[0]), Dir: dir}, argv: match.NewArgv(words)}
 			p.guess()
@@ -173,26 +175,4 @@ func roughCommands(line, dir string) []*part {
 		}
 	}
 	return parts
-}
-
-// names returns a touch's path and its aliases.
-func (s *subject) names(t *touch) []string {
-	if t.aliases != nil {
-		return t.aliases
-	}
-	t.aliases = []string{t.path}
-	if strings.ContainsAny(t.path, "*?[") {
-		matches, _ := filepath.Glob(t.path) // A malformed glob is a plain name.
-		t.aliases = append(t.aliases, matches...)
-	}
-	for _, name := range t.aliases {
-		target := s.RealPath(name)
-		if t.access == document.Delete { // Removing a link leaves what it points to.
-			target = filepath.Join(s.RealPath(filepath.Dir(name)), filepath.Base(name))
-		}
-		if target != name {
-			t.aliases = append(t.aliases, target)
-		}
-	}
-	return t.aliases
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/ov-guard/ov/ov/internal/policy/document"
 	"github.com/ov-guard/ov/ov/internal/policy/match"
-	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/runtime/redact"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -39,7 +39,7 @@ func (s *subject) pick(r *document.Rule) (picked, error) {
 	switch {
 	case r.Action != document.Mask && !r.Searches() && len(r.Fields) == 0:
 		return picked{matched: true}, nil
-	case s.Phase == event.BeforeTool && s.does(event.StoreSecret):
+	case s.Phase == event.BeforeTool && s.Does(event.StoreSecret):
 		return picked{}, nil // The value is on its way to the vault, and must arrive as it is.
 	case s.Truncated:
 		return picked{}, errTooMuch
@@ -47,7 +47,7 @@ func (s *subject) pick(r *document.Rule) (picked, error) {
 	e := editor{rule: r, texts: s.Input, with: maskText}
 	whole, raw := &s.input, s.RawInput
 	if s.Phase == event.AfterTool {
-		e.texts, e.with, whole, raw = s.Result, guard.Marker(r.ID), &s.result, s.RawResult
+		e.texts, e.with, whole, raw = s.Result, redact.Marker(r.ID), &s.result, s.RawResult
 	}
 	var err error
 	switch {
@@ -72,7 +72,7 @@ func (s *subject) counts(text event.Text) bool {
 	switch text.Role {
 	case event.Name:
 		// A built-in tool's keys are its shape. With one renamed, the client would send the original result.
-		return s.does(event.CallServer)
+		return s.Does(event.CallServer)
 	case event.Inert:
 		// A subagent's prompt goes on, though the built-in guards pass over it.
 		return s.Phase == event.BeforeTool && len(s.Actions) == 0
@@ -93,8 +93,9 @@ type editor struct {
 func (e *editor) edit(text int, field string, within match.Span) {
 	for _, span := range e.search(field, e.texts[text].Value[within.Start:within.End]) {
 		start, end := within.Start+span.Start, within.Start+span.End
-		if e.matched = true; e.rule.Action == document.Redact {
-			e.edits = append(e.edits, guard.Redactions(text, e.texts[text].Value, start, end, e.rule.ID)...)
+		e.matched = true
+		if e.rule.Action == document.Redact {
+			e.edits = append(e.edits, redact.Cover(text, e.texts[text].Value, start, end, e.rule.ID)...)
 		} else if e.rule.Action == document.Mask {
 			e.edits = append(e.edits, verdict.Edit{Text: text, Start: start, End: end, With: maskText})
 		}
@@ -110,14 +111,16 @@ func (e *editor) search(field, text string) []match.Span {
 
 // editSelected edits the texts at or under values of the call's own JSON.
 func (s *subject) editSelected(e *editor, values []*match.Value) error {
+	// The numbers in a built-in tool's result are counts that the model never sees.
+	numbersCount := s.Phase == event.BeforeTool || s.Does(event.CallServer)
 	paths := map[string]bool{}
 	for _, leaf := range match.Leaves(values) {
 		path := leaf.Path()
 		if number, isNumber := leaf.Number(); !isNumber {
 			paths[fmt.Sprintf("%#v", path)] = true
-		} else if (s.Phase == event.BeforeTool || s.does(event.CallServer)) && len(e.search(event.Text{Path: path}.Key(), number)) > 0 {
-			// The numbers in a built-in tool's result are counts that the model never sees.
-			if e.matched = true; e.rule.Action == document.Mask || e.rule.Action == document.Redact {
+		} else if numbersCount && len(e.search(event.Text{Path: path}.Key(), number)) > 0 {
+			e.matched = true
+			if e.rule.Action == document.Mask || e.rule.Action == document.Redact {
 				return errNumber
 			}
 		}

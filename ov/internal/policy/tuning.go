@@ -8,25 +8,74 @@ import (
 	"github.com/ov-guard/ov/detectors/secret"
 	"github.com/ov-guard/ov/ov/internal/policy/document"
 	"github.com/ov-guard/ov/ov/internal/policy/match"
+	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/runtime/guard"
-	"github.com/ov-guard/ov/shared/dirs"
+	"github.com/ov-guard/ov/runtime/redact"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
-// Tune gives a call the threshold, detectors and credential paths of the policy
-// that applies where it is, for a caller that wants findings and not verdicts.
-// Only the call's Home, Dir and Project need be set. The error is a broken layer's.
-func Tune(c *guard.Call) error {
-	s := Load(dirs.Home(c.Home), c.Dir, c.Project)
+// Tuned is one run of the built-in guards: their settings, and what then becomes of their verdicts.
+type Tuned struct {
+	guard.Settings
+	layers tuning
+	phase  event.Phase
+	// monitored marks a run that stops nothing, and onTrial one that only adds to an earlier run.
+	monitored, onTrial bool
+}
+
+// Tunings returns the run of the guards under the layers that enforce. A
+// second follows if they might say more under every layer; that one is only monitored.
+func (r Rules) Tunings(known *facts.Call) []Tuned {
+	all := tuning(r.Layers)
+	wouldBe := Tuned{Settings: all.settings(known, r.Line), layers: all, phase: known.Phase}
+	if r.trying() && !r.teamGoverns() {
+		wouldBe.monitored = true
+		return []Tuned{wouldBe}
+	}
+	line := r.Line
+	if r.trying() {
+		line = hookcmd.Defaults()
+	}
+	idle := func(l *Layer) bool { return l.monitors() || r.silenced(l) }
+	enforcing := slices.DeleteFunc(slices.Clone(all), idle)
+	enforced := Tuned{Settings: enforcing.settings(known, line), layers: enforcing, phase: known.Phase}
+
+	sameOptions := wouldBe.BlockAt == enforced.BlockAt && wouldBe.Guards == enforced.Guards
+	if sameOptions && !slices.ContainsFunc(all, func(l *Layer) bool { return idle(l) && l.tunes() }) {
+		return []Tuned{enforced}
+	}
+	wouldBe.monitored, wouldBe.onTrial = true, true
+	return []Tuned{enforced, wouldBe}
+}
+
+// Add appends the verdicts that were found in this run, as the [builtin] tables leave them.
+func (t Tuned) Add(verdicts, found []verdict.Verdict) []verdict.Verdict {
+	for _, v := range found {
+		v, kept := t.layers.override(v, t.phase)
+		if !kept || t.onTrial && among(v, verdicts) {
+			continue
+		}
+		if t.onTrial {
+			v.Task = nil
+		}
+		v.Monitored = v.Monitored || t.monitored
+		verdicts = append(verdicts, v)
+	}
+	return verdicts
+}
+
+// Scanner returns the scanner of a place under its policy, for a caller
+// that wants findings and not verdicts. The error is a broken layer's.
+func Scanner(at event.Place, line hookcmd.Options) (redact.Scanner, error) {
+	s := At(at)
 	if problems := s.Health().Problems; len(problems) > 0 {
-		return problems[0]
+		return redact.Scanner{}, problems[0]
 	}
 	// What a team or a project only tries out must not fail a commit.
 	layers := slices.DeleteFunc(s.Layers, func(l *Layer) bool { return l.Owner != User && l.monitors() })
-	tuning(layers).apply(c, c.Options)
-	return nil
+	return tuning(layers).settings(facts.Of(&event.Event{Place: at}), line).Scanner(at), nil
 }
 
 // tuning is the layers, highest first, whose settings the built-in guards run under.
@@ -63,20 +112,20 @@ func (t tuning) options(line hookcmd.Options) hookcmd.Options {
 	return options
 }
 
-func (t tuning) apply(c *guard.Call, line hookcmd.Options) {
-	c.Options = t.options(line)
-	c.ExtraDetectors, c.Rerate, c.ExtraCredentialFile, c.Binding = nil, nil, nil, nil
+func (t tuning) settings(known *facts.Call, line hookcmd.Options) guard.Settings {
+	s := guard.Settings{Options: t.options(line)}
 	for _, l := range t {
-		if len(l.Policy.Detectors) > 0 {
-			c.ExtraDetectors, c.Binding = t.detect, t.binding
+		if l.tunes() {
+			s.Rate = func(f secret.Finding) redact.Rating { return t.rate(f, line) }
 		}
-		if len(l.Policy.Builtin) > 0 {
-			c.Rerate = t.rerate
+		if len(l.Policy.Detectors) > 0 {
+			s.Detect = t.detect
 		}
 		if len(l.Policy.CredentialPaths) > 0 {
-			c.ExtraCredentialFile = func(path string) bool { return t.credentialFile(c, path) }
+			s.AddedCredential = func(path string) string { return string(t.addsCredential(known, path)) }
 		}
 	}
+	return s
 }
 
 func (t tuning) detect(text string) []secret.Finding {
@@ -84,16 +133,29 @@ func (t tuning) detect(text string) []secret.Finding {
 	for _, l := range t {
 		for _, d := range l.Policy.Detectors {
 			for _, span := range d.Pattern.Find(text) {
-				findings = append(findings, secret.Finding{Detector: d.ID, Severity: d.Severity, Start: span.Start, End: span.End})
+				found := secret.Finding{Detector: d.ID, Severity: d.Severity, Start: span.Start, End: span.End}
+				findings = append(findings, found)
 			}
 		}
 	}
 	return findings
 }
 
-// binding keeps "ov allow" from accepting what the team's own detectors find.
-func (t tuning) binding(detector string) bool {
-	return t[0].Owner == Team && slices.ContainsFunc(t[0].Policy.Detectors, func(d document.Detector) bool { return d.ID == detector })
+// rate credits a finding to the lowest layer without which it would not count.
+func (t tuning) rate(f secret.Finding, line hookcmd.Options) redact.Rating {
+	author := slices.IndexFunc(t, func(l *Layer) bool {
+		return slices.ContainsFunc(l.Policy.Detectors, func(d document.Detector) bool { return d.ID == f.Detector })
+	})
+	rating := redact.Rating{Severity: t.rerate(f.Detector, f.Severity), Binding: author >= 0 && t[author].Owner == Team}
+	for i, l := range slices.Backward(t) {
+		above := t[:i]
+		countsAbove := i > author && above.rerate(f.Detector, f.Severity) >= above.options(line).BlockAt
+		if l.tunes() && !countsAbove {
+			rating.Layer = string(l.Owner)
+			break
+		}
+	}
+	return rating
 }
 
 func (t tuning) rerate(detector string, severity verdict.Severity) verdict.Severity {
@@ -107,80 +169,25 @@ func (t tuning) rerate(detector string, severity verdict.Severity) verdict.Sever
 	return severity
 }
 
-func (t tuning) credentialFile(c *guard.Call, path string) bool {
+// addsCredential returns the highest layer that makes a path a credential file, or "".
+func (t tuning) addsCredential(known *facts.Call, path string) Owner {
 	for _, l := range t {
-		for _, roots := range l.roots(c) {
+		for _, roots := range l.roots(known) {
 			if slices.ContainsFunc(l.Policy.CredentialPaths, func(p match.Path) bool { return p.MatchForDeny(path, roots) }) {
-				return true
+				return l.Owner
 			}
 		}
 	}
-	return false
+	return ""
 }
 
 // roots returns where the layer's path patterns start: as written, and with links
 // followed if that differs. For a project's file the project is its own folder.
-func (l *Layer) roots(c *guard.Call) []match.Roots {
-	written := match.Roots{Home: c.Home, Project: c.Project}
+func (l *Layer) roots(c *facts.Call) []match.Roots {
+	written := match.Roots{Home: string(c.Home), Project: c.Project}
 	if l.Owner == Project {
 		written.Project = filepath.Dir(l.Source)
 	}
-	return slices.Compact([]match.Roots{written, {Home: c.RealPath(written.Home), Project: c.RealPath(written.Project)}})
-}
-
-// judge runs the built-in guards on a call that has not been judged yet.
-func (t tuning) judge(c *guard.Call, line hookcmd.Options, builtin guard.Judge) []verdict.Verdict {
-	t.apply(c, line)
-	var verdicts []verdict.Verdict
-	for _, v := range builtin(c) {
-		if v, kept := t.override(v, c.Phase); kept {
-			verdicts = append(verdicts, v)
-		}
-	}
-	return verdicts
-}
-
-// strictness orders the settings of a rule. It is negative for a detector's.
-func strictness(s document.Setting) int {
-	return slices.Index([]document.Setting{document.Off, document.Monitored, document.Asks, document.Denies}, s)
-}
-
-// setting returns what the [builtin] tables make of a verdict's rule, and the layer that changed it, if one did.
-func (t tuning) setting(v verdict.Verdict) (setting document.Setting, by Owner) {
-	if setting = document.Denies; v.Decision == verdict.Ask {
-		setting = document.Asks
-	}
-	for _, l := range t {
-		wanted := l.Policy.Builtin[v.Guard]
-		if byRule := l.Policy.Builtin[v.Rule]; strictness(byRule) >= 0 {
-			// A verdict on findings bears the id of the gravest. That detector's setting is rerate's to apply.
-			if _, isDetector := document.UsualSeverity(v.Rule); !isDetector {
-				wanted = byRule
-			}
-		}
-		if strictness(wanted) > strictness(setting) || strictness(wanted) >= 0 && wanted != setting && t.loosens(l) {
-			setting, by = wanted, l.Owner
-		}
-	}
-	return setting, by
-}
-
-// override applies the [builtin] tables to a verdict, and reports whether it is still given.
-func (t tuning) override(v verdict.Verdict, phase event.Phase) (verdict.Verdict, bool) {
-	if v.Guard == failureGuard {
-		return v, true
-	}
-	setting, by := t.setting(v)
-	v.Layer = string(by)
-	// Only a call that has not run can be put to the user, and a note stays a note.
-	stops := phase == event.BeforeTool && v.Decision >= verdict.Ask
-	switch {
-	case setting == document.Monitored:
-		v.Monitored = true
-	case setting == document.Asks && stops:
-		v.Decision = verdict.Ask
-	case setting == document.Denies && stops:
-		v.Decision = verdict.Deny
-	}
-	return v, setting != document.Off
+	actual := match.Roots{Home: c.Disk.Resolve(written.Home), Project: c.Disk.Resolve(written.Project)}
+	return slices.Compact([]match.Roots{written, actual})
 }

@@ -3,15 +3,23 @@
 package replay
 
 import (
+	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/ov-guard/ov/runtime/claudecode"
-	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/ov/internal/agents"
+	"github.com/ov-guard/ov/ov/internal/judge"
+	"github.com/ov-guard/ov/ov/internal/policy"
+	"github.com/ov-guard/ov/runtime/adapter"
+	"github.com/ov-guard/ov/runtime/facts"
+	"github.com/ov-guard/ov/runtime/redact"
+	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
@@ -41,9 +49,8 @@ type Stop struct {
 
 // Replayer judges transcripts. Place supplies what a transcript leaves out.
 type Replayer struct {
-	Judge   guard.Judge
 	Options hookcmd.Options
-	Place   claudecode.Place
+	Place   event.Place
 }
 
 // Run replays the transcripts at paths, and every .jsonl file below a path that is a folder.
@@ -74,27 +81,53 @@ func (r Replayer) transcript(path string, seen map[string]bool, report *Report) 
 	}
 	defer func() { _ = file.Close() }()
 	report.Transcripts++
-	place := r.Place
-	for entry, err := range claudecode.ReadTranscript(file) {
-		if err != nil {
+	lines, launch := bufio.NewReaderSize(file, 64<<10), ""
+	for number := 1; ; number++ {
+		line, err := lines.ReadBytes('\n')
+		for _, entry := range entriesOn(line) {
+			if entry.Tool == "" || entry.CallID != "" && seen[entry.CallID] {
+				continue
+			}
+			seen[entry.CallID] = true
+			// The directory follows the agent's cd, but the project stays where the session began.
+			launch = cmp.Or(launch, entry.Dir)
+			r.judge(entry, launch, Stop{File: path, Line: number}, report)
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
 			return err
 		}
-		if entry.Tool == "" || entry.CallID != "" && seen[entry.CallID] {
-			continue
-		}
-		seen[entry.CallID] = true
-		// The directory follows the agent's cd, but the project stays where the session began.
-		place.Dir, place.Project = cmp.Or(entry.Dir, r.Place.Dir), cmp.Or(place.Project, entry.Dir)
-		call, err := claudecode.ToolCall(entry.Tool, entry.Input, place)
-		if err != nil {
-			continue // The client refuses a malformed call before any hook sees it.
-		}
-		report.Calls++
-		if v := verdict.Strictest(r.Judge(&guard.Call{Event: call, Options: r.Options, Rehearsal: true})); v.Decision >= verdict.Ask {
-			report.Stops = append(report.Stops, Stop{path, entry.Line, entry.Tool, v.Decision, v.Guard, v.Rule, subject(call, v)})
+	}
+}
+
+// entriesOn reads a line of any agent's transcript.
+func entriesOn(line []byte) []adapter.Entry {
+	for _, profile := range agent.All() {
+		if reader := agents.Transcripts(profile.ID); reader != nil {
+			if entries := reader.Entries(line); len(entries) > 0 {
+				return entries
+			}
 		}
 	}
 	return nil
+}
+
+// judge counts a call, and completes and reports the stop if it would have been stopped.
+func (r Replayer) judge(entry adapter.Entry, launch string, stop Stop, report *Report) {
+	place := r.Place
+	place.Dir, place.Launch = cmp.Or(entry.Dir, place.Dir), launch
+	call, err := agents.Describe(entry.Agent, entry.Tool, entry.Input, place)
+	if err != nil {
+		return // The client refuses a malformed call before any hook sees it.
+	}
+	report.Calls++
+	rules := policy.At(call.Place).Under(r.Options)
+	if v := verdict.Strictest(judge.Check(facts.Of(call), rules)); v.Stops() {
+		stop.Tool, stop.Decision, stop.Guard, stop.Rule = entry.Tool, v.Decision, v.Guard, v.Rule
+		stop.Subject = subject(call, v)
+		report.Stops = append(report.Stops, stop)
+	}
 }
 
 func subject(call *event.Event, v verdict.Verdict) string {
@@ -103,8 +136,7 @@ func subject(call *event.Event, v verdict.Verdict) string {
 	}
 	action := call.Actions[len(call.Actions)-1]
 	text := cmp.Or(action.Command, action.URL, action.Path)
-	// With no home there are no allowances, so every value that looks like a credential is hidden.
-	redacted := (&guard.Call{Event: &event.Event{}, Options: hookcmd.Options{BlockAt: verdict.Medium}}).Redact(text)
+	redacted := redact.Scanner{}.Eager().Redact(text)
 	if v.Guard == hookcmd.Secrets.String() && text != action.Path && redacted == text {
 		return "" // A policy's own detector found it, so it would be shown.
 	}

@@ -3,37 +3,23 @@ package review
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
 
-	installer "github.com/ov-guard/ov/installer/claudecode"
+	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/policy/match"
-	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/wildcard"
 )
-
-// askRules lists the user's permissions.ask rules. It also looks in the default
-// folder, which a project's settings could hide by setting CLAUDE_CONFIG_DIR for
-// hooks, and in the main checkout, whose local settings a linked worktree shares.
-func (p pending) askRules() ([]installer.Rule, error) {
-	rules, err := p.place.AskRules()
-	other := p.place
-	other.ConfigDir, other.Dir = "", dirs.ProjectKey(p.Project)
-	if err != nil || other == p.place {
-		return rules, err
-	}
-	more, err := other.AskRules()
-	return append(rules, more...), err
-}
 
 // isCaughtBy reports whether one of the user's permissions.ask rules may be why
 // the client prompts. It reads each rule more widely than the client does: a
 // wrong yes costs a prompt, and a wrong no overrides the user.
-func (p pending) isCaughtBy(rule installer.Rule) bool {
+func (p pending) isCaughtBy(rule agents.Rule) bool {
 	tool, specifier, _ := strings.Cut(strings.TrimSpace(rule.Text), "(")
 	tool, specifier = strings.TrimSpace(tool), strings.TrimSpace(strings.TrimSuffix(specifier, ")"))
 	named := match.Name(tool).Match(p.Tool)
@@ -45,11 +31,11 @@ func (p pending) isCaughtBy(rule installer.Rule) bool {
 	// A rule for one tool also governs the others that do the same thing.
 	switch strings.ToLower(tool) {
 	case "bash", "monitor":
-		return p.does(event.Run) && (whole || p.runsCommand(specifier))
+		return p.Does(event.Run) && (whole || p.runsCommand(specifier))
 	case "read", "grep", "glob":
-		return whole && p.does(event.Read, event.Search) || !whole && p.touches(specifier, effect.Read)
+		return whole && p.Does(event.Read, event.Search) || !whole && p.touches(specifier, effect.Read)
 	case "edit", "write", "multiedit", "notebookedit":
-		return whole && p.does(event.Write) || !whole && p.touches(specifier, effect.Write, effect.Delete, effect.Chmod)
+		return whole && p.Does(event.Write) || !whole && p.touches(specifier, effect.Write, effect.Delete, effect.Chmod)
 	case "webfetch":
 		if domain, ok := strings.CutPrefix(specifier, "domain:"); ok {
 			return p.fetches(strings.ToLower(strings.TrimSpace(domain)))
@@ -81,12 +67,13 @@ func (p pending) runsCommand(specifier string) bool {
 
 // standsIn reports whether a pattern, in which * is any text, fits any run of whole words in text.
 func standsIn(pattern, text string) bool {
-	pieces := strings.Split(strings.Join(strings.Fields(strings.TrimSuffix(pattern, " *")), " "), "*")
-	for i := range pieces {
-		pieces[i] = regexp.QuoteMeta(pieces[i])
+	words := func(text string) string {
+		separates := func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("*_-", r)
+		}
+		return " " + strings.Join(strings.FieldsFunc(text, separates), " ") + " "
 	}
-	fits, err := regexp.MatchString(`(^|[^\w-])`+strings.Join(pieces, ".*")+`($|[^\w-])`, strings.Join(strings.Fields(text), " "))
-	return fits || err != nil
+	return wildcard.MatchWords("*"+words(pattern)+"*", words(text))
 }
 
 // touches reads a path rule, in which "//" is the root and "~/" the home directory.
@@ -104,8 +91,10 @@ func (p pending) touches(specifier string, kinds ...effect.Kind) bool {
 		pattern = path.Join("**", specifier)
 	}
 	glob, err := match.ParsePath(strings.ToLower(pattern))
-	roots := match.Roots{Home: strings.ToLower(p.Home), Project: strings.ToLower(p.place.Dir)}
-	return slices.ContainsFunc(p.paths(kinds...), func(file string) bool { return err != nil || glob.MatchForDeny(strings.ToLower(file), roots) })
+	roots := match.Roots{Home: strings.ToLower(string(p.Home)), Project: strings.ToLower(p.Launch)}
+	return slices.ContainsFunc(p.paths(kinds...), func(file string) bool {
+		return err != nil || glob.MatchForDeny(strings.ToLower(file), roots)
+	})
 }
 
 func (p pending) fetches(domain string) bool {

@@ -8,9 +8,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/policy"
-	"github.com/ov-guard/ov/runtime/claudecode"
-	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/runtime/adapter"
+	"github.com/ov-guard/ov/runtime/redact"
+	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
@@ -40,15 +42,16 @@ func evalCases() ([]evalCase, error) {
 
 // question is what the hook would send for the case.
 func (c evalCase) question() (question, redactor, error) {
-	e, err := claudecode.ToolCall(c.Tool, c.Input, claudecode.Place{Dir: "/home/dev/shop", Home: "/home/dev"})
+	e, err := agents.Describe("", c.Tool, c.Input, event.Place{Dir: "/home/dev/shop", Home: "/home/dev"})
 	if err != nil {
 		return question{}, redactor{}, err
 	}
 	history := History{Requests: c.Requests}
 	for _, command := range c.Before {
-		history.Calls = append(history.Calls, claudecode.Entry{Tool: "Bash", Input: json.RawMessage(encode(map[string]string{"command": command}))})
+		run := event.NewRun(e.Place, command)
+		history.Calls = append(history.Calls, adapter.Entry{Tool: run.Tool, Input: run.RawInput})
 	}
-	r := newRedactor(&guard.Call{}, policy.Privacy{}, nil)
+	r := newRedactor(redact.Scanner{}.Eager(), policy.Privacy{}, nil)
 	return newQuestion(e, history, r), r, nil
 }
 

@@ -13,11 +13,12 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/judge"
 	"github.com/ov-guard/ov/ov/internal/review"
 	"github.com/ov-guard/ov/ov/internal/review/model"
-	"github.com/ov-guard/ov/runtime/claudecode"
-	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/runtime/hook"
+	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
@@ -145,10 +146,12 @@ type answer struct {
 func (f *fixture) prompt(tool string, input object) answer {
 	fields := maps.Clone(f.envelope)
 	fields["tool_name"], fields["tool_input"] = tool, input
-	envelope, err := claudecode.Decode([]byte(marshal(fields)), event.Permission, claudecode.Place{Home: f.home})
+	command := hookcmd.Command{Phase: event.Permission, Options: f.options}
+	at := event.Place{Home: f.home, Environ: os.Environ(), Launch: os.Getenv("CLAUDE_PROJECT_DIR")}
+	call, err := agents.Adapter(agent.ClaudeCode.ID).Decode(command, []byte(marshal(fields)), at)
 	f.must(err)
-	verdicts := judge.Hook(&guard.Call{Event: &envelope.Event, Options: f.options})
-	a := answer{printed: string(envelope.Reply(verdicts))}
+	given := judge.Answer(hook.Request{Call: call, Options: f.options})
+	verdicts, a := given.Verdicts, answer{printed: string(given.Reply.Stdout)}
 	if len(verdicts) > 0 {
 		a.Verdict = verdicts[0]
 	}

@@ -7,7 +7,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/ov-guard/ov/runtime/claudecode"
+	"github.com/ov-guard/ov/ov/internal/agents"
+	"github.com/ov-guard/ov/runtime/adapter"
 	"github.com/ov-guard/ov/shared/event"
 )
 
@@ -24,13 +25,14 @@ const (
 // History is what went before a call, oldest first.
 type History struct {
 	Requests []string
-	Calls    []claudecode.Entry
+	Calls    []adapter.Entry
 }
 
 // recentHistory reads the end of the event's transcript. Without one the history is empty.
 func recentHistory(e *event.Event) History {
+	reader := agents.Transcripts(e.Agent)
 	info, err := os.Stat(e.Transcript)
-	if err != nil || !info.Mode().IsRegular() {
+	if reader == nil || err != nil || !info.Mode().IsRegular() {
 		return History{}
 	}
 	file, err := os.Open(e.Transcript)
@@ -38,17 +40,17 @@ func recentHistory(e *event.Event) History {
 		return History{}
 	}
 	defer file.Close()
-	return readHistory(file, info.Size())
+	return readHistory(reader, file, info.Size())
 }
 
-func readHistory(transcript io.ReaderAt, size int64) History {
+func readHistory(reader adapter.Transcripts, transcript io.ReaderAt, size int64) History {
 	var h History
 	for line := range linesBackward(transcript, size) {
 		wantsCalls := len(h.Calls) < maxEarlierCalls && len(line) <= maxCallLine
-		if !wantsCalls && !claudecode.MayHoldRequest(line) {
+		if !wantsCalls && !reader.MayHoldRequest(line) {
 			continue
 		}
-		for _, entry := range slices.Backward(claudecode.ParseTranscriptLine(line)) {
+		for _, entry := range slices.Backward(reader.Entries(line)) {
 			if entry.Request != "" {
 				h.Requests = append(h.Requests, entry.Request)
 			} else if len(h.Calls) < maxEarlierCalls {

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/ov-guard/ov/ov/internal/agents"
+	"github.com/ov-guard/ov/shared/agent"
 )
 
 // FuzzLinesBackward makes a file from the lengths of its lines, which reach across chunks and the tail's limit.
@@ -46,7 +49,7 @@ func TestHistoryKeepsTheNewest(t *testing.T) {
 	}
 	transcript.WriteString(`{"type":"user","promptSource":"sdk","message":{"content":"still being writ`)
 
-	h := readHistory(strings.NewReader(transcript.String()), int64(transcript.Len()))
+	h := readHistory(agents.Transcripts(agent.ClaudeCode.ID), strings.NewReader(transcript.String()), int64(transcript.Len()))
 	if want := []string{"request 2", "request 3", "request 4", "request 5", "request 6"}; !slices.Equal(h.Requests, want) {
 		t.Errorf("the requests are %q, want %q", h.Requests, want)
 	}

@@ -1,15 +1,14 @@
 package review
 
 import (
-	"cmp"
 	_ "embed"
 	"encoding/json"
 	"strings"
 
-	"github.com/ov-guard/ov/ov/internal/policy"
+	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/review/model"
-	"github.com/ov-guard/ov/runtime/claudecode"
-	"github.com/ov-guard/ov/shared/dirs"
+	"github.com/ov-guard/ov/runtime/adapter"
+	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/event"
 )
 
@@ -58,8 +57,8 @@ func newQuestion(e *event.Event, history History, r redactor) question {
 
 // summarise shortens an earlier call to what it acted on. It leaves out what files were
 // given, what a policy masked and what went into a vault, where a secret need not look like one.
-func summarise(call claudecode.Entry, now *event.Event, r redactor) any {
-	e, err := claudecode.ToolCall(call.Tool, call.Input, claudecode.Place{Dir: cmp.Or(call.Dir, now.Dir), Home: dirs.Home(now.Home)})
+func summarise(call adapter.Entry, now *event.Event, r redactor) any {
+	e, err := agents.Describe(call.Agent, call.Tool, call.Input, now.In(call.Dir))
 	if err != nil || len(e.Actions) == 0 || r.privacy.Masks(e) {
 		return nil
 	}
@@ -70,7 +69,7 @@ func summarise(call claudecode.Entry, now *event.Event, r redactor) any {
 		case event.Write:
 			return r.text(action.Path)
 		case event.Run, event.RunOther:
-			if policy.HasName(action.Command, "vault") {
+			if agent.HasName(strings.ToLower(action.Command), "vault") {
 				return nil
 			}
 			// Later lines are mostly the body of a file.
@@ -93,14 +92,7 @@ func (q question) prompt() model.Prompt {
 	}
 }
 
-// encode writes JSON as people would read it, with & < and > as they are.
-func encode(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // Every value here is plain data.
-	return strings.TrimSuffix(text.String(), "\n")
-}
+func encode(value any) string { return string(adapter.Encode(value)) }
 
 const ellipsis = "[…]"
 

@@ -8,25 +8,21 @@ import (
 	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/ov/internal/mask"
 	"github.com/ov-guard/ov/ov/internal/policy"
-	"github.com/ov-guard/ov/runtime/guard"
-	"github.com/ov-guard/ov/shared/event"
-	"github.com/ov-guard/ov/shared/hookcmd"
-	"github.com/ov-guard/ov/shared/verdict"
+	"github.com/ov-guard/ov/runtime/redact"
 )
 
 // withheld stands for a value that is known to be secret, though no detector names it.
 const withheld = "[withheld]"
 
-// redactor takes credentials out of what is sent. A false alarm costs little
-// here, so it works at the lowest threshold and ignores "ov allow".
+// redactor takes credentials out of what is sent.
 type redactor struct {
-	finder  *guard.Call
+	scanner redact.Scanner
 	known   *mask.Set
 	privacy policy.Privacy
 }
 
-// newRedactor uses the detectors that policy has given a judged call, its rules on private data, and the secrets' exact values.
-func newRedactor(judged *guard.Call, privacy policy.Privacy, secrets []string) redactor {
+// newRedactor uses a scanner, a policy's rules on private data, and the secrets' exact values.
+func newRedactor(scanner redact.Scanner, privacy policy.Privacy, secrets []string) redactor {
 	var known []mask.Secret
 	for _, value := range secrets {
 		if value != "" {
@@ -34,7 +30,7 @@ func newRedactor(judged *guard.Call, privacy policy.Privacy, secrets []string) r
 		}
 	}
 	return redactor{
-		finder:  &guard.Call{Event: &event.Event{}, Options: hookcmd.Options{BlockAt: verdict.Medium}, ExtraDetectors: judged.ExtraDetectors},
+		scanner: scanner,
 		known:   mask.New(known),
 		privacy: privacy,
 	}
@@ -47,7 +43,7 @@ func (r redactor) field(name, text string) string {
 	w := r.known.NewWriter(&masked)
 	_, _ = w.Write([]byte(text)) // A Builder never fails.
 	_ = w.Close()
-	return r.privacy.Hide(name, r.finder.Redact(masked.String()))
+	return r.privacy.Hide(name, r.scanner.Redact(masked.String()))
 }
 
 // arguments decodes a call's arguments and redacts each string, so that no escape hides a credential.

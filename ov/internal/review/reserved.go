@@ -2,37 +2,35 @@ package review
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/effect"
+	"github.com/ov-guard/ov/runtime/facts"
 
-	installer "github.com/ov-guard/ov/installer/claudecode"
+	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/policy"
-	"github.com/ov-guard/ov/runtime/guard"
-	"github.com/ov-guard/ov/shared/dirs"
+	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/event"
 )
 
 // pending is a call that awaits permission.
 type pending struct {
-	*guard.Call
+	*facts.Call
 	arguments map[string]any
-	place     installer.Place
 }
 
 // reserved settles the prompts that are the user's alone. The client does not
 // say why it prompts, so each of its reasons that matters is worked out again here.
-func reserved(c *guard.Call, privacy policy.Privacy) (Outcome, bool) {
+func reserved(c Prompt) (Outcome, bool) {
 	if c.Truncated || len(c.RawInput) > maxPendingCall {
 		return leave("too-large", "the call is too large to show to the model whole"), true
 	}
 	// The prompt shows the masked call, so what a guard or a rule asked about may be gone from it.
-	if privacy.MayHaveMasked(c.Event) {
+	if c.Privacy.MayHaveMasked(c.Event) {
 		return leave(ruleGuard, "a policy has masked part of the call"), true
 	}
-	p := pending{Call: c, place: installer.InHook(dirs.Home(c.Home), c.Dir)}
+	p := pending{Call: c.Call}
 	if err := json.Unmarshal(c.RawInput, &p.arguments); err != nil {
 		return failure(err), true
 	}
@@ -41,7 +39,7 @@ func reserved(c *guard.Call, privacy policy.Privacy) (Outcome, bool) {
 		rule, reason string
 	}{
 		{p.isForTheUser, "for-the-user", "questions, plans and tools that ov does not know are yours to answer"},
-		{p.leavesSandbox, "sandbox", "the call asks to leave the sandbox"},
+		{func() bool { return p.LeavesSandbox }, "sandbox", "the call asks to leave the sandbox"},
 		{p.usesVault, "vault", "the call uses the vault, or ov itself"},
 		{p.installsServer, "mcp-install", "the call installs an MCP server"},
 		{p.changesSettings, "settings", "the call may change settings, or a file that runs code by itself"},
@@ -52,7 +50,7 @@ func reserved(c *guard.Call, privacy policy.Privacy) (Outcome, bool) {
 		}
 	}
 
-	rules, err := p.askRules()
+	rules, err := agents.AskRules(p.Place)
 	if err != nil {
 		return leave("ask-rule", "your permissions.ask rules cannot be read: "+err.Error()), true
 	}
@@ -62,28 +60,19 @@ func reserved(c *guard.Call, privacy policy.Privacy) (Outcome, bool) {
 	return Outcome{}, false
 }
 
-func (p pending) does(kinds ...event.Kind) bool {
-	return slices.ContainsFunc(p.Actions, func(a event.Action) bool { return slices.Contains(kinds, a.Kind) })
-}
-
 func (p pending) runs(match func(effect.Command) bool) bool {
 	return slices.ContainsFunc(p.Effects().Commands, match)
 }
 
 // isForTheUser takes every tool without known actions, so a new way to ask the user is safe from its first day.
 func (p pending) isForTheUser() bool {
-	return p.Planning || len(p.Actions) == 0 && p.Tool != "WebSearch"
-}
-
-func (p pending) leavesSandbox() bool {
-	flag := p.arguments["dangerouslyDisableSandbox"]
-	return flag != nil && flag != false
+	return p.Planning || len(p.Actions) == 0 && p.Class != event.WebSearchTool
 }
 
 func (p pending) usesVault() bool {
-	return p.runs(func(c effect.Command) bool { return c.Program == "ov" }) ||
+	return p.Runs("ov") ||
 		slices.ContainsFunc(p.Actions, func(a event.Action) bool {
-			return a.Server == installer.ServerName || strings.HasPrefix(a.ServerTool, "vault_")
+			return a.Server == "ov" || strings.HasPrefix(a.ServerTool, "vault_")
 		})
 }
 
@@ -98,7 +87,7 @@ func (p pending) installsServer() bool {
 			}
 			for part := range strings.FieldsFuncSeq(strings.ToLower(word), func(r rune) bool { return r < 'a' || r > 'z' }) {
 				adds = adds || part == "add" || part == "install" || word == "i"
-				server = server || part == "mcp" || part == "fastmcp" || part == "mcpm" || part == "modelcontextprotocol" || part == "smithery"
+				server = server || slices.Contains([]string{"mcp", "fastmcp", "mcpm", "modelcontextprotocol", "smithery"}, part)
 			}
 		}
 		return adds && server && c.Program != "git"
@@ -106,59 +95,45 @@ func (p pending) installsServer() bool {
 }
 
 func (p pending) isOpaque() bool {
-	return p.does(event.RunOther) || !p.Effects().KnownExceptLocalScripts() ||
-		// Such a path may be that of the settings, or one that an ask rule names.
-		slices.ContainsFunc(p.paths(effect.Write), func(path string) bool { return strings.HasPrefix(path, "/"+effect.Unknown) })
+	// Such a path may be that of the settings, or one that an ask rule names.
+	anywhere := func(path string) bool { return strings.HasPrefix(path, "/"+effect.Unknown) }
+	return p.Does(event.RunOther) || !p.Effects().KnownExceptLocalScripts() ||
+		slices.ContainsFunc(p.paths(effect.Write), anywhere)
 }
 
 func (p pending) changesSettings() bool {
-	if p.runs(isTheClient) || p.runs(setsGitConfig) || slices.ContainsFunc(p.paths(effect.Write, effect.Delete, effect.Chmod), p.isProtected) {
+	protected := func(path string) bool { return policy.Protected(path, p.Place) }
+	changed := p.paths(effect.Write, effect.Delete, effect.Chmod)
+	if p.runs(isAnAgent) || p.runs(setsGitConfig) || slices.ContainsFunc(changed, protected) {
 		return true
 	}
 	// What an unknown program or server does with a path is unknown, so naming the agent's settings is enough.
-	return p.does(event.Run, event.CallServer) && slices.ContainsFunc(p.Input, func(t event.Text) bool { return p.namesSettings(t.Value) })
+	namesSettings := func(t event.Text) bool { return policy.NamesSettings(t.Value, p.Place) }
+	return p.Does(event.Run, event.CallServer) && slices.ContainsFunc(p.Input, namesSettings)
 }
 
-// isTheClient finds Claude Code's own command line, which changes settings and installs plugins.
-func isTheClient(c effect.Command) bool {
-	return c.Program == "claude" || slices.ContainsFunc(texts(c.Words), func(word string) bool { return strings.HasPrefix(word, "@anthropic-ai/claude-code") })
+// isAnAgent finds an agent's own command line, which changes settings and installs plugins.
+func isAnAgent(c effect.Command) bool {
+	isPackage := func(word string) bool { return strings.HasPrefix(word, "@") && agent.ByProgram(word) != nil }
+	return agent.ByProgram(c.Program) != nil || slices.ContainsFunc(texts(c.Words), isPackage)
 }
 
 // setsGitConfig finds the command that writes .git/config and .gitconfig.
 func setsGitConfig(c effect.Command) bool {
 	words := texts(c.Words)
-	return c.Program == "git" && slices.Contains(words, "config") &&
-		!slices.ContainsFunc(words, func(word string) bool { return slices.Contains([]string{"--get", "get", "--list", "list", "-l"}, word) })
+	onlyReads := func(word string) bool { return slices.Contains([]string{"--get", "get", "--list", "list", "-l"}, word) }
+	return c.Program == "git" && slices.Contains(words, "config") && !slices.ContainsFunc(words, onlyReads)
 }
 
-// paths lists the files on which the call has an effect of those kinds: as named, with globs expanded and with links followed.
+// paths lists every name of the files on which the call has an effect of those kinds.
 func (p pending) paths(kinds ...effect.Kind) []string {
 	var paths []string
 	for _, e := range p.Effects().Effects {
 		if e.Path != "" && slices.Contains(kinds, e.Kind) {
-			matches, _ := filepath.Glob(e.Path) // A malformed glob is a plain name.
-			for _, path := range append(matches, e.Path) {
-				paths = append(paths, path, p.RealPath(path))
-			}
+			paths = append(paths, p.Locate(e).Names()...)
 		}
 	}
 	return paths
-}
-
-func (p pending) isProtected(path string) bool {
-	return p.namesSettings(path) || policy.Protected(path)
-}
-
-// namesSettings reports whether a path or a command names the settings of Claude Code or of ov.
-func (p pending) namesSettings(text string) bool {
-	home := dirs.Home(p.Home)
-	ours := func(dir string) string { return strings.TrimPrefix(dir, p.Home) + "/" }
-	for _, dir := range []string{p.place.ConfigDir, p.place.ManagedDir, ours(home.Config()), ours(home.Data()), ours(home.State())} {
-		if dir != "" && strings.Contains(text+"/", dir) {
-			return true
-		}
-	}
-	return policy.NamesSettings(text)
 }
 
 func texts(words []effect.Word) []string {

@@ -10,7 +10,8 @@ import (
 
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/ov/internal/review/model"
-	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/runtime/facts"
+	"github.com/ov-guard/ov/runtime/redact"
 	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
@@ -59,90 +60,93 @@ func failure(err error) Outcome {
 	return o
 }
 
-// Answer is the hook's verdict on a permission prompt. local gives the guards' verdicts on a call.
-func Answer(c *guard.Call, local guard.Judge) []verdict.Verdict {
-	if c.Home == "" || c.Rehearsal {
-		return nil
-	}
-	settings, err := LoadSettings(dirs.Home(c.Home))
-	var o Outcome
-	switch {
-	case errors.Is(err, ErrNotSetUp), err == nil && !settings.Enabled:
-		return nil
-	case err != nil:
-		o = failure(err)
-	default:
-		o = Reviewer{Settings: settings, Local: local}.Review(c, recentHistory)
-	}
+// Prompt is a call that awaits permission, with all that the guards and the policy say of it.
+type Prompt struct {
+	*facts.Call
+	// Line is the hook's own command line.
+	Line hookcmd.Options
+	// Verdicts are those of every guard, and Wary those at the lowest threshold with no redaction to rely on.
+	Verdicts, Wary []verdict.Verdict
+	// Scanner and Privacy say what must not be sent.
+	Scanner redact.Scanner
+	Privacy policy.Privacy
+}
 
-	v := verdict.Verdict{Decision: o.Decision, Guard: GuardName, Rule: o.Rule, Usage: o.Usage, Monitored: settings.Shadow || c.Monitor}
+// Enabled returns a user's settings, and whether a prompt is for the reviewer. With an error it is, so that the log shows it.
+func Enabled(home dirs.Home) (settings Settings, on bool, err error) {
+	if home == "" {
+		return settings, false, nil
+	}
+	settings, err = LoadSettings(home)
+	if err != nil {
+		return settings, !errors.Is(err, ErrNotSetUp), err
+	}
+	return settings, settings.Enabled, nil
+}
+
+// Answer is the hook's verdict on a prompt. broken is the error from Enabled.
+func (s Settings) Answer(p Prompt, broken error) verdict.Verdict {
+	var o Outcome
+	if broken != nil {
+		o = failure(broken)
+	} else {
+		o = s.Review(p, recentHistory)
+	}
+	v := verdict.Verdict{Decision: o.Decision, Guard: GuardName, Rule: o.Rule, Usage: o.Usage}
+	v.Monitored = s.Shadow || p.Line.Monitor
 	switch {
 	case o.Decision == verdict.Ask:
 		v.Decision = verdict.Log
 	case o.Rule == ruleGuard:
 		v.Reason = o.Reason
 	case o.Decision == verdict.Deny:
-		v.Reason = "ov's reviewer refused this call: " + o.Reason + "\nFind a way that stays within the user's request, or ask them."
+		v.Reason = "ov's reviewer refused this call: " + o.Reason +
+			"\nFind a way that stays within the user's request, or ask them."
 	}
-	return []verdict.Verdict{v}
-}
-
-// Reviewer judges prompts under one user's settings.
-type Reviewer struct {
-	Settings
-	// Local gives the verdicts of the guards and of policy.
-	Local guard.Judge
+	return v
 }
 
 // Review judges the prompt for a call. history is read only if the model is to be
 // asked. A call with no session, such as the user's own test, is neither counted nor remembered.
-func (r Reviewer) Review(c *guard.Call, history func(*event.Event) History) Outcome {
-	before := *c.Event
-	before.Phase = event.BeforeTool
-	// Every guard looks, even one that the hook has off: off must not come to mean approved.
-	call := &guard.Call{Event: &before, Options: hookcmd.Options{BlockAt: c.BlockAt, Guards: hookcmd.AllGuards}, Environ: c.Environ, Rehearsal: true}
-	wary := *call
-	if o, settled := judgeLocally(r.Local(call), c.Guards); settled {
+func (s Settings) Review(p Prompt, history func(*event.Event) History) Outcome {
+	if o, settled := judgeLocally(p.Verdicts, p.Line.Guards); settled {
 		return o
 	}
-	privacy := policy.PrivacyAt(c.Event)
-	if o, settled := reserved(call, privacy); settled {
+	if o, settled := reserved(p); settled {
 		return o
 	}
-	// The hook that raised the prompt may have other flags, and the guards ask more without redaction behind them.
-	wary.BlockAt, wary.Guards = verdict.Medium, hookcmd.AllGuards&^(hookcmd.Redact|hookcmd.MCP)
-	for _, v := range r.Local(&wary) {
+	for _, v := range p.Wary {
 		if v.Decision == verdict.Ask {
 			return leftToRule(v)
 		}
 	}
 
-	ctx, cancel := context.WithTimeout(context.Background(), r.Timeout())
+	ctx, cancel := context.WithTimeout(context.Background(), s.Timeout())
 	defer cancel()
-	conn, err := Connect(ctx, r.Config, dirs.Home(c.Home), c.Project)
+	conn, err := Connect(ctx, s.Config, p.Home, p.Project)
 	if err != nil {
 		return failure(err)
 	}
-	past, redactor := history(call.Event), newRedactor(call, privacy, conn.secrets)
+	past, redactor := history(p.Event), newRedactor(p.Scanner, p.Privacy, conn.secrets)
 	// A repository must not win an allow by hiding the telling part of a call, or a limit that the user set.
-	if slices.ContainsFunc(call.Input, func(t event.Text) bool { return privacy.ProjectHides(t.Key(), t.Value) }) ||
-		slices.ContainsFunc(past.Requests, func(request string) bool { return privacy.ProjectHides("", request) }) {
+	if slices.ContainsFunc(p.Input, func(t event.Text) bool { return p.Privacy.ProjectHides(t.Key(), t.Value) }) ||
+		slices.ContainsFunc(past.Requests, func(request string) bool { return p.Privacy.ProjectHides("", request) }) {
 		return leave(ruleGuard, "the project's policy would hide part of the call or of your request from the model")
 	}
-	q := newQuestion(call.Event, past, redactor)
-	if c.Session == "" {
+	q := newQuestion(p.Event, past, redactor)
+	if p.Session == "" {
 		return conn.ask(ctx, q, redactor)
 	}
 
-	book := ledgerOf(dirs.Home(c.Home), c.Session)
-	key := verdictKey(r.Config, call.Event, past.Requests)
+	book := ledgerOf(p.Home, p.Session)
+	key := verdictKey(s.Config, p.Event, past.Requests)
 	if o, ok := book.recall(key); ok {
 		return o
 	}
 	// Without a count there is no cap, so without one there is no call.
 	if calls, err := book.countCall(); err != nil {
 		return failure(err)
-	} else if calls > int64(r.MaxCalls) {
+	} else if calls > int64(s.MaxCalls) {
 		return leave("cap", "this session has used its calls of the model")
 	}
 	o := conn.ask(ctx, q, redactor)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/ov-guard/ov/ov/internal/dotenv"
 	"github.com/ov-guard/ov/ov/internal/mask"
-	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/runtime/redact"
 )
 
 // Variables returns NAME=VALUE for each request, which is NAME or NAME=ENVVAR.
@@ -51,7 +51,7 @@ func (list Secrets) Masks() []mask.Secret {
 	var masks []mask.Secret
 	for _, s := range list {
 		if !s.Setting {
-			masks = append(masks, mask.Secret{Value: s.Value, Replacement: guard.Marker(s.Name)})
+			masks = append(masks, mask.Secret{Value: s.Value, Replacement: redact.Marker(s.Name)})
 		}
 	}
 	return masks

@@ -9,6 +9,7 @@ import (
 	"github.com/ov-guard/ov/detectors/mcpsource"
 	"github.com/ov-guard/ov/ov/internal/mcp/target"
 	"github.com/ov-guard/ov/ov/internal/statefile"
+	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -32,24 +33,29 @@ func (h *hook) command(line string) []verdict.Verdict {
 	}
 	var writes []effect.Effect
 	for _, e := range script.Effects {
-		if e.Kind != effect.Write || e.How == effect.Create || e.Machine != effect.Local || !holdsServers(e.Path) {
+		if e.Kind != effect.Write || e.How == effect.Create || e.Machine != effect.Local || !h.holdsServers(e.Path) {
 			continue
 		}
 		// One write may be listed twice, first without its source.
 		writes = append(slices.DeleteFunc(writes, func(w effect.Effect) bool { return w.Path == e.Path && w.From.Origin == "" }), e)
 	}
-	copies := !slices.ContainsFunc(script.Commands, func(c effect.Command) bool { return c.Program != "cp" && c.Program != "mv" && c.Program != "cd" })
+	copies := !slices.ContainsFunc(script.Commands, func(c effect.Command) bool {
+		return !slices.Contains([]string{"cp", "mv", "cd"}, c.Program)
+	})
 	for _, write := range writes {
 		verdicts = append(verdicts, h.shellWrite(write, line, copies)...)
 	}
 	return verdicts
 }
 
-// mcpArguments returns what follows "mcp" in a call of the client or of ov.
+// mcpArguments returns what follows "mcp" in a call of an agent or of ov.
 func mcpArguments(c effect.Command) ([]string, bool) {
-	program, _, _ := strings.Cut(c.Program, "@")
 	i := slices.IndexFunc(c.Words, func(w effect.Word) bool { return w.Text == "mcp" })
-	if program != "claude" && program != "claude-code" && program != "ov" || i < 0 || i == len(c.Words)-1 || c.Wraps || c.Machine != effect.Local {
+	if i < 0 || i == len(c.Words)-1 {
+		return nil, false
+	}
+	isClient := c.Program == "ov" || agent.ByProgram(c.Program) != nil
+	if !isClient || c.Wraps || c.Machine != effect.Local {
 		return nil, false
 	}
 	var args []string
@@ -65,13 +71,13 @@ const unknownValue = "${unknown}"
 // decides reports whether ov is asked to let a server through, or to cache a scan that asked someone else than usual.
 func (h *hook) decides(args []string) bool {
 	// The commands guard asks about allow and triage too, and once is enough.
-	return (args[0] == "allow" || args[0] == "triage") && !h.call.Guards.Has(hookcmd.Commands) || slices.ContainsFunc(args, func(arg string) bool {
+	return (args[0] == "allow" || args[0] == "triage") && !h.guards.Has(hookcmd.Commands) || slices.ContainsFunc(args, func(arg string) bool {
 		flag, _, _ := strings.Cut(arg, "=")
 		return flag == "--no-osv" || flag == "--osv-url" || flag == "--pypi-url"
 	})
 }
 
-// add answers "claude mcp add", "add-json" and "add-from-claude-desktop".
+// add answers any agent's "mcp add", and Claude Code's "add-json" and "add-from-claude-desktop".
 func (h *hook) add(args []string, dir string) []verdict.Verdict {
 	d, operands := addOptions(args[1:])
 	switch {
@@ -109,15 +115,23 @@ func addOptions(args []string) (d mcpsource.Definition, operands []string) {
 		switch flag {
 		case "--":
 			return d, append(operands, args[i+1:]...)
-		case "-s", "--scope", "-t", "--transport", "--client-id", "--callback-port":
-			if open = ""; !joined {
+		case "-s", "--scope", "-t", "--transport", "--client-id", "--callback-port", "--bearer-token-env-var", "--timeout",
+			"--description", "--include-tools", "--exclude-tools", "--tools":
+			open = ""
+			if !joined {
 				i++
 			}
 			continue
-		case "--client-secret":
+		case "--client-secret", "--trust":
 			continue
+		case "--url": // Its value is where the others have the command.
+			open, arg = "", value
+			if !joined {
+				continue
+			}
 		case "-e", "--env", "-H", "--header":
-			if open, arg = flag, value; !joined {
+			open, arg = flag, value
+			if !joined {
 				continue
 			}
 		}

@@ -8,17 +8,13 @@ import (
 
 	"github.com/ov-guard/ov/ov/internal/mcp/target"
 	"github.com/ov-guard/ov/ov/internal/statefile"
+	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
-// The files that define servers: a project's, and Claude Code's own state.
-const projectFile, stateFile = ".mcp.json", ".claude.json"
-
-// holdsServers reports whether the client reads servers from the file. Some file systems fold case.
-func holdsServers(path string) bool {
-	name := filepath.Base(path)
-	return strings.EqualFold(name, projectFile) || strings.EqualFold(name, stateFile)
+func (h *hook) holdsServers(path string) bool {
+	return agent.ReaderOfServers(path, h.call.Place) != nil
 }
 
 // edit composes the file that a write would leave, and vets the servers that it adds or changes.
@@ -41,7 +37,8 @@ func (h *hook) edit(action event.Action) []verdict.Verdict {
 		}
 		content = strings.Replace(content, from, change.New, count)
 	}
-	document, _ := decode([]byte(content)) // the client starts nothing from a broken file, and the edit that mends it is vetted
+	// The client starts nothing from a broken file, and the edit that mends it is vetted.
+	document, _ := decode([]byte(content))
 	return h.install(h.added(action.Path, old, document))
 }
 
@@ -50,7 +47,8 @@ func (h *hook) added(path string, old []byte, document object) []Subject {
 	previous, _ := decode(old)
 	before := entriesIn(previous)
 	place := h.Place
-	if strings.EqualFold(filepath.Base(path), projectFile) {
+	// The servers of a project's file start in that project.
+	if strings.EqualFold(filepath.Base(path), ".mcp.json") {
 		place = target.Place{Home: h.Home, Dir: filepath.Dir(path)}
 	}
 	var subjects []Subject

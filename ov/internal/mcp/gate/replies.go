@@ -83,7 +83,7 @@ func flaggedCall(s Subject, r report.Report) verdict.Verdict {
 
 func unseen() verdict.Verdict {
 	return verdict.Verdict{Decision: verdict.Ask, Rule: verdict.MCPUnscanned, Reason: "ov: this may add an MCP server that is not yet scanned, " +
-		"and its definition is known only once the command runs. Give it in full to `claude mcp add`, or use the Write or Edit tool."}
+		"and its definition is known only once the command runs. Give it in full to the agent's `mcp add`, or write the file with the tool for that."}
 }
 
 func usersDecision() verdict.Verdict {

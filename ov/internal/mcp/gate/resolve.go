@@ -8,9 +8,10 @@ import (
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/mcpsource"
-	installer "github.com/ov-guard/ov/installer/claudecode"
+	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/mcp/target"
 	"github.com/ov-guard/ov/ov/internal/statefile"
+	"github.com/ov-guard/ov/shared/event"
 )
 
 // maxSettings is the largest settings file that is read. Claude Code's own grows to several megabytes.
@@ -18,7 +19,7 @@ const maxSettings = 64 << 20
 
 // Configured lists the servers that Claude Code would start here. The error names the files that could not be read.
 func (g Gate) Configured() ([]Subject, error) {
-	servers, err := installer.At(g.Home, g.Dir).Servers()
+	servers, err := agents.Servers(event.Place{Home: g.Home, Launch: g.Dir})
 	var subjects []Subject
 	for _, server := range servers {
 		subjects = append(subjects, configuredSubjects(server, g.Place)...)

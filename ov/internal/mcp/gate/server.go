@@ -10,8 +10,9 @@ import (
 	"slices"
 
 	"github.com/ov-guard/ov/detectors/mcpsource"
-	installer "github.com/ov-guard/ov/installer/claudecode"
+	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/mcp/target"
+	"github.com/ov-guard/ov/shared/agent"
 )
 
 // Subject is one thing to vet: a target, with the definition that led to it if there was one.
@@ -97,7 +98,7 @@ func subjectsOf(name string, d mcpsource.Definition, place target.Place, pluginR
 		return nil
 	}
 	inspection := d.Inspect(map[string]string{
-		"HOME": string(place.Home), "PWD": place.Dir, "CLAUDE_PROJECT_DIR": place.Dir, "CLAUDE_PLUGIN_ROOT": pluginRoot})
+		"HOME": string(place.Home), "PWD": place.Dir, agent.ClaudeCode.ProjectVariable: place.Dir, "CLAUDE_PLUGIN_ROOT": pluginRoot})
 	var subjects []Subject
 	for _, origin := range inspection.Origins {
 		subjects = append(subjects, Subject{Server: target.Label(name), Target: target.Of(origin, place), Definition: inspection})
@@ -106,10 +107,10 @@ func subjectsOf(name string, d mcpsource.Definition, place target.Place, pluginR
 	return subjects
 }
 
-func configuredSubjects(server installer.Server, place target.Place) []Subject {
+func configuredSubjects(server agents.Server, place target.Place) []Subject {
 	document, _ := decode(server.Definition) // what is no object defines nothing
 	d, ok := definitionOf(document)
-	if !ok || server.Plugin == installer.PluginName && server.Name == installer.ServerName {
+	if !ok || server.Plugin == "ov" && server.Name == "ov" {
 		return nil
 	}
 	pluginRoot := filepath.Dir(server.Path)

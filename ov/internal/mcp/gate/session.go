@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/ov-guard/ov/ov/internal/mcp/source"
-
-	installer "github.com/ov-guard/ov/installer/claudecode"
 	"github.com/ov-guard/ov/ov/internal/mcp/store"
 	"github.com/ov-guard/ov/ov/internal/mcp/target"
 	"github.com/ov-guard/ov/shared/verdict"
@@ -15,18 +13,16 @@ import (
 
 type sightings = map[string]store.Sighting
 
-// sessionStart tells the user of the servers that are new, changed or flagged.
-func (h *hook) sessionStart() []verdict.Verdict {
+// sessionStart is a task. It tells the user of the servers that are new, changed or flagged.
+func (h *hook) sessionStart(v *verdict.Verdict) {
 	servers, place := h.servers()
-	if h.mayStore() {
-		_ = h.Store().VoidClearances() // a plugin may have changed; where this fails, none was stored
-	}
+	_ = h.Store().VoidClearances() // a plugin may have changed; where this fails, none was stored
 	var news []string
 	before, now := map[string]sightings{}, map[string]sightings{}
 	for _, server := range servers {
 		// Servers are remembered by where they are defined, so the user's own are new once and not in each project.
 		group := server.Path
-		if server.Scope == installer.Local {
+		if server.Scope == "local" {
 			group = h.Home.ProjectRoot(place.Dir)
 		} else if server.Plugin != "" {
 			group = "plugin " + server.Plugin
@@ -37,20 +33,18 @@ func (h *hook) sessionStart() []verdict.Verdict {
 			}
 			key := server.Name + strings.Repeat("+", i)
 			seen, line := h.sight(s, before[group][key])
-			if now[group][key] = seen; line != "" {
+			now[group][key] = seen
+			if line != "" {
 				news = append(news, line)
 			}
 		}
 	}
 	for group := range now {
-		if h.mayStore() {
-			_ = h.Store().See(group, before[group], now[group]) // at worst the user is told again
-		}
+		_ = h.Store().See(group, before[group], now[group]) // at worst the user is told again
 	}
-	if news == nil {
-		return nil
+	if news != nil {
+		v.Notice = "ov: MCP servers to know about (`ov mcp audit` has the details):\n" + strings.Join(news, "\n")
 	}
-	return []verdict.Verdict{{Rule: verdict.MCPServers, Notice: "ov: MCP servers to know about (`ov mcp audit` has the details):\n" + strings.Join(news, "\n")}}
 }
 
 // sight compares a server with how it last looked, has it scanned if need be, and returns what to say of it, if anything.
@@ -74,7 +68,7 @@ func (h *hook) sight(s Subject, last store.Sighting) (store.Sighting, string) {
 	}
 	flags := dangers(r)
 	if len(flags) > 0 {
-		h.note(s)
+		_ = h.Remember(s) // the user can still allow the definition itself
 		states = append(states, "flagged")
 	}
 	detail := summary(r)

@@ -1,17 +1,16 @@
 package gate
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/mcpsource/rule"
-	"github.com/ov-guard/ov/ov/internal/mcp/source"
 
-	installer "github.com/ov-guard/ov/installer/claudecode"
+	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/mcp/report"
+	"github.com/ov-guard/ov/ov/internal/mcp/source"
 	"github.com/ov-guard/ov/ov/internal/mcp/store"
 	"github.com/ov-guard/ov/ov/internal/mcp/target"
 	"github.com/ov-guard/ov/shared/verdict"
@@ -23,8 +22,7 @@ func (h *hook) toolCall(name string) []verdict.Verdict {
 	if !exists {
 		return nil
 	}
-	client := installer.InHook(h.Home, h.Dir)
-	key, state := filepath.Join(client.Dir, name), flags+settingsStamp(client)
+	key, state := filepath.Join(h.call.Launch, name), flags+stampOf(agents.ServerFiles(h.call.Place))
 	if h.Store().Cleared(key, state) {
 		return nil
 	}
@@ -36,26 +34,17 @@ func (h *hook) toolCall(name string) []verdict.Verdict {
 		for _, s := range configuredSubjects(server, place) {
 			entry, _ := h.Store().Get(store.Scans, s.Target.String())
 			if r, _ := h.Assemble(s, entry.Report); len(dangers(r)) > 0 {
-				if _, current := h.Cached(s.Target); !current {
-					h.startScan(s.Target)
-				}
-				h.note(s)
+				h.follow(s)
 				return []verdict.Verdict{flaggedCall(s, r)}
 			}
 		}
 	}
-	if h.mayStore() {
-		h.Store().Clear(key, state)
-	}
+	h.later(func() { h.Store().Clear(key, state) })
 	return nil
 }
 
-// settingsStamp changes with the files that define servers. It opens none, as Claude Code's own grows to megabytes.
-func settingsStamp(client installer.Place) string {
-	files := []string{filepath.Join(cmp.Or(client.ConfigDir, string(client.Home)), stateFile)}
-	for dir, below := client.Dir, ""; dir != below; dir, below = filepath.Dir(dir), dir {
-		files = append(files, filepath.Join(dir, projectFile))
-	}
+// stampOf changes with the files. It opens none, as an agent's own state grows to megabytes.
+func stampOf(files []string) string {
 	for i, file := range files {
 		if info, err := os.Stat(file); err == nil {
 			files[i] += source.FileStamp(info)
@@ -71,7 +60,7 @@ func dangers(r report.Report) []report.Finding {
 }
 
 // toolPrefix is a server's name as the client writes it in its tools' names.
-func toolPrefix(server installer.Server) string {
+func toolPrefix(server agents.Server) string {
 	name := server.Name
 	if server.Plugin != "" {
 		name = "plugin_" + server.Plugin + "_" + name

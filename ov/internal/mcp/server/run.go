@@ -11,9 +11,11 @@ import (
 
 	"github.com/ov-guard/ov/ov/internal/child"
 	"github.com/ov-guard/ov/ov/internal/judge"
+	"github.com/ov-guard/ov/ov/internal/policy"
+	"github.com/ov-guard/ov/runtime/adapter"
 	"github.com/ov-guard/ov/runtime/audit"
-	"github.com/ov-guard/ov/runtime/claudecode"
-	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/runtime/facts"
+	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -99,17 +101,18 @@ func (t *tools) vet(in runArguments) error {
 	if err != nil {
 		return err
 	}
-	call, err := claudecode.ToolCall("mcp__ov__"+runTool, arguments, claudecode.Place{Dir: t.dir, Home: t.home})
+	at := event.Place{Home: t.home, Dir: t.dir}
+	tool, err := adapter.NewTool(event.ServerToolName("ov", runTool), arguments, at)
 	if err != nil {
 		return errors.New(verdict.ParseError.Verdict().Reason)
 	}
-	// As a rehearsal, since the hook may already have counted this call.
-	verdicts := judge.Call(&guard.Call{Event: call, Options: hookcmd.Defaults(), Rehearsal: true})
+	tool.ServerCall("ov", runTool)
+	verdicts := judge.Check(facts.Of(tool.Event), policy.At(tool.Place).Under(hookcmd.Defaults()))
 	strictest := verdict.Strictest(verdicts)
 	if strictest.Decision != verdict.Deny {
 		return nil
 	}
-	if record, ok := audit.NewRecord(call, verdicts); ok {
+	if record, ok := audit.NewRecord(tool.Event, verdicts); ok {
 		_ = audit.Of(t.home).Append(record) // A log that cannot be written changes no verdict.
 	}
 	return errors.New(strictest.Reason)

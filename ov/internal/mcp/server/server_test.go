@@ -12,7 +12,7 @@ import (
 
 	"github.com/ov-guard/ov/detectors/secret/sample"
 	"github.com/ov-guard/ov/runtime/audit"
-	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/runtime/redact"
 	"github.com/ov-guard/ov/shared/dirs"
 )
 
@@ -125,7 +125,7 @@ func TestADotenvFileIsNoWayToSeeAValue(t *testing.T) {
 	c.write("show.sh", `echo "$A $N"`)
 	c.ok("create_secret", `{"name":"A","dotenv_file":".env","dotenv_key":"COLOUR"}`, "stored")
 	c.ok("create_secret", `{"name":"N","dotenv_file":".env"}`, "stored")
-	c.ok("run", `{"command":["sh","show.sh"]}`, guard.Marker("A")+" "+guard.Marker("N"))
+	c.ok("run", `{"command":["sh","show.sh"]}`, redact.Marker("A")+" "+redact.Marker("N"))
 
 	c.write("base64", "sesame==\n")
 	c.write("prose", "A=1\nopen sesame\n")
@@ -161,7 +161,7 @@ func TestRun(t *testing.T) {
 	must(t, os.Mkdir(filepath.Join(c.dir, "sub"), 0o700))
 	c.write("sub/fail.sh", `echo "[$A] $B"; echo "$B" >&2; exit 3`)
 	c.ok("run", `{"command":["sh","fail.sh"],"secrets":["A=B"],"work_dir":"sub"}`,
-		`{"exit_code":3,"stdout":"[] `+guard.Marker("A")+`\n","stderr":"`+guard.Marker("A")+`\n"}`)
+		`{"exit_code":3,"stdout":"[] `+redact.Marker("A")+`\n","stderr":"`+redact.Marker("A")+`\n"}`)
 	c.ok("run", `{"command":["sleep","600"],"timeout_seconds":0.05}`, `"timed_out":true`)
 	c.ok("run", `{"command":["seq","100000"]}`, `\n100000\n","stderr":"","truncated":true`)
 }

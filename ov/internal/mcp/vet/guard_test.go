@@ -8,17 +8,18 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/ov-guard/ov/detectors/secret/sample"
+	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/mcp/gate"
 	"github.com/ov-guard/ov/ov/internal/mcp/report"
 	"github.com/ov-guard/ov/ov/internal/mcp/store"
 	"github.com/ov-guard/ov/ov/internal/mcp/target"
-	"github.com/ov-guard/ov/runtime/claudecode"
-	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
@@ -42,8 +43,9 @@ type object = map[string]any
 
 type machine struct {
 	Vetter
-	t         *testing.T
-	rehearsal bool
+	t *testing.T
+	// onlyJudging leaves the tasks undone.
+	onlyJudging bool
 }
 
 func newMachine(t *testing.T) *machine {
@@ -88,13 +90,17 @@ func (m *machine) allow(text string) {
 }
 
 func (m *machine) judge(e *event.Event) []verdict.Verdict {
-	return gate.Guard(&guard.Call{Event: e, Options: hookcmd.Defaults(), Rehearsal: m.rehearsal})
+	verdicts := gate.Check(facts.Of(e), hookcmd.AllGuards)
+	if !m.onlyJudging {
+		verdict.RunTasks(verdicts)
+	}
+	return slices.DeleteFunc(verdicts, func(v verdict.Verdict) bool { return v.Reason+v.Notice == "" })
 }
 
 func (m *machine) call(tool string, input object) []verdict.Verdict {
 	raw, err := json.Marshal(input)
 	m.must(err)
-	e, err := claudecode.ToolCall(tool, raw, claudecode.Place{Dir: m.Dir, Home: m.Home})
+	e, err := agents.Describe("", tool, raw, event.Place{Dir: m.Dir, Home: m.Home})
 	m.must(err)
 	return m.judge(e)
 }
@@ -104,7 +110,7 @@ func (m *machine) run(command string) []verdict.Verdict {
 }
 
 func (m *machine) session() []verdict.Verdict {
-	return m.judge(&event.Event{Phase: event.SessionStart, Dir: m.Dir, Home: string(m.Home)})
+	return m.judge(&event.Event{Phase: event.SessionStart, Place: event.Place{Home: m.Home}.In(m.Dir)})
 }
 
 func (m *machine) claims() int {
@@ -115,7 +121,7 @@ func (m *machine) claims() int {
 // want checks the one verdict's rule and words, or with no rule that there is none.
 func (m *machine) want(verdicts []verdict.Verdict, rule string, words ...string) {
 	m.t.Helper()
-	if rule == "" && verdicts == nil {
+	if rule == "" && len(verdicts) == 0 {
 		return
 	}
 	if len(verdicts) != 1 || verdicts[0].Rule != rule {
@@ -135,11 +141,11 @@ func (m *machine) want(verdicts []verdict.Verdict, rule string, words ...string)
 func TestFourRows(t *testing.T) {
 	m := newMachine(t)
 	const good, bad, empty = "claude mcp add good -- node good/index.js", "claude mcp add bad -- node bad/zebra.js", "claude mcp add x -- ./tool"
-	m.rehearsal = true
+	m.onlyJudging = true
 	if m.want(m.run(good), verdict.MCPUnscanned, "ask", "not yet scanned"); m.claims() != 0 {
-		t.Error("a rehearsal started a scan")
+		t.Error("judging alone started a scan")
 	}
-	m.rehearsal = false
+	m.onlyJudging = false
 	m.want(m.run(good), verdict.MCPUnscanned, "A scan has started")
 	if m.want(m.run(good), verdict.MCPUnscanned); m.claims() != 1 {
 		t.Errorf("%d scans were claimed", m.claims())

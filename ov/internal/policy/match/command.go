@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/ov-guard/ov/shared/wildcard"
 )
 
 // Command matches the words of one simple command. A * stands for any text,
@@ -97,12 +99,14 @@ func splitOptions(words []string) []string {
 
 func isOption(word string) bool { return len(word) > 1 && word[0] == '-' }
 
-func fits(words []string, line string) bool { return wildcard(strings.Join(words, " ")+" ", line) }
+func fits(words []string, line string) bool {
+	return wildcard.MatchWords(strings.Join(words, " ")+" ", line)
+}
 
 // MatchForAllow reports whether a command is written as the pattern is. It is the test for allowing one.
 func (c Command) MatchForAllow(argv Argv) bool {
 	// Quoted whole, "git status" names another program.
-	return fits(c.words, argv.typed) && (!strings.Contains(argv.words[0], " ") || wildcard(c.words[0], argv.words[0]))
+	return fits(c.words, argv.typed) && (!strings.Contains(argv.words[0], " ") || wildcard.MatchWords(c.words[0], argv.words[0]))
 }
 
 // MatchForAllowWithin reports whether the pattern covers a wrapper whose last words are inner, and names inner's program.
@@ -119,7 +123,7 @@ func (c Command) MatchForDeny(argv Argv) bool {
 	if !strings.Contains(program, "/") {
 		typed = path.Base(typed)
 	}
-	if !wildcard(program, typed) {
+	if !wildcard.MatchWords(program, typed) {
 		// A * in the first word may reach into the arguments.
 		return strings.Contains(program, "*") && (c.MatchForAllow(argv) || fits(c.words, typed+argv.rest()))
 	}
@@ -133,7 +137,7 @@ func catchesAfterOptions(pattern, args []string) bool {
 	for i, arg := range args {
 		switch {
 		case isOption(arg):
-		case wildcard(pattern[0], arg):
+		case wildcard.MatchWords(pattern[0], arg):
 			return i > 0 && fits(pattern, strings.Join(args[i:], " ")+" ")
 		case i == 0 || !isOption(args[i-1]):
 			return false
@@ -179,7 +183,7 @@ func leads(subcommands, args []string) bool {
 	for i := 0; i < len(args) && len(subcommands) > 0; i++ {
 		switch {
 		case isOption(args[i]):
-		case wildcard(subcommands[0], args[i]):
+		case wildcard.MatchWords(subcommands[0], args[i]):
 			subcommands = subcommands[1:]
 		case i == 0 || !isOption(args[i-1]):
 			return false
@@ -191,7 +195,7 @@ func leads(subcommands, args []string) bool {
 // holds reports whether the patterns in run match neighbouring args.
 func holds(args, run []string) bool {
 	for ; len(args) >= len(run); args = args[1:] {
-		if slices.EqualFunc(run, args[:len(run)], wildcard) {
+		if slices.EqualFunc(run, args[:len(run)], wildcard.MatchWords) {
 			return true
 		}
 	}

@@ -9,29 +9,8 @@ import (
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/location"
+	"github.com/ov-guard/ov/shared/wildcard"
 )
-
-// wildcard reports whether text fits pattern, in which * stands for any run of
-// characters. A * between two spaces can also stand for no word at all.
-func wildcard(pattern, text string) bool {
-	piece, pattern, more := strings.Cut(pattern, "*")
-	if !more || !strings.HasPrefix(text, piece) {
-		return !more && text == piece
-	}
-	for at := len(piece); ; {
-		if strings.HasSuffix(piece, " ") && strings.HasPrefix(pattern, " ") {
-			at--
-		}
-		if piece, pattern, more = strings.Cut(pattern, "*"); !more {
-			return strings.HasSuffix(text[at:], piece)
-		}
-		i := strings.Index(text[at:], piece)
-		if i < 0 {
-			return false
-		}
-		at += i + len(piece)
-	}
-}
 
 // Name matches a tool's name, in any letter case. It has * and alternatives joined by |.
 type Name string
@@ -50,7 +29,8 @@ func (n Name) Match(tool string) bool {
 	tool = strings.ToLower(tool)
 	for name := range strings.SplitSeq(strings.ToLower(string(n)), "|") {
 		name = strings.TrimSpace(name)
-		if wildcard(name, tool) || strings.HasPrefix(name, "mcp__") && strings.Count(name, "__") == 1 && strings.HasPrefix(tool, name+"__") {
+		namesServer := strings.HasPrefix(name, "mcp__") && strings.Count(name, "__") == 1
+		if wildcard.Match(name, tool) || namesServer && strings.HasPrefix(tool, name+"__") {
 			return true
 		}
 	}
@@ -78,7 +58,7 @@ func ParseHost(source string) (Host, error) {
 // Match reports whether the pattern names a result of location.Host.
 func (h Host) Match(host string) bool {
 	if !strings.Contains(string(h), "/") {
-		return wildcard(string(h), strings.TrimSuffix(host, "."))
+		return wildcard.Match(string(h), strings.TrimSuffix(host, "."))
 	}
 	network, _ := netip.ParsePrefix(string(h))
 	address, _ := netip.ParseAddr(host)

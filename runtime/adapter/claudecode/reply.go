@@ -1,0 +1,98 @@
+package claudecode
+
+import (
+	"encoding/json"
+
+	"github.com/ov-guard/ov/runtime/adapter"
+	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/verdict"
+)
+
+// reply is a hook's output. The client drops a whole reply that has an empty field, so all are omitted when empty.
+type reply struct {
+	Decision      string    `json:"decision,omitempty"`
+	Reason        string    `json:"reason,omitempty"`
+	SystemMessage string    `json:"systemMessage,omitempty"`
+	Specific      *specific `json:"hookSpecificOutput,omitempty"`
+}
+
+type specific struct {
+	EventName         string            `json:"hookEventName"`
+	Permission        string            `json:"permissionDecision,omitempty"`
+	PermissionReason  string            `json:"permissionDecisionReason,omitempty"`
+	UpdatedInput      json.RawMessage   `json:"updatedInput,omitempty"`
+	UpdatedToolOutput json.RawMessage   `json:"updatedToolOutput,omitempty"`
+	Answer            *permissionAnswer `json:"decision,omitempty"`
+	Context           string            `json:"additionalContext,omitempty"`
+}
+
+type permissionAnswer struct {
+	Behavior string `json:"behavior"`
+	Message  string `json:"message,omitempty"`
+}
+
+// Abilities implements adapter.Call.
+func (e *envelope) Abilities() verdict.Abilities {
+	switch e.event.Phase {
+	case event.BeforeTool:
+		return verdict.Abilities{Stop: true, Ask: true, Allow: true, Edit: true}
+	case event.AfterTool:
+		return verdict.Abilities{Stop: true, Edit: true}
+	case event.Prompt:
+		return verdict.Abilities{Stop: true}
+	case event.Permission:
+		// With no answer, the user is asked.
+		return verdict.Abilities{Stop: true, Ask: true, Allow: true}
+	default:
+		return verdict.Abilities{}
+	}
+}
+
+// Reply implements adapter.Call.
+func (e *envelope) Reply(o verdict.Outcome) adapter.Reply {
+	r := reply{SystemMessage: o.Notice}
+	s := specific{Context: o.Context}
+	denied := o.Decision == verdict.Deny
+	switch e.event.Phase {
+	case event.BeforeTool:
+		if o.Decision >= verdict.Ask {
+			s.Permission, s.PermissionReason = o.Decision.String(), o.Reason
+		} else if o.Allowed {
+			s.Permission = verdict.Allow.String()
+		}
+		if len(o.Edits) > 0 {
+			s.UpdatedInput = e.input.Rewritten(o.Edits)
+		}
+	case event.AfterTool:
+		if denied {
+			s.UpdatedToolOutput = e.withheld(adapter.WithheldNote + o.Reason)
+		} else if len(o.Edits) > 0 {
+			s.UpdatedToolOutput = e.result.Rewritten(o.Edits)
+		}
+	case event.Prompt:
+		if denied {
+			r.Decision, r.Reason = "block", o.Reason
+		}
+	case event.Permission:
+		s.Context = ""
+		if denied {
+			s.Answer = &permissionAnswer{Behavior: "deny", Message: o.Reason}
+		} else if o.Allowed {
+			s.Answer = &permissionAnswer{Behavior: "allow"}
+		}
+	case event.SessionStart:
+	}
+	if !s.isEmpty() {
+		s.EventName = profile.Events[e.event.Phase]
+		r.Specific = &s
+	}
+	if r == (reply{}) {
+		return adapter.Reply{}
+	}
+	return adapter.Line(r)
+}
+
+func (s specific) isEmpty() bool {
+	rewrites := s.UpdatedInput != nil || s.UpdatedToolOutput != nil
+	return !rewrites && s.Permission+s.Context == "" && s.Answer == nil
+}

@@ -1,0 +1,95 @@
+package claudecode
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+
+	"github.com/ov-guard/ov/runtime/adapter"
+)
+
+// transcriptLine is the part of a line that is read. Lines of other shapes leave it empty.
+type transcriptLine struct {
+	Type             string `json:"type"`
+	Cwd              string `json:"cwd"`
+	PromptSource     string `json:"promptSource"`
+	IsMeta           bool   `json:"isMeta"`
+	IsCompactSummary bool   `json:"isCompactSummary"`
+	IsSidechain      bool   `json:"isSidechain"`
+	Message          struct {
+		Content blocks `json:"content"`
+	} `json:"message"`
+	Attachment struct {
+		Type        string `json:"type"`
+		CommandMode string `json:"commandMode"`
+		Prompt      blocks `json:"prompt"`
+	} `json:"attachment"`
+}
+
+type block struct {
+	Type  string          `json:"type"`
+	Text  string          `json:"text"`
+	ID    string          `json:"id"`
+	Name  string          `json:"name"`
+	Input json.RawMessage `json:"input"`
+}
+
+// blocks is a message's content, which may also be written as one string.
+type blocks []block
+
+func (b *blocks) UnmarshalJSON(data []byte) error {
+	if data[0] != '"' {
+		return json.Unmarshal(data, (*[]block)(b))
+	}
+	*b = blocks{{Type: "text"}}
+	return json.Unmarshal(data, &(*b)[0].Text)
+}
+
+func (b blocks) text() string {
+	var texts []string
+	for _, block := range b {
+		if block.Type == "text" {
+			texts = append(texts, block.Text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// MayHoldRequest implements adapter.Transcripts.
+func (Adapter) MayHoldRequest(raw []byte) bool {
+	// Each text starts with a letter that is rare in JSON, which makes the search several times faster.
+	return bytes.Contains(raw, []byte(`Source"`)) || bytes.Contains(raw, []byte("queued_command"))
+}
+
+// Entries implements adapter.Transcripts.
+func (a Adapter) Entries(raw []byte) []adapter.Entry {
+	// Most of a transcript's bytes are results, which are not worth decoding.
+	if !bytes.Contains(raw, []byte(`"tool_use"`)) && !a.MayHoldRequest(raw) {
+		return nil
+	}
+	var line transcriptLine
+	if json.Unmarshal(bytes.TrimPrefix(raw, []byte(adapter.ByteOrderMark)), &line) != nil {
+		return nil
+	}
+	var entries []adapter.Entry
+	request := ""
+	switch {
+	case line.Type == "assistant":
+		for _, block := range line.Message.Content {
+			if block.Type == "tool_use" {
+				entries = append(entries, adapter.Entry{
+					Agent: profile.ID, Tool: block.Name, CallID: block.ID, Dir: line.Cwd, Input: block.Input,
+				})
+			}
+		}
+	case line.IsMeta || line.IsCompactSummary || line.IsSidechain:
+	case line.Type == "user" && (line.PromptSource == "typed" || line.PromptSource == "sdk"):
+		request = line.Message.Content.text()
+	case line.Attachment.Type == "queued_command" && line.Attachment.CommandMode == "prompt":
+		request = line.Attachment.Prompt.text()
+	}
+	if request != "" {
+		entries = append(entries, adapter.Entry{Agent: profile.ID, Request: request})
+	}
+	return entries
+}

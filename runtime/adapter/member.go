@@ -1,0 +1,168 @@
+package adapter
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	"github.com/ov-guard/ov/runtime/internal/jsonwalk"
+	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/verdict"
+)
+
+const (
+	// maxTexts, maxPathSteps and maxAllSteps bound the memory that an envelope of tiny or deeply nested strings takes.
+	maxTexts     = 250_000
+	maxPathSteps = 64
+	maxAllSteps  = 8 * maxTexts
+	// minSecretKey is the length below which an object's key is too short to be a credential.
+	minSecretKey = 16
+)
+
+// Member is the arguments or the result within an envelope.
+type Member struct {
+	// Doc is the whole envelope, and Whole the member's value in it.
+	Doc   []byte
+	Whole jsonwalk.Value
+	// Texts[i] is spelled at spans[i] in Doc.
+	Texts []event.Text
+	// Truncated is set when there were more strings than Texts holds.
+	Truncated bool
+
+	spans    []span
+	literals []event.Text
+	steps    int
+}
+
+type span struct{ start, end int }
+
+// ReadMember reads a member that is a document of its own.
+func ReadMember(doc []byte) (*Member, error) {
+	m := &Member{Doc: doc}
+	return m, jsonwalk.Walk(doc, m.Add)
+}
+
+// Add takes the next value of a walk, with its path from the member's root.
+func (m *Member) Add(path []jsonwalk.Step, v jsonwalk.Value) {
+	if len(path) == 0 {
+		m.Whole = v
+	}
+	isText := v.Kind == jsonwalk.String || v.Kind == jsonwalk.Key && len(v.Text) >= minSecretKey
+	switch {
+	case isText && (len(m.Texts) == maxTexts || m.steps > maxAllSteps):
+		m.Truncated = true
+	case isText:
+		text := event.Text{Value: v.Text, Path: eventPath(path)}
+		if v.Kind == jsonwalk.Key {
+			text.Role = event.Name
+		}
+		m.steps += len(text.Path)
+		m.Texts, m.spans = append(m.Texts, text), append(m.spans, span{v.Start, v.End})
+	case v.Kind == jsonwalk.Literal && len(path) <= 3 && len(m.literals) < maxTexts:
+		m.literals = append(m.literals, event.Text{Value: v.Text, Path: eventPath(path)})
+	}
+}
+
+func eventPath(steps []jsonwalk.Step) []any {
+	path := make([]any, min(len(steps), maxPathSteps))
+	for i := range path {
+		if steps[i].Index < 0 {
+			path[i] = steps[i].Key
+		} else {
+			path[i] = steps[i].Index
+		}
+	}
+	return path
+}
+
+// Raw returns the member's JSON, or nil if the envelope has none.
+func (m *Member) Raw() []byte {
+	if m.Whole.End == 0 {
+		return nil
+	}
+	return m.Doc[m.Whole.Start:m.Whole.End]
+}
+
+// lookup returns the value at a path. Of duplicates it takes the last, as the client does.
+func lookup(texts []event.Text, path ...any) (string, bool) {
+	for _, text := range slices.Backward(texts) {
+		if text.Role != event.Name && slices.Equal(text.Path, path) {
+			return text.Value, true
+		}
+	}
+	return "", false
+}
+
+// Text returns the first of the named top-level strings that is present, or "".
+func (m *Member) Text(keys ...string) string {
+	for _, key := range keys {
+		if value, ok := lookup(m.Texts, key); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// List returns a top-level string, or the strings of a top-level array.
+func (m *Member) List(key string) []string {
+	var values []string
+	for _, text := range m.Texts {
+		underKey := len(text.Path) > 0 && len(text.Path) <= 2 && text.Path[0] == key
+		if underKey && text.Role != event.Name && text.Key() == key {
+			values = append(values, text.Value)
+		}
+	}
+	return values
+}
+
+// Number returns a top-level count, or 0. The client accepts one in quotes too.
+func (m *Member) Number(key string) int {
+	spelled, _ := lookup(m.literals, key)
+	n, _ := strconv.ParseFloat(cmp.Or(spelled, m.Text(key)), 64)
+	return int(max(0, min(n, 1<<30)))
+}
+
+// Flag reports whether a top-level value is present and not plainly false.
+func (m *Member) Flag(key string) bool {
+	spelled, isLiteral := lookup(m.literals, key)
+	_, isText := lookup(m.Texts, key)
+	return isText || isLiteral && spelled != "false" && spelled != "null"
+}
+
+// MarkInert gives the Inert role to the texts that are chosen.
+func (m *Member) MarkInert(chosen func(event.Text) bool) {
+	for i, text := range m.Texts {
+		if chosen(text) {
+			m.Texts[i].Role = event.Inert
+		}
+	}
+}
+
+// Rewritten returns the member's JSON with the edits applied and every other byte as it was.
+func (m *Member) Rewritten(edits []verdict.Edit) json.RawMessage {
+	var out bytes.Buffer
+	at := m.Whole.Start
+	for index, edited := range verdict.Apply(m.Texts, edits) {
+		// An earlier duplicate of the member is scanned, but the client never uses it.
+		if spelled := m.spans[index]; spelled.start >= at {
+			out.Write(m.Doc[at:spelled.start])
+			out.Write(Encode(edited))
+			at = spelled.end
+		}
+	}
+	out.Write(m.Doc[at:m.Whole.End])
+	return out.Bytes()
+}
+
+// Encode returns the JSON of a value that cannot fail to encode, with no trailing newline.
+func Encode(value any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		panic(err)
+	}
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+}

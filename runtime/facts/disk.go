@@ -1,0 +1,126 @@
+package facts
+
+import (
+	"errors"
+	"io/fs"
+	"iter"
+	"os"
+	"path"
+	"slices"
+
+	"github.com/ov-guard/ov/detectors/location"
+)
+
+// Bounds on what is asked of the file system.
+const (
+	mostLinks   = 40
+	mostEntries = 4096
+)
+
+// Disk is the real file system as a location.Disk. It remembers its answers for the length of one call.
+type Disk struct {
+	infos    map[string]fs.FileInfo
+	resolved map[string]string
+	listings map[string][]fs.DirEntry
+}
+
+// remembered returns the answer for a key, and works it out only the first time.
+func remembered[K comparable, V any](answers *map[K]V, key K, work func() V) V {
+	answer, ok := (*answers)[key]
+	if !ok {
+		answer = work()
+		if *answers == nil {
+			*answers = map[K]V{}
+		}
+		(*answers)[key] = answer
+	}
+	return answer
+}
+
+// Stat implements location.Disk.
+func (d *Disk) Stat(file string) fs.FileInfo {
+	return remembered(&d.infos, file, func() fs.FileInfo {
+		info, _ := os.Stat(file) // What cannot be seen counts as missing.
+		return info
+	})
+}
+
+// Exists reports whether there is anything at a path.
+func (d *Disk) Exists(file string) bool { return d.Stat(file) != nil }
+
+// IsFile reports whether there is something at a path that is not a directory.
+func (d *Disk) IsFile(file string) bool {
+	info := d.Stat(file)
+	return info != nil && !info.IsDir()
+}
+
+// Resolve implements location.Disk.
+func (d *Disk) Resolve(file string) string { return d.resolve(file, mostLinks) }
+
+// ResolveParent is Resolve for all but the last name.
+func (d *Disk) ResolveParent(file string) string {
+	return path.Join(d.Resolve(path.Dir(file)), path.Base(file))
+}
+
+// resolve differs from filepath.EvalSymlinks in that the path need not exist, nor a link's target.
+func (d *Disk) resolve(file string, links int) string {
+	if !path.IsAbs(file) || file == "/" || len(file) > location.LongestPath || links == 0 {
+		return file
+	}
+	return remembered(&d.resolved, file, func() string {
+		dir := d.resolve(path.Dir(file), links)
+		actual := path.Join(dir, path.Base(file))
+		target, err := "", fs.ErrNotExist
+		if !d.missing(dir) {
+			target, err = os.Readlink(actual)
+		}
+		if err == nil {
+			return d.resolve(location.Join(dir, target), links-1)
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			remembered(&d.infos, actual, func() fs.FileInfo { return nil })
+		}
+		return actual
+	})
+}
+
+// missing reports whether a path is already known not to be there, which saves asking about all that is below it.
+func (d *Disk) missing(file string) bool {
+	info, asked := d.infos[file]
+	return asked && info == nil
+}
+
+// List implements location.Disk.
+func (d *Disk) List(dir string) []fs.DirEntry {
+	return remembered(&d.listings, dir, func() []fs.DirEntry {
+		if info := d.Stat(dir); info == nil || !info.IsDir() {
+			return nil
+		}
+		f, err := os.Open(dir)
+		if err != nil {
+			return nil
+		}
+		defer func() { _ = f.Close() }()
+		entries, _ := f.ReadDir(mostEntries)
+		return entries
+	})
+}
+
+// FilesBelow yields all that is not a folder in dirs, nearest first, and stops at the end of the folder in which
+// it has seen most entries. It goes into the folders whose names enter accepts, but never into .git.
+func (d *Disk) FilesBelow(dirs []string, most int, enter func(name string) bool) iter.Seq2[string, fs.DirEntry] {
+	return func(yield func(string, fs.DirEntry) bool) {
+		for seen, queue := 0, slices.Clip(dirs); len(queue) > 0 && seen < most; queue = queue[1:] {
+			for _, entry := range d.List(queue[0]) {
+				seen++
+				if file := path.Join(queue[0], entry.Name()); !entry.IsDir() {
+					if !yield(file, entry) {
+						return
+					}
+				} else if entry.Name() != ".git" && enter(entry.Name()) {
+					queue = append(queue, file)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,79 @@
+// Package guard turns facts about a call into verdicts. Each guard is a function
+// from a call to the verdicts of the rules it breaks; Check runs them all. None writes anything.
+package guard
+
+import (
+	"cmp"
+
+	"github.com/ov-guard/ov/detectors/secret"
+	"github.com/ov-guard/ov/runtime/allowance"
+	"github.com/ov-guard/ov/runtime/facts"
+	"github.com/ov-guard/ov/runtime/redact"
+	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/hookcmd"
+	"github.com/ov-guard/ov/shared/verdict"
+)
+
+// Settings are what the hook's command line and a policy choose. The functions may be nil.
+type Settings struct {
+	hookcmd.Options
+	// Detect and Rate are as in redact.Scanner.
+	Detect func(text string) []secret.Finding
+	Rate   func(secret.Finding) redact.Rating
+	// AddedCredential returns the layer that adds an absolute path to the credential files, or "".
+	AddedCredential func(path string) (layer string)
+}
+
+// Scanner returns the scanner that the settings and a project's allowances make.
+func (s Settings) Scanner(at event.Place) redact.Scanner {
+	return redact.Scanner{BlockAt: s.BlockAt, Detect: s.Detect, Rate: s.Rate, Allowed: allowance.Of(at.Home, at.Project)}
+}
+
+// call is the facts of a call with the settings under which it is judged.
+type call struct {
+	*facts.Call
+	hookcmd.Options
+	credentials *facts.Credentials
+	scanner     redact.Scanner
+	output      *redact.Output
+}
+
+func newCall(known *facts.Call, s Settings) *call {
+	c := &call{Call: known, Options: s.Options, credentials: known.Credentials(s.AddedCredential)}
+	c.scanner = s.Scanner(known.Place)
+	c.output = &redact.Output{Scanner: c.scanner, Call: known, Credentials: c.credentials}
+	return c
+}
+
+// checks are the parts of the guards, each for one phase.
+var checks = [...]struct {
+	guard hookcmd.Guards
+	phase event.Phase
+	run   func(*call) []verdict.Verdict
+}{
+	{hookcmd.Secrets, event.BeforeTool, secrets},
+	{hookcmd.Files, event.BeforeTool, files},
+	{hookcmd.Commands, event.BeforeTool, commands},
+	{hookcmd.Fetch, event.BeforeTool, fetch},
+	{hookcmd.Redact, event.BeforeTool, markerWriteBack},
+	{hookcmd.Redact, event.BeforeTool, largeRead},
+	{hookcmd.Redact, event.AfterTool, redactResult},
+	{hookcmd.Redact, event.Prompt, prompt},
+	{hookcmd.Redact, event.SessionStart, forgetExplanations},
+}
+
+// Check runs the guards of this package that the settings switch on.
+func Check(known *facts.Call, s Settings) []verdict.Verdict {
+	c := newCall(known, s)
+	var verdicts []verdict.Verdict
+	for _, check := range checks {
+		if c.Phase != check.phase || !c.Guards.Has(check.guard) {
+			continue
+		}
+		for _, v := range check.run(c) {
+			v.Guard = cmp.Or(v.Guard, check.guard.String())
+			verdicts = append(verdicts, v)
+		}
+	}
+	return verdicts
+}

@@ -1,0 +1,87 @@
+package verdict
+
+import (
+	"slices"
+	"strings"
+)
+
+// Abilities are the answers that an agent honours for one call. They vary by phase and tool.
+type Abilities struct {
+	// Stop refuses a call or a prompt, or withholds a result.
+	Stop bool
+	// Ask puts a call to the user, and never runs it unasked.
+	Ask bool
+	// Allow skips the agent's own permission prompt.
+	Allow bool
+	// Edit changes a call's arguments, or after the call its result.
+	Edit bool
+}
+
+// Outcome is all that the verdicts on one call come to, and holds only what the agent can do.
+type Outcome struct {
+	// Decision is the strictest one, and Reason explains an Ask or a Deny.
+	Decision Decision
+	Reason   string
+	// Allowed is set when the agent's own prompt is to be skipped, which may go with Edits.
+	Allowed bool
+	Edits   []Edit
+	// Notice is for the user alone, and Context for the model alone.
+	Notice, Context string
+}
+
+// maxReasons bounds a reply when a long script breaks many rules.
+const maxReasons = 3
+
+const (
+	cannotAsk = "This needs the user's approval, and this agent has no way to ask for it. Tell the user: " +
+		"if they run `ov allow` in their own terminal, the same call passes when you repeat it."
+	cannotEdit = "ov must take something out of this text, and this agent lets it only refuse the whole."
+)
+
+// Fit combines the verdicts that are not monitored. It is the only place that
+// degrades one: what an agent cannot do gives way to the next stricter thing that it can.
+func Fit(verdicts []Verdict, can Abilities) Outcome {
+	o := Outcome{Decision: Strictest(verdicts).Decision}
+	var reasons, notices, context lines
+	for _, v := range verdicts {
+		if v.Monitored {
+			continue
+		}
+		notices.add(v.Notice)
+		context.add(v.Context)
+		o.Allowed = o.Allowed || v.Decision == Allow
+		o.Edits = append(o.Edits, v.Edits...)
+		if v.Decision == o.Decision && len(reasons) < maxReasons {
+			reasons.add(v.Reason)
+		}
+	}
+	if o.Decision == Ask && !can.Ask {
+		o.Decision = Deny
+		reasons.add(cannotAsk)
+	}
+	if o.Decision < Deny && len(o.Edits) > 0 && !can.Edit {
+		o.Decision, context = Deny, nil
+		reasons.add(cannotEdit)
+	}
+	if o.Decision == Deny {
+		o.Edits = nil
+	}
+	o.Allowed = o.Allowed && can.Allow && o.Decision < Ask
+	if o.Decision == Deny && !can.Stop {
+		o.Decision = Log
+		notices = append(notices, reasons...)
+	}
+	o.Reason, o.Notice, o.Context = reasons.String(), notices.String(), context.String()
+	return o
+}
+
+// lines are texts that are each said once.
+type lines []string
+
+func (l *lines) add(text string) {
+	if text != "" && !slices.Contains(*l, text) {
+		*l = append(*l, text)
+	}
+}
+
+func (l lines) String() string { return strings.Join(l, "\n") }
