@@ -23,10 +23,10 @@ func TestImportsRunOneWay(t *testing.T) {
 	const modulesOf = "{{with .Module}}{{.Path}}{{end}}"
 	for pattern, allowed := range map[string][]string{
 		"shared/...":    {workspace + "shared"},
-		"runtime/...":   {workspace + "runtime", workspace + "detectors", workspace + "shared", "mvdan.cc/sh/v3"},
+		"runtime/...":   {workspace + "runtime", workspace + "detectors", workspace + "shared", "mvdan.cc/sh/v3", "golang.org/x/text"},
 		"installer/...": {workspace + "installer", workspace + "shared", "github.com/google/renameio/v2"},
 		// The rules' generator and the test samples read TOML; the runtime's row shows that it does not link them.
-		"detectors/...": {workspace + "detectors", workspace + "shared", "mvdan.cc/sh/v3", "github.com/pelletier/go-toml/v2"},
+		"detectors/...": {workspace + "detectors", workspace + "shared", "mvdan.cc/sh/v3", "golang.org/x/text", "github.com/pelletier/go-toml/v2"},
 	} {
 		for _, module := range goList(t, pattern, "-deps", "-f", modulesOf) {
 			if !slices.Contains(allowed, module) {

@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/ov-guard/ov/ov/internal/mask"
+	"github.com/ov-guard/ov/detectors/mask"
 )
 
 func script(dir, text string) Command {

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/ov-guard/ov/ov/internal/mask"
+	"github.com/ov-guard/ov/detectors/mask"
 )
 
 // Command is a program to run, with no shell in between.

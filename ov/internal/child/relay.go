@@ -10,7 +10,7 @@ import (
 	"os/exec"
 	"syscall"
 
-	"github.com/ov-guard/ov/ov/internal/mask"
+	"github.com/ov-guard/ov/detectors/mask"
 )
 
 // handover is what a relay is told, on descriptor 3.

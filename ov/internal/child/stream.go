@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/ov-guard/ov/ov/internal/mask"
+	"github.com/ov-guard/ov/detectors/mask"
 )
 
 const (

@@ -87,8 +87,9 @@ func (c checkedCall) call(cmd *cobra.Command, args []string) (*event.Event, erro
 	if err != nil {
 		return nil, err
 	}
-	named := append(args, c.read+c.write+c.fetch)
-	if named = slices.DeleteFunc(named, func(text string) bool { return text == "" }); len(named) != 1 {
+	named := slices.Concat(args, []string{c.read, c.write, c.fetch})
+	named = slices.DeleteFunc(named, func(text string) bool { return text == "" })
+	if len(named) != 1 {
 		return nil, withHint(errors.New("check takes one command, path or URL"),
 			"Quote a command as a whole: ov check 'git push --force'")
 	}

@@ -94,9 +94,10 @@ func (e *editor) edit(text int, field string, within match.Span) {
 	for _, span := range e.search(field, e.texts[text].Value[within.Start:within.End]) {
 		start, end := within.Start+span.Start, within.Start+span.End
 		e.matched = true
-		if e.rule.Action == document.Redact {
+		switch e.rule.Action {
+		case document.Redact:
 			e.edits = append(e.edits, redact.Cover(text, e.texts[text].Value, start, end, e.rule.ID)...)
-		} else if e.rule.Action == document.Mask {
+		case document.Mask:
 			e.edits = append(e.edits, verdict.Edit{Text: text, Start: start, End: end, With: maskText})
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/mask"
 	"github.com/ov-guard/ov/detectors/sensitive"
-	"github.com/ov-guard/ov/ov/internal/mask"
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/runtime/redact"
 )

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ov-guard/ov/detectors/credential"
 	"github.com/ov-guard/ov/detectors/secret/sample"
 )
 
@@ -50,7 +51,7 @@ SMTP_AUTH=login
 GREETING=hello there world
 EMAIL_BACKEND=django.core.mail.backends.smtp.EmailBackend
 `) {
-		if name, value, _ := strings.Cut(strings.TrimSpace(line), "="); !isSetting(name, value) {
+		if name, value, _ := strings.Cut(strings.TrimSpace(line), "="); !credential.IsSetting(name, value) {
 			t.Errorf("%s is masked", strings.TrimSpace(line))
 		}
 	}
@@ -82,13 +83,13 @@ func TestWhatMayBeASecretIsMasked(t *testing.T) {
 		{"SLACK_APP", sample.Expand("{alnum 24}", 1)},
 		{"THING", sample.Value(sample.GitHub, 1)},
 	} {
-		if isSetting(c[0], c[1]) {
+		if credential.IsSetting(c[0], c[1]) {
 			t.Errorf("%s=%s is not masked", c[0], c[1])
 		}
 	}
 	for seed := range uint64(2000) {
 		for _, shape := range []string{"{alnum 16}", "{hex 16}", "{hex 8}-{hex 4}-{hex 4}-{hex 4}-{hex 12}", "{base64 24}", "{base64url 24}"} {
-			if value := sample.Expand(shape, seed); isSetting("THING", value) {
+			if value := sample.Expand(shape, seed); credential.IsSetting("THING", value) {
 				t.Errorf("%s is not masked", value)
 			}
 		}

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ov-guard/ov/ov/internal/dotenv"
-	"github.com/ov-guard/ov/ov/internal/mask"
+	"github.com/ov-guard/ov/detectors/dotenv"
+	"github.com/ov-guard/ov/detectors/mask"
 	"github.com/ov-guard/ov/runtime/redact"
 )
 

@@ -9,8 +9,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/ov-guard/ov/detectors/dotenv"
 	"github.com/ov-guard/ov/detectors/secret"
-	"github.com/ov-guard/ov/ov/internal/dotenv"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 

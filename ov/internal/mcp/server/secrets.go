@@ -9,7 +9,7 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/ov-guard/ov/ov/internal/dotenv"
+	"github.com/ov-guard/ov/detectors/dotenv"
 	"github.com/ov-guard/ov/ov/internal/statefile"
 	"github.com/ov-guard/ov/ov/internal/vault"
 )
