@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ov-guard/ov/detectors/secret"
+	"github.com/ov-guard/ov/detectors/sensitive"
 )
 
 // IsSetting reports whether a value is evidently not a secret. In doubt it is one:
@@ -21,11 +22,11 @@ func IsSetting(name, value string) bool {
 	if strings.HasSuffix(strings.ToLower(name), "auth") && slices.Contains(authSchemes[:], strings.ToLower(value)) {
 		return true
 	}
-	if secret.NamesCredential(name) || hintsAtSecret(name) || hasLogin(value) || len(secret.ScanField(name, value)) > 0 {
+	if sensitive.MayBeSecret(name) || hasLogin(value) || len(secret.ScanField(name, value)) > 0 {
 		return false
 	}
 	for field := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune("?&;, \n", r) }) {
-		if key, _, assigned := strings.Cut(field, "="); assigned && (secret.NamesCredential(key) || hintsAtSecret(key)) {
+		if key, _, assigned := strings.Cut(field, "="); assigned && sensitive.MayBeSecret(key) {
 			return false
 		}
 	}
@@ -65,22 +66,7 @@ func mayBePassphrase(value string, runs []string) bool {
 	if strings.ContainsAny(value, "/.,:@") {
 		return false
 	}
-	return len(value) >= shortest && !strings.Contains(value, " ") || slices.ContainsFunc(runs, secret.NamesCredential)
-}
-
-// hintsAtSecret is laxer than the detectors may be, since nothing is blocked on its word.
-func hintsAtSecret(name string) bool {
-	name = strings.ToLower(strings.TrimRight(name, "_0123456789"))
-	for _, ending := range [...]string{
-		"key", "secret", "token", "pass", "password", "passwd", "pw", "pwd", "phrase", "pin", "salt",
-		"pepper", "seed", "mnemonic", "auth", "cookie", "signature", "license", "otp",
-		"keys", "secrets", "passwords", "credential", "credentials", "creds",
-	} {
-		if strings.HasSuffix(name, ending) {
-			return true
-		}
-	}
-	return false
+	return len(value) >= shortest && !strings.Contains(value, " ") || slices.ContainsFunc(runs, sensitive.SecretVariable)
 }
 
 // hasLogin finds USER:PASSWORD@, with or without a scheme before it.

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ov-guard/ov/detectors/secret"
+	"github.com/ov-guard/ov/detectors/sensitive"
 )
 
 // encoding says how a pattern's text came from a value, and so what may stand between its characters.
@@ -113,7 +114,7 @@ func passwordsIn(value string) []string {
 		found = append(found, loginSecrets(value)...)
 	}
 	for field := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune("?&; ", r) }) {
-		if name, text, ok := strings.Cut(field, "="); ok && field != value && secret.NamesCredential(name) {
+		if name, text, ok := strings.Cut(field, "="); ok && field != value && sensitive.GradeName(name) >= sensitive.SomeKey {
 			found = append(found, strings.Trim(text, `"'{}`))
 		}
 	}

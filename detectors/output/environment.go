@@ -2,7 +2,6 @@ package output
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/sensitive"
@@ -79,19 +78,6 @@ func listed(text string, start, end, from int, form string) bool {
 	return startsLine && separator == "=" || quoted || name == strings.ToUpper(name)
 }
 
-// secretNamed is wider than the command guard's test, since hiding a value costs less than stopping a command.
-func secretNamed(name string) bool {
-	parts := strings.Split(strings.ToUpper(name), "_")
-	switch parts[len(parts)-1] {
-	case "FILE", "PATH", "DIR", "URL", "URI", "ENDPOINT", "HOST", "NAME", "ARN", "TYPE", "TTL", "EXPIRY", "EXPIRATION",
-		"TIMEOUT", "LIMIT", "LENGTH", "COUNT", "ENABLED", "REQUIRED", "HEADER", "PREFIX", "DESCRIPTOR", "MS", "SECONDS", "MINUTES":
-		return false
-	}
-	return sensitive.SecretVariable(name) || slices.ContainsFunc(parts[:len(parts)-1], func(part string) bool {
-		return part == "SECRET" || part == "PASSWORD" || part == "TOKEN" || part == "APIKEY"
-	})
-}
-
 // valueAfter returns where the value starts for a name that ends at end: in
 // the forms of env, export -p, JSON, and the maps of Python, Node, Ruby and PHP.
 func valueAfter(text string, end int) (int, bool) {
@@ -112,7 +98,7 @@ func dumpedValue(text string, start, end, from int) (_, to int, ok bool) {
 	if from == len(text) {
 		return 0, 0, false
 	}
-	if !secretNamed(text[start:end]) {
+	if !sensitive.LikelySecret(text[start:end]) {
 		return urlPassword(text, from)
 	}
 	if strings.HasPrefix(text[from:], "$'") {

@@ -3,7 +3,7 @@ package secret
 import (
 	"strings"
 
-	"github.com/ov-guard/ov/detectors/secret/internal/contextual"
+	"github.com/ov-guard/ov/detectors/sensitive"
 )
 
 // ScanField is Scan for the value of a named field, such as a JSON member or an
@@ -11,7 +11,7 @@ import (
 func ScanField(name, value string) []Finding {
 	// A long value or one of several lines is a document, with context of its own.
 	const maxField = 8192
-	if len(value) > maxField || !contextual.Suggests(name) || strings.Contains(strings.TrimRight(value, "\r\n"), "\n") {
+	if len(value) > maxField || sensitive.GradeName(name) < sensitive.Hinted || strings.Contains(strings.TrimRight(value, "\r\n"), "\n") {
 		return Scan(value)
 	}
 	quote := `"`
@@ -28,6 +28,3 @@ func ScanField(name, value string) []Finding {
 	}
 	return findings
 }
-
-// NamesCredential reports whether a variable or field with this name is meant to hold a credential.
-func NamesCredential(name string) bool { return contextual.NamesCredential(name) }

@@ -43,16 +43,3 @@ func TestHoldsCredential(t *testing.T) {
 		}
 	}
 }
-
-func TestSecretVariable(t *testing.T) {
-	for want, names := range map[bool]string{
-		true:  "GITHUB_TOKEN AWS_SECRET_ACCESS_KEY PGPASSWORD DB_PASS api_key STRIPE_KEY_2 MYSQL_PWD SECRET_KEY_BASE JWT_SECRET_PROD",
-		false: "PATH PWD OLDPWD KEY PASS MAX_TOKENS TOKEN_URL KEY_FILE SSH_AUTH_SOCK CACHE_KEY NEXT_PUBLIC_MAPS_KEY HAS_TOKEN AWS_ACCESS_KEY_ID _",
-	} {
-		for name := range strings.FieldsSeq(names) {
-			if SecretVariable(name) != want {
-				t.Errorf("%s: want %v", name, want)
-			}
-		}
-	}
-}

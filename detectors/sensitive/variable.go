@@ -3,61 +3,68 @@ package sensitive
 import (
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/internal/fold"
 	"github.com/ov-guard/ov/detectors/internal/words"
 )
 
-// SecretVariable reports whether an environment variable's name says that it holds a credential.
+// SecretVariable reports whether a variable's name says that it holds a credential. It is the
+// strictest reading of a name, fit to stop a command.
 func SecretVariable(name string) bool {
-	parts := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '_' || r == '-' })
-	if len(parts) == 0 || words.Among(parts[0], "has is use no skip enable disable max min num next public vite") && !strings.Contains(strings.ToLower(name), "secret") {
-		return false
+	lower := strings.ToLower(name)
+	first, _, qualified := strings.Cut(strings.ReplaceAll(strings.Trim(lower, "_"), "-", "_"), "_")
+	switch {
+	case words.Among(first, "has is use no skip enable disable max min num next public vite"):
+		// A switch, or a value that is built into a web page.
+		return strings.Contains(lower, "secret") && GradeName(name) >= SomeKey
+	case !qualified && words.Among(first, "pass pw psw pwd oldpwd"):
+		return false // a count of tests, or a directory
+	case strings.HasSuffix(lower, "application_credentials"):
+		return false // a path
 	}
-	last := parts[len(parts)-1]
-	for len(parts) > 1 && (strings.Trim(last, "0123456789") == "" || words.Among(last, "value b64 base64 base json prod production live staging dev test old new")) {
-		parts = parts[:len(parts)-1]
-		last = parts[len(parts)-1]
-	}
-	before := ""
-	if len(parts) > 1 {
-		before = parts[len(parts)-2]
-	}
-	switch last {
-	case "key":
-		return before != "" && !words.Among(before, "public pub publishable cache sort primary partition foreign hash range row object s3 "+
-			"idempotency lock redis config map project issue jira host ssh gpg site anon routing lookup search index")
-	case "token":
-		return !words.Among(before, "next page continuation pad eos bos unk cancel cancellation")
-	case "pass", "pwd", "pw", "pat", "auth":
-		return before != "" && !words.Among(before, "first second last old tests test total n all")
-	case "credentials":
-		return before != "application" // GOOGLE_APPLICATION_CREDENTIALS is a path
-	}
-	for _, ending := range [...]string{"secret", "password", "passwd", "passphrase", "token", "apikey", "secretkey", "privatekey", "accesskey"} {
-		if strings.HasSuffix(last, ending) {
-			return true
-		}
-	}
-	return false
+	r := readName(name)
+	// In code, my_key and session_key may be a map's. In an environment they seldom are.
+	ownKey := qualified && r.grade == Hinted && strings.EqualFold(r.noun, "key") && !strings.Contains(lower, "primary")
+	return r.tail == Variant && (r.grade >= SomeKey || ownKey)
+}
+
+// LikelySecret is laxer than SecretVariable, for hiding a value: it also takes SECRET_STRIPE and TOKEN_BOB.
+func LikelySecret(name string) bool {
+	r := readName(name)
+	leads := r.tail == OtherWord && r.grade >= Token && fold.HasSuffix(r.noun, "secret", "password", "token", "key")
+	return leads || SecretVariable(name)
+}
+
+// MayBeSecret is the laxest reading, for a file that is meant to hold credentials: there even CACHE_KEY and PIN count.
+func MayBeSecret(name string) bool {
+	r := readName(name)
+	endsInNoun := r.tail == Variant && r.grade > Unrelated && !fold.HasSuffix(r.noun, "api", "tokens")
+	return endsInNoun || LikelySecret(name) || fold.HasSuffix(fold.LastWord(name),
+		"cookie", "license", "mnemonic", "otp", "phrase", "pin", "seed", "signature")
 }
 
 // SeeksSecrets reports whether a search pattern, applied to a list of variables, picks out credentials.
 func SeeksSecrets(pattern string) bool {
-	for name := range strings.FieldsFuncSeq(strings.ToLower(pattern), func(r rune) bool { return r != '_' && (r < 'a' || r > 'z') }) {
-		if words.Among(strings.Trim(name, "_"), "key pass cred credential credentials") || SecretVariable(name) {
+	separates := func(r rune) bool { return r != '_' && (r < 'a' || r > 'z') }
+	for name := range strings.FieldsFuncSeq(strings.ToLower(pattern), separates) {
+		if words.Among(strings.Trim(name, "_"), "key pass") || SecretVariable(name) {
 			return true
 		}
 	}
 	return false
 }
 
-// SigningSecret reports whether a variable names a secret that is used where it is, and that no server expects to be sent.
+// SigningSecret reports whether a variable names a secret that is used in place, and never sent to a server.
 func SigningSecret(name string) bool {
-	return words.Like(strings.ToLower(name), "*secret_access_key *private_key *signing_key *encryption_key session_secret jwt_secret secret_key secret_key_base")
+	return words.Like(strings.ToLower(name), "*secret_access_key *private_key *signing_key *encryption_key "+
+		"session_secret jwt_secret secret_key secret_key_base")
 }
 
 // ConnectionVariable reports whether a variable's name suggests an address that carries a password.
 func ConnectionVariable(name string) bool {
 	name = strings.ToLower(name)
-	return words.Like(name, "*dsn *connection_string *webhook_url") ||
-		words.Like(name, "*_url *_uri") && words.Like(name, "*database* db_* *_db_* *postgres* pg* *mysql* *mongo* *redis* *amqp* *broker* *smtp*")
+	if words.Like(name, "*_url *_uri") {
+		return words.Like(name, "*webhook_url *database* db_* *_db_* *postgres* pg* *mysql* *mongo* *redis* "+
+			"*amqp* *broker* *smtp*")
+	}
+	return words.Like(name, "*dsn *connection_string")
 }

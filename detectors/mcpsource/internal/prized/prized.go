@@ -2,7 +2,11 @@
 // location it judges fragments, since source code builds a path a piece at a time.
 package prized
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ov-guard/ov/detectors/sensitive"
+)
 
 // File says how private the file named by a fragment of a path is.
 type File uint8
@@ -87,7 +91,7 @@ var vendors = [...][]string{
 
 // VendorOf returns the service whose credential an environment variable holds, or none.
 func VendorOf(variable string) Vendors {
-	if !containsAny(variable, "SECRET", "TOKEN", "_KEY", "PASSWORD", "DATABASE_URL") {
+	if !sensitive.MayBeSecret(variable) && !sensitive.ConnectionVariable(variable) {
 		return 0
 	}
 	for i, vendor := range vendors {

@@ -1,30 +1,35 @@
 package contextual
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ov-guard/ov/detectors/internal/fold"
+	"github.com/ov-guard/ov/detectors/sensitive"
+)
 
 // userFlag reads user:password after -u, --user or --proxy-user, as curl takes it.
 func (f *Finder) userFlag(at, i int) {
 	s := f.Text
-	if c := peek(s, i); c != ' ' && c != '=' && !isQuote(c) || hasAt(s, at, "-user") && !hasSuffix(window(s, at-8, at), "-", "--proxy") {
+	if c := peek(s, i); c != ' ' && c != '=' && !isQuote(c) || fold.At(s, at, "-user") && !fold.HasSuffix(window(s, at-8, at), "-", "--proxy") {
 		return
 	}
-	l, ok := f.literal(skipBlanks(s, after(s, i, "=")))
+	l, ok := f.literal(skipBlanks(s, fold.Skip(s, i, "=")))
 	user, password, isPair := strings.Cut(f.textOf(l), ":")
 	isPair = isPair || peek(s, l.end) == ':' // a key as the user, with no password
-	if !ok || !isPair || user == password || hasPrefix(password, "//") || hasPrefix(user, "+", ".") || all(user, isDigit) &&
+	if !ok || !isPair || user == password || fold.HasPrefix(password, "//") || fold.HasPrefix(user, "+", ".") || all(user, isDigit) &&
 		all(password, isDigit) {
 		return
 	}
 	if !f.report(commandPassword, gradeLogin(password), l.end-len(password), l.end) {
-		f.report(commandPassword, grade(user, hinted, true, false), l.start, l.start+len(user))
+		f.report(commandPassword, grade(user, sensitive.Hinted, true, false), l.start, l.start+len(user))
 	}
 }
 
 // passwordFlag returns the short flag that gives a command its password, and
 // whether the password must be joined to it.
 func passwordFlag(command string) (flag string, joined bool) {
-	var buffer folded
-	switch string(buffer.of(command)) {
+	var buffer fold.Buffer
+	switch string(buffer.Of(command)) {
 	case "mysql", "mysqldump", "mysqladmin", "mysqlimport", "mysqlcheck", "mariadb", "mariadb-dump":
 		return "-p", true
 	case "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "sshpass", "login":
@@ -55,7 +60,7 @@ func (f *Finder) command(at int) {
 	for limit := min(len(s), i+maxCommand); i < limit; i++ {
 		f.commandEnd = i
 		if s[i] == '\\' {
-			i = after(s, i+1, "\r\n", "\n") - 1
+			i = fold.Skip(s, i+1, "\r\n", "\n") - 1
 			continue
 		}
 		if isLineEnd(s[i]) || s[i] == '|' || s[i] == ';' {
@@ -84,13 +89,13 @@ func (f *Finder) chpasswd(i int) {
 	}
 	if l, ok := f.literal(i - len(before) + echo + len("echo ")); ok {
 		_, password, _ := strings.Cut(f.textOf(l), ":")
-		f.report(commandPassword, grade(password, passwordKind, true, true), l.end-len(password), l.end)
+		f.report(commandPassword, grade(password, sensitive.Password, true, true), l.end-len(password), l.end)
 	}
 }
 
 // secureString reads the text given to PowerShell's ConvertTo-SecureString.
 func (f *Finder) secureString(i int) {
-	if l, ok := f.quoted(after(f.Text, i, "-string ", "-asplaintext ")); ok {
-		f.report(commandPassword, grade(f.textOf(l), passwordKind, true, true), l.start, l.end)
+	if l, ok := f.quoted(fold.Skip(f.Text, i, "-string ", "-asplaintext ")); ok {
+		f.report(commandPassword, grade(f.textOf(l), sensitive.Password, true, true), l.start, l.end)
 	}
 }

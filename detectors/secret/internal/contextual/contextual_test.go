@@ -87,21 +87,6 @@ func TestForms(t *testing.T) {
 	}
 }
 
-func TestNamesCredential(t *testing.T) {
-	for name := range strings.FieldsSeq(`GITHUB_TOKEN PGPASSWORD MYSQL_PWD db.password apiKey STRIPE_KEY
-		AWS_SECRET_ACCESS_KEY SECRET_KEY_BASE x-api-key DB_PASS GH_PAT API_KEY_2 Authorization`) {
-		if !secret.NamesCredential(name) {
-			t.Errorf("%s should name a credential", name)
-		}
-	}
-	for name := range strings.FieldsSeq(`PWD OLDPWD PATH SSH_AUTH_SOCK GIT_ASKPASS GPG_KEY MAX_TOKENS
-		TOKENIZERS_PARALLELISM PASSWORD_FILE PUBLIC_KEY AWS_ACCESS_KEY_ID KEYBOARD monkey author bypass key`) {
-		if secret.NamesCredential(name) {
-			t.Errorf("%s should not name a credential", name)
-		}
-	}
-}
-
 func TestScanFieldUsesTheName(t *testing.T) {
 	value := slotValue("hex", 1)
 	if found := secret.ScanField("api_key", value+"\n"); len(found) != 1 || found[0].Start != 0 || found[0].End != len(value) {

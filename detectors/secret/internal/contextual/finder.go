@@ -7,7 +7,10 @@
 // value to expect, and the value is graded against that kind.
 package contextual
 
-import "github.com/ov-guard/ov/shared/verdict"
+import (
+	"github.com/ov-guard/ov/detectors/sensitive"
+	"github.com/ov-guard/ov/shared/verdict"
+)
 
 // Match is a credential at bytes [Start, End) of the text.
 type Match struct {
@@ -63,7 +66,7 @@ type Finder struct {
 	bareValues, searches                                 stretch
 	// The last name read, since texts repeat theirs.
 	label                  string
-	labelKind              kind
+	labelKind              sensitive.Grade
 	nameHasVendor, vectors bool
 }
 

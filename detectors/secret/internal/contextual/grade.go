@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/secret/internal/randomness"
+	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
@@ -22,20 +23,20 @@ const maxHexKey = 256
 
 // grade returns the severity of a value in a place of the given kind, or zero
 // if it is no credential. Only a certain value can be a password that a person chose.
-func grade(value string, k kind, quoted, certain bool) verdict.Severity {
-	if len(value) < minChosen || k < secretKind && len(value) < 8 || k < tokenKind && len(value) < 16 {
+func grade(value string, k sensitive.Grade, quoted, certain bool) verdict.Severity {
+	if len(value) < minChosen || k < sensitive.Secret && len(value) < 8 || k < sensitive.Token && len(value) < 16 {
 		return 0
 	}
 	sample := value[:min(len(value), sampleSize)]
 	if !all(sample, func(c byte) bool { return c > ' ' && c < 0x7f }) {
-		if certain && k == passwordKind && isPassphrase(sample) {
+		if certain && k == sensitive.Password && isPassphrase(sample) {
 			return verdict.Medium
 		}
 		return 0
 	}
 	// Base64 makes any words look random, so judge the words.
-	if text, ok := decodeText(sample); ok && (k < keyKind || !randomness.Random(text)) {
-		if k < tokenKind {
+	if text, ok := decodeText(sample); ok && (k < sensitive.SomeKey || !randomness.Random(text)) {
+		if k < sensitive.Token {
 			return 0
 		}
 		return grade(strings.TrimSpace(text), k, true, certain)
@@ -49,36 +50,36 @@ func grade(value string, k kind, quoted, certain bool) verdict.Severity {
 }
 
 // strength is the severity that the value's characters earn, unless it turns out to be something else.
-func strength(value string, k kind, quoted, certain bool) verdict.Severity {
+func strength(value string, k sensitive.Grade, quoted, certain bool) verdict.Severity {
 	bits := randomness.Bits(strings.TrimPrefix(value, "0x"))
 	generated := isGenerated(value, k, bits) && (certain || !all(value, isDigit))
 	switch {
 	case generated && !isTyped(value):
 		return verdict.High
-	case generated, k >= tokenKind && isTypedKey(value, bits), certain && k >= secretKind &&
-		isChosen(value, k, quoted, bits), certain && k >= tokenKind && bits >= 10 && isCompact(value),
-		quoted && k == passwordKind && isScrambled(value, bits):
+	case generated, k >= sensitive.Token && isTypedKey(value, bits), certain && k >= sensitive.Secret &&
+		isChosen(value, k, quoted, bits), certain && k >= sensitive.Token && bits >= 10 && isCompact(value),
+		quoted && k == sensitive.Password && isScrambled(value, bits):
 		return verdict.Medium
 	}
 	return 0
 }
 
 // isGenerated reports whether the value is long and random enough to leave no doubt.
-func isGenerated(value string, k kind, bits int) bool {
+func isGenerated(value string, k sensitive.Grade, bits int) bool {
 	letters := count(value, isLetter)
 	// Hexadecimal with a fair mix spells nothing, whatever the model makes of it.
 	mixedHex := (isUUID(value) || len(value) >= 12 && all(value, isHex)) && letters >= 3 && count(value, isDigit) >= 3
 	if bits < 0 && !mixedHex || randomness.Patterned(value) || letters == len(value)-strings.Count(value, "_") && isConstant(value) {
 		return false
 	}
-	if mixedHex && (k != passwordKind || len(value) >= 16) {
+	if mixedHex && (k != sensitive.Password || len(value) >= 16) {
 		return true
 	}
 	if all(value, isDigit) {
-		return k >= tokenKind && len(value) >= 15
+		return k >= sensitive.Token && len(value) >= 15
 	}
 	// The model knows English, so a word of another language can look random.
-	if len(value) < 16 && all(value[1:], isLower) && (isUpper(value[0]) || k == passwordKind) {
+	if len(value) < 16 && all(value[1:], isLower) && (isUpper(value[0]) || k == sensitive.Password) {
 		return false
 	}
 	// Short runs between separators are abbreviations and numbers, which the model finds strange too.
@@ -88,13 +89,13 @@ func isGenerated(value string, k kind, bits int) bool {
 	}
 	needed := 5 + min(count(value, isAlnum), 48)*2/5
 	// A person's odd password should stay at medium.
-	if k < tokenKind || k == passwordKind {
+	if k < sensitive.Token || k == sensitive.Password {
 		needed += 4
 	}
-	if !all(value, isTokenByte) && k < secretKind {
+	if !all(value, isTokenByte) && k < sensitive.Secret {
 		needed += 12
 	}
-	if len(value) < 32 && !all(value, isAlnum) && namesItself(value) || joints > 1 && count(value, isDigit) == 0 && k < tokenKind {
+	if len(value) < 32 && !all(value, isAlnum) && namesItself(value) || joints > 1 && count(value, isDigit) == 0 && k < sensitive.Token {
 		needed += 10
 	}
 	return bits >= needed
@@ -119,29 +120,29 @@ func isCompact(value string) bool {
 }
 
 // isChosen reports whether a person might have picked the value as a password.
-func isChosen(value string, k kind, quoted bool, bits int) bool {
+func isChosen(value string, k sensitive.Grade, quoted bool, bits int) bool {
 	letters, digits := count(value, isLetter), count(value, isDigit)
 	symbols := count(value, func(c byte) bool { return !isNameByte(c) && c != '/' && c != ':' })
 	switch {
 	case len(value) > 64 || randomness.Patterned(value) || isStock(value) && (len(value) < 12 || !isComplex(value)):
 		return false
-	case k < passwordKind && hasAssignment(value):
+	case k < sensitive.Password && hasAssignment(value):
 		return false // --secret id=npm names a secret
 	case letters == 0:
-		return (k == passwordKind && (quoted || digits >= 5) || quoted && digits >= 6) && digits >= minChosen && digits+symbols == len(value) && symbols <= 2
+		return (k == sensitive.Password && (quoted || digits >= 5) || quoted && digits >= 6) && digits >= minChosen && digits+symbols == len(value) && symbols <= 2
 	case digits > 0 || symbols > 0:
 		// With words joined by dots, dashes or underscores, it is likelier a name.
 		joined := letters+digits+symbols < len(value)
-		return (len(value) >= 5 || quoted && k == passwordKind && !joined) && letters >= 2 && (!joined || symbols > 0 || bits > len(value)/2 || k == passwordKind &&
+		return (len(value) >= 5 || quoted && k == sensitive.Password && !joined) && letters >= 2 && (!joined || symbols > 0 || bits > len(value)/2 || k == sensitive.Password &&
 			!namesItself(value)) &&
-			(quoted && k == passwordKind || symbols > 0 || !namesItself(value))
+			(quoted && k == sensitive.Password || symbols > 0 || !namesItself(value))
 	case namesItself(value), isCaption(value):
 		return false
 	case bits+caseBits(value) >= wordBits(value):
-		return k == passwordKind || len(value) >= 8
+		return k == sensitive.Password || len(value) >= 8
 	}
 	// A plain word is a password only if it cannot be a variable or a caption.
-	return k == passwordKind && all(value, isLower) && (len(value) >= 6 || quoted && bits >= 0)
+	return k == sensitive.Password && all(value, isLower) && (len(value) >= 6 || quoted && bits >= 0)
 }
 
 // caseBits is what the model gives a value for having few capitals among its
@@ -157,7 +158,7 @@ func caseBits(value string) int {
 func wordBits(value string) int { return 3 + len(value)/3 }
 
 func isWord(value string) bool {
-	return len(value) <= maxName && all(value, isLetter) && randomness.Bits(value) < wordBits(value)
+	return len(value) <= sensitive.MaxName && all(value, isLetter) && randomness.Bits(value) < wordBits(value)
 }
 
 // decodeText returns what a value holds if it is printable text in base64.
@@ -184,7 +185,7 @@ func decodeText(value string) (string, bool) {
 // gradeLogin grades a password in a place that can hold nothing else, such as a URL or curl -u.
 // There, one that mixes kinds of character as password rules demand is as good as random.
 func gradeLogin(password string) verdict.Severity {
-	severity := grade(password, passwordKind, true, true)
+	severity := grade(password, sensitive.Password, true, true)
 	if severity == verdict.Medium && len(password) >= 8 && (isComplex(password) || randomness.Random(password)) {
 		return verdict.High
 	}

@@ -3,14 +3,16 @@ package contextual
 import (
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/internal/fold"
 	"github.com/ov-guard/ov/detectors/secret/internal/ascii"
+	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
 // isScheme reports whether the word comes before the credential in an Authorization header.
 func isScheme(word string) bool {
-	var buffer folded
-	switch string(buffer.of(word)) {
+	var buffer fold.Buffer
+	switch string(buffer.Of(word)) {
 	case "bearer", "token", "oauth", "apikey", "api-key", "key", "bot", "ssws", "splunk", "jwt", "geniekey", "ntlm", "negotiate", "basic":
 		return true
 	}
@@ -25,7 +27,7 @@ func (f *Finder) bearer(at, i int) {
 		return
 	}
 	if l, ok := f.bare(skipBlanks(s, i)); ok && !ascii.IsEllipsis(s, l.end) {
-		f.report(authorizationHeader, grade(f.textOf(l), tokenKind, false, false), l.start, l.end)
+		f.report(authorizationHeader, grade(f.textOf(l), sensitive.Token, false, false), l.start, l.end)
 	}
 }
 
@@ -39,9 +41,9 @@ func (f *Finder) basic(i int) {
 // userAndPassword reads a value that is user:password, in base64 or plainly, if the name or a scheme leads one to expect it.
 func (f *Finder) userAndPassword(label string, l literal) (found, isLogin bool) {
 	detector := dockerAuth
-	if hasAt(f.Text, l.start-len("basic "), "basic ") {
+	if fold.At(f.Text, l.start-len("basic "), "basic ") {
 		detector = authorizationHeader
-	} else if !hasSuffix(label, "auth") {
+	} else if !fold.HasSuffix(label, "auth") {
 		return false, false
 	}
 	if severity, ok := gradeBasic(f.textOf(l)); ok {
@@ -49,7 +51,7 @@ func (f *Finder) userAndPassword(label string, l literal) (found, isLogin bool) 
 	}
 	user, password, _ := strings.Cut(f.textOf(l), ":")
 	found = l.quoted && isWord(user) && !isWord(password) && all(password, isAlnum) &&
-		f.report(genericPassword, grade(password, passwordKind, true, true), l.end-len(password), l.end)
+		f.report(genericPassword, grade(password, sensitive.Password, true, true), l.end-len(password), l.end)
 	return found, found
 }
 
@@ -60,5 +62,5 @@ func gradeBasic(value string) (verdict.Severity, bool) {
 	if !isText || !isPair {
 		return 0, false
 	}
-	return max(gradeLogin(password), grade(user, hinted, true, false)), true
+	return max(gradeLogin(password), grade(user, sensitive.Hinted, true, false)), true
 }

@@ -3,24 +3,26 @@ package contextual
 import (
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/internal/fold"
 	"github.com/ov-guard/ov/detectors/secret/internal/ascii"
+	"github.com/ov-guard/ov/detectors/sensitive"
 )
 
 // isIdentifier reports whether a random value only identifies something, although its name would suit a credential.
 func (f *Finder) isIdentifier(n name, l literal) bool {
 	s, label, value := f.Text, f.Text[n.start:n.end], f.textOf(l)
 	if all(value, isDigit) {
-		return mentions(label, "err", "_e_", "status") // ERROR_WRONG_PASSWORD
+		return fold.Contains(label, "err", "_e_", "status") // ERROR_WRONG_PASSWORD
 	}
 	hex := all(value, isHex)
-	if !n.vendor && hasSuffix(label, "key") {
+	if !n.vendor && fold.HasSuffix(label, "key") {
 		// A row's UUID or MongoDB id. In a URL's query, such a key is an API's.
-		if n.kind == hinted && (isUUID(value) || hex && len(value) == 24) && !hasSuffix(s[:n.start], "?", "&", "&amp;") {
+		if n.kind == sensitive.Hinted && (isUUID(value) || hex && len(value) == 24) && !fold.HasSuffix(s[:n.start], "?", "&", "&amp;") {
 			return true
 		}
 		// The id or fingerprint of an OpenPGP key.
 		if hex && (len(value) == 16 || len(value) == 40) && count(value, isLower) == 0 &&
-			(label == "signingkey" || mentions(window(s, n.start-2*maxGap, l.end+2*maxGap), "keyserver", "gpg", "pgp", "apt")) {
+			(label == "signingkey" || fold.Contains(window(s, n.start-2*maxGap, l.end+2*maxGap), "keyserver", "gpg", "pgp", "apt")) {
 			return true
 		}
 	}
@@ -28,7 +30,7 @@ func (f *Finder) isIdentifier(n name, l literal) bool {
 		return false
 	}
 	// A lock file gives each package's digest, and packages have names like Stripe and FirebaseAuth.
-	if classify(label) < tokenKind && !hasSuffix(label, "key") {
+	if sensitive.GradeName(label) < sensitive.Token && !fold.HasSuffix(label, "key") {
 		return f.amongDigests(l, 1)
 	}
 	return f.amongDigests(l, 3)
@@ -48,7 +50,7 @@ func (f *Finder) amongDigests(l literal, needed int) bool {
 		before, above = before[:max(start, 0)], before[start+1:]
 		below, behind, _ = strings.Cut(behind, "\n")
 		for _, line := range [...]string{above, below} {
-			if at := hexAfter(line, opener, size); at >= 0 && classify(lastWord(line[:at])) == unrelated {
+			if at := hexAfter(line, opener, size); at >= 0 && sensitive.GradeName(fold.LastWord(line[:at])) == sensitive.Unrelated {
 				if needed--; needed == 0 {
 					return true
 				}

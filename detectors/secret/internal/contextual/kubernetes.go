@@ -3,6 +3,8 @@ package contextual
 import (
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/internal/fold"
+	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
@@ -17,7 +19,7 @@ func (f *Finder) manifest(at, end int) {
 		return
 	}
 	kindAt := skipBack(s, at, 8, func(c byte) bool { return !isLetter(c) }) - len("kind")
-	if !hasAt(s, kindAt, "kind") || !strings.Contains(s[kindAt:at], ":") {
+	if !fold.At(s, kindAt, "kind") || !strings.Contains(s[kindAt:at], ":") {
 		return
 	}
 	lineStart := skipBack(s, kindAt, maxGap, func(c byte) bool { return c == ' ' || c == '-' || c == '"' })
@@ -38,8 +40,8 @@ func (f *Finder) manifest(at, end int) {
 			f.manifestEnd = i
 			return
 		case indent == depth:
-			encoded = hasAt(line, field, "data")
-			inData = encoded || hasAt(line, field, "stringdata")
+			encoded = fold.At(line, field, "data")
+			inData = encoded || fold.At(line, field, "stringdata")
 		case inData:
 			f.secretEntry(i+indent, encoded)
 		}
@@ -53,7 +55,7 @@ func (f *Finder) objectStart(i, depth int) int {
 	s := f.Text
 	for i > f.manifestEnd && (!startsItem(s[i:]) || indentation(s[i:]) != depth) {
 		previous := f.manifestEnd + strings.LastIndexByte(s[f.manifestEnd:i-1], '\n') + 1
-		if line := s[previous : i-1]; hasPrefix(line, "---") || indentation(line) < depth && !isIgnorable(line) {
+		if line := s[previous : i-1]; fold.HasPrefix(line, "---") || indentation(line) < depth && !isIgnorable(line) {
 			break
 		}
 		i = previous
@@ -63,7 +65,7 @@ func (f *Finder) objectStart(i, depth int) int {
 
 // indentation counts a list item's dash as part of it, and is -1 for the line between documents.
 func indentation(line string) int {
-	if hasPrefix(line, "---") {
+	if fold.HasPrefix(line, "---") {
 		return -1
 	}
 	return skip(line, 0, maxGap, func(c byte) bool { return c == ' ' || c == '-' })
@@ -73,7 +75,7 @@ func startsItem(line string) bool { return peek(line, skipBlanks(line, 0)) == '-
 
 func isIgnorable(line string) bool {
 	i := skipBlanks(line, 0)
-	return isLineEnd(peek(line, i)) || line[i] == '#' || hasAt(line, i, "{{")
+	return isLineEnd(peek(line, i)) || line[i] == '#' || fold.At(line, i, "{{")
 }
 
 // compactManifest reads a Secret written as one line of JSON, as in kubectl's last-applied annotation.
@@ -99,7 +101,7 @@ func (f *Finder) compactManifest(at int) {
 func (f *Finder) secretEntry(i int, encoded bool) int {
 	s := f.Text
 	start := skipQuote(s, i)
-	end := skip(s, start, maxName, isNameByte)
+	end := skip(s, start, sensitive.MaxName, isNameByte)
 	colon := skipQuote(s, end)
 	if peek(s, colon) != ':' {
 		return colon
@@ -108,15 +110,15 @@ func (f *Finder) secretEntry(i int, encoded bool) int {
 	if !ok {
 		return colon
 	}
-	value, k := f.textOf(l), classify(s[start:end])
+	value, k := f.textOf(l), sensitive.GradeName(s[start:end])
 	if text, isText := decodeText(value); isText && encoded {
 		value = strings.TrimSpace(text)
 	}
-	severity := grade(value, tokenKind, true, false)
+	severity := grade(value, sensitive.Token, true, false)
 	switch {
-	case k == excluded:
+	case k == sensitive.Excluded:
 		severity = 0
-	case k >= hinted && gradeLogin(value) > 0:
+	case k >= sensitive.Hinted && gradeLogin(value) > 0:
 		severity = verdict.High
 	}
 	f.report(kubernetesSecret, severity, l.start, l.end)

@@ -1,6 +1,10 @@
 package contextual
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ov-guard/ov/detectors/internal/fold"
+)
 
 // A literal is a value as it is written at [start, end), without its quotes.
 type literal struct {
@@ -27,9 +31,9 @@ func skipQuote(s string, i int) int {
 	case isQuote(c):
 		return j + 1
 	case c == '&':
-		return after(s, i, "&quot;", "&#34;", "&#39;")
+		return fold.Skip(s, i, "&quot;", "&#34;", "&#39;")
 	case c == 0xe2:
-		return after(s, i, "“", "”", "‘", "’")
+		return fold.Skip(s, i, "“", "”", "‘", "’")
 	}
 	return i
 }
@@ -37,7 +41,7 @@ func skipQuote(s string, i int) int {
 // quoted reads the one-line string that opens at i, after any prefix such as b, r, L or @.
 func (f *Finder) quoted(i int) (literal, bool) {
 	s := f.Text
-	if inner := i + 1; peek(s, i) == '"' && hasAt(s, inner, `\"`) {
+	if inner := i + 1; peek(s, i) == '"' && fold.At(s, inner, `\"`) {
 		i = inner // source code in a string, as in Gradle's buildConfigField
 	}
 	if isQuote(peek(s, i+1)) && strings.IndexByte("bBrRuULNEf@", s[i]) >= 0 {
@@ -87,8 +91,8 @@ func (f *Finder) bare(i int) (literal, bool) {
 		if c := value[at]; c != '&' && c != '%' {
 			continue
 		}
-		next := after(s, i+at, "&amp;", "&", "%26")
-		if next > i+at && hasPrefix(s[skip(s, next, 40, isNameByte):], "=", "%3d") {
+		next := fold.Skip(s, i+at, "&amp;", "&", "%26")
+		if next > i+at && fold.HasPrefix(s[skip(s, next, 40, isNameByte):], "=", "%3d") {
 			value = value[:at]
 			break
 		}
@@ -113,7 +117,7 @@ func (f *Finder) literal(i int) (literal, bool) {
 func endsLine(s string, i int) bool {
 	j := skipBlanks(s, i)
 	c := peek(s, j)
-	return isLineEnd(c) || j > i && (c == '#' || c == '\\') || hasAt(s, j, `\n`) || hasAt(s, j, `\r`)
+	return isLineEnd(c) || j > i && (c == '#' || c == '\\') || fold.At(s, j, `\n`) || fold.At(s, j, `\r`)
 }
 
 // startsLine reports whether only indentation, a bullet or a comment sign comes before i on its line.

@@ -3,6 +3,7 @@ package contextual
 import (
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/internal/fold"
 	"github.com/ov-guard/ov/detectors/secret/internal/randomness"
 )
 
@@ -13,12 +14,12 @@ func isExpression(value string, setting bool) bool {
 	}
 	if strings.IndexByte("*&![({-@:.=?\\", value[0]) >= 0 && !isDense(value[1:]) ||
 		contains(value, "->", "::", "=>", "?.", "&&", "||", "()", "[]") ||
-		hasSuffix(value, "!", "?") && all(value[:len(value)-1], isLetter) {
+		fold.HasSuffix(value, "!", "?") && all(value[:len(value)-1], isLetter) {
 		return true
 	}
 	end := skip(value, 0, len(value), func(c byte) bool { return isAlnum(c) || c == '_' || c == '$' })
 	if strings.ContainsAny(value, "()[]{}") {
-		return !setting || hasSuffix(value, "(", "[", "{", ")", "]", "}") && len(value) < 40 || !isDense(value)
+		return !setting || fold.HasSuffix(value, "(", "[", "{", ")", "]", "}") && len(value) < 40 || !isDense(value)
 	}
 	return peek(value, end) == '.' && !isDigit(value[0]) && !isDense(value)
 }
@@ -47,7 +48,7 @@ func isReference(value string) bool {
 	}
 	first, last := value[0], value[len(value)-1]
 	switch {
-	case first == '$' || hasPrefix(value, `\$`):
+	case first == '$' || fold.HasPrefix(value, `\$`):
 		// $ecret1 could be either, but variables are far more common.
 		return all(value[1:], func(c byte) bool { return isNameByte(c) || c == ':' || c == '$' }) && !isDense(value[1:]) && !isOdd(value) ||
 			contains(value, "[", "->", "::")
@@ -71,7 +72,7 @@ func isSyntax(value string) bool {
 // isUnsignedJWT is true of the shell of a token whose signature is missing or a stub.
 func isUnsignedJWT(value string) bool {
 	dot := strings.LastIndexByte(value, '.')
-	return hasPrefix(value, "eyj") && dot > 0 && len(value)-dot < 16 || hasPrefix(value, "eyjhbgci", "eyj0exai") && dot < 0
+	return fold.HasPrefix(value, "eyj") && dot > 0 && len(value)-dot < 16 || fold.HasPrefix(value, "eyjhbgci", "eyj0exai") && dot < 0
 }
 
 // isOtherData reports whether the value has the shape of something that is no credential.
@@ -81,7 +82,7 @@ func isOtherData(value string) bool {
 
 // isAlgorithm is true of the names of encodings, digests and ciphers, which have digits as passwords do.
 func isAlgorithm(value string) bool {
-	end := after(value, 0, "utf", "latin", "iso-", "base", "sha", "md", "aes", "rsa", "hmac", "hs", "rs", "es", "ed", "x509", "pkcs", "argon", "oauth")
+	end := fold.Skip(value, 0, "utf", "latin", "iso-", "base", "sha", "md", "aes", "rsa", "hmac", "hs", "rs", "es", "ed", "x509", "pkcs", "argon", "oauth")
 	if end == 0 || len(value) > 24 {
 		return false
 	}
@@ -99,8 +100,8 @@ func isDigest(value string) bool {
 	return value[0] == '$' && strings.Count(value, "$") >= 3 && strings.IndexByte(value[1:], '$') < 14 ||
 		contains(value, ":$2", ":$apr1$", ":$6$", "@sha256:") ||
 		value[0] == '*' && len(value) == 41 ||
-		len(value) == 35 && hasPrefix(value, "md5") ||
-		hasPrefix(value, "sha1-", "sha256-", "sha384-", "sha512-", "sha1:", "sha256:", "sha512:", "md5:", "h1:", "sha1$", "md5$",
+		len(value) == 35 && fold.HasPrefix(value, "md5") ||
+		fold.HasPrefix(value, "sha1-", "sha256-", "sha384-", "sha512-", "sha1:", "sha256:", "sha512:", "md5:", "h1:", "sha1$", "md5$",
 			"pbkdf2", "argon2", "bcrypt",
 			"scrypt", "scram-sha", "$p$", "$h$", "{sha", "{ssha", "{md5", "{crypt", "{bcrypt", "{cipher", "enc(", "enc[",
 			"encrypted:", "vault:", "u2fsdgvk")
@@ -109,16 +110,16 @@ func isDigest(value string) bool {
 // isPublicKey is true of the fixed first bytes of public keys and certificates.
 // Private keys in these encodings have detectors of their own.
 func isPublicKey(value string) bool {
-	return hasPrefix(value, "mii", "migf", "migj", "mfkw", "mfww", "mhyw", "mcow", "aaaab3nza", "aaaac3nza", "aaaae2vj",
+	return fold.HasPrefix(value, "mii", "migf", "migj", "mfkw", "mfww", "mhyw", "mcow", "aaaab3nza", "aaaac3nza", "aaaae2vj",
 		"ls0tls1", "-----") && len(value) > 40 ||
-		len(value) > 64 && hasPrefix(value, "302e0201", "30770201", "30780201", "3081", "3082") && all(value, isHex) ||
-		hasPrefix(value, "ssh-", "ecdsa-", "pubkey") ||
-		len(value) == 42 && hasPrefix(value, "0x") // an Ethereum address
+		len(value) > 64 && fold.HasPrefix(value, "302e0201", "30770201", "30780201", "3081", "3082") && all(value, isHex) ||
+		fold.HasPrefix(value, "ssh-", "ecdsa-", "pubkey") ||
+		len(value) == 42 && fold.HasPrefix(value, "0x") // an Ethereum address
 }
 
 // isLocation is true of URLs, paths, file names and mail addresses.
 func isLocation(value string) bool {
-	if contains(value, "://", ":\\") || hasPrefix(value, "./", "../", "~/", "arn:", "urn:", "file:", "env:", "data:", "classpath:",
+	if contains(value, "://", ":\\") || fold.HasPrefix(value, "./", "../", "~/", "arn:", "urn:", "file:", "env:", "data:", "classpath:",
 		"github:", "npm:", "workspace:") {
 		return true
 	}
@@ -153,7 +154,7 @@ func isSuffix(word string) bool {
 
 // isNumeric is true of dates, versions, addresses and hexadecimal constants.
 func isNumeric(value string) bool {
-	if hasPrefix(value, "0x") {
+	if fold.HasPrefix(value, "0x") {
 		return len(value) <= 20
 	}
 	return !all(value, isDigit) && len(value) < 36 &&

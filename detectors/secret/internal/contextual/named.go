@@ -3,14 +3,16 @@ package contextual
 import (
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/internal/fold"
 	"github.com/ov-guard/ov/detectors/secret/internal/ascii"
+	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
 // A name is the identifier at [start, end) that an anchor is part of.
 type name struct {
 	start, end int
-	kind       kind
+	kind       sensitive.Grade
 	// vendor is set if the name holds a service's name.
 	vendor bool
 }
@@ -20,9 +22,9 @@ type name struct {
 func (f *Finder) stem(at, end int) {
 	s := f.Text
 	if isLower(peek(s, end)) {
-		end = after(s, end, "word", "wd", "wort", "phrase", "code", "ord", "d", "orization", "entica", "ential", "key", "token",
+		end = fold.Skip(s, end, "word", "wd", "wort", "phrase", "code", "ord", "d", "orization", "entica", "ential", "key", "token",
 			"secret", "val", "str")
-		if c := peek(s, end); isLower(c) && c != 's' && !hasAt(s, end-6, "entica") {
+		if c := peek(s, end); isLower(c) && c != 's' && !fold.At(s, end-6, "entica") {
 			return
 		}
 	}
@@ -44,20 +46,20 @@ func (f *Finder) named(at int, vendor bool) {
 		return
 	}
 	s := f.Text
-	n := name{end: nameBytes.End(s, at, maxName), vendor: vendor}
+	n := name{end: nameBytes.End(s, at, sensitive.MaxName), vendor: vendor}
 	f.nameEnd, f.nameHasVendor = n.end, vendor
 	if !f.mayHaveValue(at, n.end) {
 		return
 	}
-	n.start = nameBytes.Start(s, at, maxName)
-	if n.end-n.start >= maxName {
+	n.start = nameBytes.Start(s, at, sensitive.MaxName)
+	if n.end-n.start >= sensitive.MaxName {
 		return
 	}
 	if peek(s, n.start-1) == '\\' {
 		n.start++ // the n of an escaped line break
 	}
 	if label := s[n.start:n.end]; label != f.label {
-		f.label, f.labelKind = label, classify(label)
+		f.label, f.labelKind = label, sensitive.GradeName(label)
 	}
 	n.kind = f.labelKind
 	if peek(s, n.end) == '(' {
@@ -69,12 +71,12 @@ func (f *Finder) named(at int, vendor bool) {
 		return
 	}
 	n.kind = f.kindInPlace(n)
-	if vendor && n.kind == unrelated && onlyVariants(s[after(s, at+1, "_access", "_app", "_consumer", "_private"):n.end]) {
-		n.kind = hinted
-	} else if vendor && n.kind >= hinted && classify(lastWord(s[n.start:n.end])) >= hinted {
-		n.kind = max(n.kind, tokenKind)
+	if vendor && n.kind == sensitive.Unrelated && onlyVariants(s[fold.Skip(s, at+1, "_access", "_app", "_consumer", "_private"):n.end]) {
+		n.kind = sensitive.Hinted
+	} else if vendor && n.kind >= sensitive.Hinted && sensitive.GradeName(fold.LastWord(s[n.start:n.end])) >= sensitive.Hinted {
+		n.kind = max(n.kind, sensitive.Token)
 	}
-	if n.kind >= hinted && !f.isArgument(n) && !f.assignment(n) && !f.pair(n) {
+	if n.kind >= sensitive.Hinted && !f.isArgument(n) && !f.assignment(n) && !f.pair(n) {
 		f.search(n)
 	}
 }
@@ -83,50 +85,50 @@ func (f *Finder) named(at int, vendor bool) {
 // itself a value, and what follows is the call's result: hmac(text, "secret") == "x".
 func (f *Finder) isArgument(n name) bool {
 	s := f.Text
-	return peek(s, n.end+1) == ')' && isQuote(s[n.end]) && peek(s, n.start-1) == s[n.end] && hasSuffix(s[:n.start-1], ",", ", ")
+	return peek(s, n.end+1) == ')' && isQuote(s[n.end]) && peek(s, n.start-1) == s[n.end] && fold.HasSuffix(s[:n.start-1], ",", ", ")
 }
 
 // kindInPlace corrects a name's kind by what stands around it.
-func (f *Finder) kindInPlace(n name) kind {
+func (f *Finder) kindInPlace(n name) sensitive.Grade {
 	s := f.Text
 	label := s[n.start:n.end]
 	switch {
-	case n.kind == hinted && !n.vendor && isFileName(s, n):
-		return excluded // a manifest gives its digest
-	case n.kind == excluded && hasSuffix(label, "secret_id", "secret-id", "secretid") &&
-		mentions(window(s, n.start-maxGap, n.end+maxGap), "role_id", "role-id", "roleid"):
-		return tokenKind // the password of a Vault AppRole
-	case hasSuffix(label, "amz-credential", "goog-credential") || hasPrefix(label, "subjectfrom"):
-		return excluded // who signed a URL, and whose a token is
-	case label == "PASS" && hasAt(s, n.end, ": test"):
-		return excluded // a test runner's verdict
+	case n.kind == sensitive.Hinted && !n.vendor && isFileName(s, n):
+		return sensitive.Excluded // a manifest gives its digest
+	case n.kind == sensitive.Excluded && fold.HasSuffix(label, "secret_id", "secret-id", "secretid") &&
+		fold.Contains(window(s, n.start-maxGap, n.end+maxGap), "role_id", "role-id", "roleid"):
+		return sensitive.Token // the password of a Vault AppRole
+	case fold.HasSuffix(label, "amz-credential", "goog-credential") || fold.HasPrefix(label, "subjectfrom"):
+		return sensitive.Excluded // who signed a URL, and whose a token is
+	case label == "PASS" && fold.At(s, n.end, ": test"):
+		return sensitive.Excluded // a test runner's verdict
 	}
 	return f.kindInProse(n)
 }
 
 func isFileName(s string, n name) bool {
 	dot := strings.LastIndexByte(s[n.start:n.end], '.')
-	if extension := s[n.start+dot+1 : n.end]; dot > 0 && isSuffix(extension) && classify(extension) == unrelated {
-		return roleOf(extension) != variant
+	if extension := s[n.start+dot+1 : n.end]; dot > 0 && isSuffix(extension) && sensitive.GradeName(extension) == sensitive.Unrelated {
+		return sensitive.RoleOf(extension) != sensitive.Variant
 	}
 	return peek(s, n.start-1) == '/' && isAlnum(peek(s, n.start-2)) && isQuote(peek(s, n.end))
 }
 
 // kindInProse takes the word before "key" or "token" as its qualifier, as in "API key" and "page token".
-func (f *Finder) kindInProse(n name) kind {
+func (f *Finder) kindInProse(n name) sensitive.Grade {
 	s := f.Text
-	if n.end-n.start == len("token") && hasSuffix(s[:n.end], "page token", "next token", "continuation token", "csrf token") {
-		return excluded
+	if n.end-n.start == len("token") && fold.HasSuffix(s[:n.end], "page token", "next token", "continuation token", "csrf token") {
+		return sensitive.Excluded
 	}
-	if n.end-n.start != len("key") || !hasAt(s, n.start-1, " key") {
+	if n.end-n.start != len("key") || !fold.At(s, n.start-1, " key") {
 		return n.kind
 	}
-	switch qualifier := lastWord(window(s, n.start-16, n.start)); {
+	switch qualifier := fold.LastWord(window(s, n.start-16, n.start)); {
 	case !isLetter(peek(s, n.start-2)):
-	case isPublic(qualifier) && (!startsLine(s, n.start-len("public ")) || endsLine(s, n.end+1)):
-		return excluded
-	case keyAfter(qualifier) >= tokenKind && !hasPrefix(qualifier, "private"): // in code, that is a modifier
-		return tokenKind
+	case sensitive.IsPublicWord(qualifier) && (!startsLine(s, n.start-len("public ")) || endsLine(s, n.end+1)):
+		return sensitive.Excluded
+	case sensitive.GradeKeyAfter(qualifier) >= sensitive.Token && !fold.HasPrefix(qualifier, "private"): // in code, that is a modifier
+		return sensitive.Token
 	}
 	return n.kind
 }
@@ -139,7 +141,7 @@ func (f *Finder) mayHaveValue(at, end int) bool {
 	switch {
 	case c == '=' || c == ':':
 		// A short word or a member is a variable, unless it is a password.
-		start := skipBlanks(s, after(s, i+1, "="))
+		start := skipBlanks(s, fold.Skip(s, i+1, "="))
 		stop := ascii.Alnum.End(s, start, minGenerated)
 		if stop == start || stop-start == minGenerated {
 			return true
@@ -151,13 +153,13 @@ func (f *Finder) mayHaveValue(at, end int) bool {
 	limit := min(i+2*maxGap, len(s))
 	f.plainEnd = min(max(f.plainEnd, i), limit)
 	f.plainEnd = plainBytes.End(s, f.plainEnd, limit-f.plainEnd)
-	if f.plainEnd < limit && s[f.plainEnd] != '\n' || hasSuffix(s[i:f.plainEnd], "(", "=", "=\r", "(\r") {
+	if f.plainEnd < limit && s[f.plainEnd] != '\n' || fold.HasSuffix(s[i:f.plainEnd], "(", "=", "=\r", "(\r") {
 		return true
 	}
-	if c == ')' || c == ';' || hasAt(s, i, "())") {
+	if c == ')' || c == ';' || fold.At(s, i, "())") {
 		return contains(window(s, at-32, at), `"`, "'")
 	}
-	return c != ',' && c != '(' && (isUpper(s[at]) && isUpper(s[end-1]) || mentions(s[at:end], "pass", "pw", "psw", "secret"))
+	return c != ',' && c != '(' && (isUpper(s[at]) && isUpper(s[end-1]) || fold.Contains(s[at:end], "pass", "pw", "psw", "secret"))
 }
 
 // plainBytes is every byte but quotes, digits and the line feed.
@@ -172,7 +174,7 @@ func (f *Finder) assigned(n name, l literal, certain bool) bool {
 	detector := genericCredential
 	if scheme, _, ok := strings.Cut(window(f.Text, l.start, min(l.end, l.start+12)), " "); ok && isScheme(scheme) {
 		l.start += len(scheme) + 1
-		detector, n.kind, certain = authorizationHeader, tokenKind, false
+		detector, n.kind, certain = authorizationHeader, sensitive.Token, false
 	}
 	value, label := f.textOf(l), f.Text[n.start:n.end]
 	if ascii.IsEllipsis(f.Text, l.end) || strings.EqualFold(strings.TrimRight(value, "=:("), label) || isConcatenation(value) {
@@ -182,8 +184,8 @@ func (f *Finder) assigned(n name, l literal, certain bool) bool {
 		return found
 	}
 	severity := grade(value, n.kind, l.quoted, certain)
-	namesService := n.vendor || hasSuffix(label, "_api_key", "_api_token") && !mentions(label, "test", "fake", "mock")
-	if severity == verdict.Medium && namesService && len(value) >= 20 && n.kind >= tokenKind && all(value, isNameByte) && isTyped(value) {
+	namesService := n.vendor || fold.HasSuffix(label, "_api_key", "_api_token") && !fold.Contains(label, "test", "fake", "mock")
+	if severity == verdict.Medium && namesService && len(value) >= 20 && n.kind >= sensitive.Token && all(value, isNameByte) && isTyped(value) {
 		severity = verdict.High // the service's name does the work of a prefix
 	}
 	switch {
@@ -193,15 +195,25 @@ func (f *Finder) assigned(n name, l literal, certain bool) bool {
 		return true
 	case len(label) > 24 && isDense(label):
 		return false // not a name, but encoded data that happens to hold one
-	case isKeyMaterial(n, label, value) && hasSuffix(window(f.Text, l.start-16, l.start-1), "hex(", "hexlify(",
+	case isKeyMaterial(n, label, value) && fold.HasSuffix(window(f.Text, l.start-16, l.start-1), "hex(", "hexlify(",
 		"decodestring(") && all(value, isHex):
 		severity = verdict.Medium // decoded on the spot, as tests of ciphers do
-	case severity == verdict.High && isAWSSecret(value) && hasSuffix(label, awsSecretNames[:]...):
+	case severity == verdict.High && isAWSSecret(value) && fold.HasSuffix(label, awsSecretNames[:]...):
 		detector, severity = awsSecretKey, verdict.Critical
-	case n.kind == passwordKind:
+	case n.kind == sensitive.Password:
 		detector = genericPassword
 	case n.vendor:
 		detector = providerKey
 	}
 	return f.report(detector, severity, l.start, l.end)
+}
+
+// onlyVariants reports whether the end of a name leaves its meaning alone.
+func onlyVariants(tail string) bool {
+	for rest, word := fold.CutLastWord(tail); word != ""; rest, word = fold.CutLastWord(rest) {
+		if sensitive.RoleOf(word) != sensitive.Variant {
+			return false
+		}
+	}
+	return true
 }

@@ -3,6 +3,8 @@ package contextual
 import (
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/internal/fold"
+	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
@@ -11,7 +13,7 @@ const minNearby = 16
 
 // search looks around a name that no syntax gives a value. Where such names crowd, only the first few get a search.
 func (f *Finder) search(n name) {
-	if n.kind < keyKind && !n.vendor || !f.searches.enter(n.end) {
+	if n.kind < sensitive.SomeKey && !n.vendor || !f.searches.enter(n.end) {
 		return
 	}
 	found := len(f.Matches)
@@ -27,11 +29,11 @@ func (f *Finder) search(n name) {
 // log line or a table: "the Datadog key for staging is x".
 func (f *Finder) nearby(n name) {
 	s := f.Text
-	if n.kind < tokenKind && !n.vendor || n.end < f.nearbyEnd {
+	if n.kind < sensitive.Token && !n.vendor || n.end < f.nearbyEnd {
 		return
 	}
 	if peek(s, n.start-1) == '/' {
-		if peek(s, n.end) == '/' && hasSuffix(s[n.start:n.end], "key") {
+		if peek(s, n.end) == '/' && fold.HasSuffix(s[n.start:n.end], "key") {
 			f.inURL(n, n.end+1)
 		}
 		return
@@ -41,8 +43,8 @@ func (f *Finder) nearby(n name) {
 	}
 	sentence := true
 	for i, words := n.end, 0; words < 5; words++ {
-		start := skip(s, after(s, i, "**"), 8, isPunctuation)
-		if words == 0 && hasAt(s, i, ", ") && hasAt(s, n.start-1, " ") {
+		start := skip(s, fold.Skip(s, i, "**"), 8, isPunctuation)
+		if words == 0 && fold.At(s, i, ", ") && fold.At(s, n.start-1, " ") {
 			start = i + len(", ")
 		}
 		if words == 0 && isLineEnd(peek(s, start)) && peek(s, n.start-1) == ' ' && s[n.end-1] != '-' && isHeading(s, n.start) {
@@ -56,24 +58,24 @@ func (f *Finder) nearby(n name) {
 			f.nearbyEnd = end // short words are cheap to read again for a name among them
 		}
 		word := strings.TrimRight(s[start:end], ".")
-		introduced := n.vendor || sentence || words == 1 && !isBlank(s[n.end]) || contains(s[i:start], ":", "=") || hasAt(s, i-3, " is")
-		if !n.vendor && words == 0 && all(s[i:start], isBlank) && isUUID(word) && !hasSuffix(s[n.start:n.end], "token") {
+		introduced := n.vendor || sentence || words == 1 && !isBlank(s[n.end]) || contains(s[i:start], ":", "=") || fold.At(s, i-3, " is")
+		if !n.vendor && words == 0 && all(s[i:start], isBlank) && isUUID(word) && !fold.HasSuffix(s[n.start:n.end], "token") {
 			return // a UUID straight after a noun is that thing's id
 		}
 		if introduced && peek(s, end) != ':' && len(word) >= minNearby && (n.vendor || count(word, isDigit) > 0) &&
 			!isTokenByte(peek(s, end)) && peek(s, end) != '(' &&
-			grade(word, hinted, true, false) == verdict.High {
-			n.kind = min(n.kind, tokenKind)
+			grade(word, sensitive.Hinted, true, false) == verdict.High {
+			n.kind = min(n.kind, sensitive.Token)
 			f.assigned(n, literal{start, start + len(word), end, true}, false)
 			return
 		}
-		if sentence && n.kind == passwordKind && hasAt(s, i-3, " is") {
-			l, ok := f.literal(skipBlanks(s, after(s, i, ":")))
+		if sentence && n.kind == sensitive.Password && fold.At(s, i-3, " is") {
+			l, ok := f.literal(skipBlanks(s, fold.Skip(s, i, ":")))
 			if ok && f.assigned(n, l, count(f.textOf(l), isDigit) > 0) {
 				return
 			}
 		}
-		if classify(word) == excluded || isPublic(word) || n.kind == hinted && keyAfter(word) == excluded ||
+		if sensitive.GradeName(word) == sensitive.Excluded || sensitive.IsPublicWord(word) || n.kind == sensitive.Hinted && sensitive.GradeKeyAfter(word) == sensitive.Excluded ||
 			word == "secure" && peek(s, end) == ':' { // how CI services mark an encrypted value
 			return
 		}
@@ -83,7 +85,7 @@ func (f *Finder) nearby(n name) {
 }
 
 // mayBeNearby rules out, in a few steps, a text with no word long enough to be a key.
-func mayBeNearby(text string, k kind) bool {
+func mayBeNearby(text string, k sensitive.Grade) bool {
 	for end := minNearby; end <= len(text); {
 		start := skipBack(text, end, minNearby, isTokenByte)
 		if end-start == minNearby {
@@ -91,7 +93,7 @@ func mayBeNearby(text string, k kind) bool {
 		}
 		end = start + minNearby
 	}
-	return k == passwordKind && contains(window(text, 0, maxGap), " is", " IS")
+	return k == sensitive.Password && contains(window(text, 0, maxGap), " is", " IS")
 }
 
 // isHeading reports whether only a few words come before i on its line.
@@ -119,22 +121,22 @@ func (f *Finder) laterString(n name) bool {
 		switch c := s[i]; {
 		case c == ',' || c == '{' || c == '&' || c == '<' || c == ' ' && isQuote(s[i-1]) && isLetter(peek(s, i+1)):
 			anotherField = true
-		case (c == ':' || c == '=') && anotherField && !hasSuffix(s[:i], "type", "default"):
+		case (c == ':' || c == '=') && anotherField && !fold.HasSuffix(s[:i], "type", "default"):
 			return false
-		case c == ')' && hasAt(s, i, ") values"):
+		case c == ')' && fold.At(s, i, ") values"):
 			return false // a column, whose value may be any in the row
 		case isQuote(c):
-			end := skip(s, i+1, 256, func(b byte) bool { return isTokenByte(b) || n.kind == passwordKind && b > ' ' && !isQuote(b) })
+			end := skip(s, i+1, 256, func(b byte) bool { return isTokenByte(b) || n.kind == sensitive.Password && b > ' ' && !isQuote(b) })
 			if end-i <= minChosen || peek(s, end) != c || peek(s, end+1) == ':' || s[i-1] == '[' {
 				continue
 			}
 			tries++
 			// These calls take nothing but the value itself.
-			given := n.kind == passwordKind && hasSuffix(s[n.end:i], ").type(", ").fill(", "keys(", ").setvalue(", " { ", "equal(", "equalto(",
+			given := n.kind == sensitive.Password && fold.HasSuffix(s[n.end:i], ").type(", ").fill(", "keys(", ").setvalue(", " { ", "equal(", "equalto(",
 				").tobe(", "thenreturn(", `" with `,
 				" eq(", " eq ", "default=", ", default: ")
-			if (n.kind == passwordKind && isAlnum(s[i+1]) || grade(s[i+1:end], hinted, true, false) == verdict.High) &&
-				(given || classify(lastWord(s[n.end:i])) != excluded) && f.assigned(n, literal{i + 1, end, end + 1, true}, given) {
+			if (n.kind == sensitive.Password && isAlnum(s[i+1]) || grade(s[i+1:end], sensitive.Hinted, true, false) == verdict.High) &&
+				(given || sensitive.GradeName(fold.LastWord(s[n.end:i])) != sensitive.Excluded) && f.assigned(n, literal{i + 1, end, end + 1, true}, given) {
 				return true
 			}
 		}
@@ -146,7 +148,7 @@ func (f *Finder) laterString(n name) bool {
 // connect("x") # API key, echo "x" | gh secret set TOKEN.
 func (f *Finder) earlierString(n name) bool {
 	s := f.Text
-	if peek(s, n.start-1) != ' ' || !isLineEnd(peek(s, n.end)) || n.kind < tokenKind {
+	if peek(s, n.start-1) != ' ' || !isLineEnd(peek(s, n.end)) || n.kind < sensitive.Token {
 		return false
 	}
 	end := skipBack(s, n.start, 48, func(c byte) bool { return !isQuote(c) && c != '\n' }) - 1
@@ -154,6 +156,17 @@ func (f *Finder) earlierString(n name) bool {
 		return false
 	}
 	start := skipBack(s, end, 256, isTokenByte)
-	return peek(s, start-1) == s[end] && classify(lastWord(window(s, start-24, start))) != excluded &&
-		grade(s[start:end], hinted, true, false) == verdict.High && f.assigned(n, literal{start, end, end + 1, true}, false)
+	return peek(s, start-1) == s[end] && sensitive.GradeName(fold.LastWord(window(s, start-24, start))) != sensitive.Excluded &&
+		grade(s[start:end], sensitive.Hinted, true, false) == verdict.High && f.assigned(n, literal{start, end, end + 1, true}, false)
+}
+
+// isFiller reports whether the word may stand between a credential's name and the credential in a sentence.
+func isFiller(word string) bool {
+	var buffer fold.Buffer
+	switch string(buffer.Of(word)) {
+	case "a", "are", "as", "be", "for", "here", "is", "my", "new", "now", "of", "our", "set", "the", "this",
+		"to", "use", "using", "was", "with", "your":
+		return true
+	}
+	return false
 }

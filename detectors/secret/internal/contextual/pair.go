@@ -1,6 +1,10 @@
 package contextual
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ov-guard/ov/detectors/internal/fold"
+)
 
 // element reads the content of an XML element whose tag ends just before i.
 func (f *Finder) element(n name, i int) bool {
@@ -8,7 +12,7 @@ func (f *Finder) element(n name, i int) bool {
 	if peek(s, n.start-1) == '/' || i < f.elementEnd {
 		return false
 	}
-	start := after(s, skipSpace(s, i), "<![cdata[")
+	start := fold.Skip(s, skipSpace(s, i), "<![cdata[")
 	end := skip(s, start, 512, func(c byte) bool { return c != '<' && !isSpace(c) })
 	f.elementEnd = end
 	next := skipSpace(s, end)
@@ -16,9 +20,9 @@ func (f *Finder) element(n name, i int) bool {
 		end -= len("]]>")
 	}
 	// In HTML, the text of <label for="password"> is a caption.
-	caption := after(s, next, "</a>", "</label", "</span", "</div", "</h", "</t", "</li", "</b", "</p>", "</option", "</code") > next &&
-		!hasAt(s, next+2, s[n.start:n.end])
-	return hasAt(s, next, "</") && f.assigned(n, literal{start, end, next, true}, !caption)
+	caption := fold.Skip(s, next, "</a>", "</label", "</span", "</div", "</h", "</t", "</li", "</b", "</p>", "</option", "</code") > next &&
+		!fold.At(s, next+2, s[n.start:n.end])
+	return fold.At(s, next, "</") && f.assigned(n, literal{start, end, next, true}, !caption)
 }
 
 // pair reads the forms in which the name is itself a value and the credential is in the next field:
@@ -32,24 +36,24 @@ func (f *Finder) pair(n name) bool {
 	if i == n.end && peek(s, i) != '<' && !isLineEnd(peek(s, i)) {
 		return false
 	}
-	if hasAt(s, i, "</") {
+	if fold.At(s, i, "</") {
 		i = skipSpace(s, skip(s, i+2, 16, isLetter)+1)
-		tagEnd := after(s, i, "<value>", "<string>")
+		tagEnd := fold.Skip(s, i, "<value>", "<string>")
 		return tagEnd > i && f.element(n, tagEnd)
 	}
-	if hasAt(s, n.start-len(`variable "`), "variable ") {
+	if fold.At(s, n.start-len(`variable "`), "variable ") {
 		return f.terraformDefault(n, i)
 	}
 	// The field follows the name, or is the first of an object that the name holds.
-	i = skipQuote(s, skip(s, after(s, i, ": {", ":{"), maxGap, func(c byte) bool { return isSpace(c) || c == ',' }))
-	i = after(s, i, "android:")
-	if j := after(s, i, `translatable="false">`, `type="string">`); j > i {
+	i = skipQuote(s, skip(s, fold.Skip(s, i, ": {", ":{"), maxGap, func(c byte) bool { return isSpace(c) || c == ',' }))
+	i = fold.Skip(s, i, "android:")
+	if j := fold.Skip(s, i, `translatable="false">`, `type="string">`); j > i {
 		return f.element(n, j)
 	}
-	if j := after(s, i, `serializeas="string">`); j > i {
-		return f.element(n, after(s, skipSpace(s, j), "<value>"))
+	if j := fold.Skip(s, i, `serializeas="string">`); j > i {
+		return f.element(n, fold.Skip(s, skipSpace(s, j), "<value>"))
 	}
-	end := after(s, i, "with", "value", "defaultvalue", "default", "content", "parametervalue")
+	end := fold.Skip(s, i, "with", "value", "defaultvalue", "default", "content", "parametervalue")
 	if end == i {
 		return false
 	}

@@ -1,18 +1,20 @@
 package contextual
 
+import "github.com/ov-guard/ov/detectors/internal/fold"
+
 // isPlaceholder reports whether the value says that it is not the real one.
 func isPlaceholder(value string) bool {
 	// A short word turns up in a random value by chance, so it counts only at the start.
-	return mentions(value, "example", "placeholder", "changeme", "change_me", "change-me", "changeit", "changethis",
+	return fold.Contains(value, "example", "placeholder", "changeme", "change_me", "change-me", "changeit", "changethis",
 		"redacted", "replace", "dummy",
 		"sample", "xxxxx", "****", "...", "your_", "your-", "insert", "_here", "-here", "00000000", "deadbeef") ||
-		isPublishedExample(value) || hasPrefix(value, "your", "fake", "mock", "todo", "xxx", "invalid", "wrong", "incorrect",
+		isPublishedExample(value) || fold.HasPrefix(value, "your", "fake", "mock", "todo", "xxx", "invalid", "wrong", "incorrect",
 		"not-", "not_", "nota")
 }
 
 // isPublishedExample knows the start of values that specifications and emulators give everyone.
 func isPublishedExample(value string) bool {
-	return hasPrefix(value,
+	return fold.HasPrefix(value,
 		"2yotnfzfejr1", "tgzv3jokf0xg", "gx1fbat3bv", "7fjfp0zbr1kt", "mf_9.b5f-4", "slav32hkkg", "8xloxbtzp8", "h480djs93hd8", // OAuth 2 and OpenID Connect
 		"0685bd9184jf", "ad180jjd733k", "dpf43f3p2l4k", "kd94hf93k423", "nnch734d00sl", "pfkkdhi9sl3r", "9djdj82h48dj", "kkk9d7dh3k39", // OAuth 1
 		"jbswy3dpehpk", "gezdgnbvgy3t", // one-time passwords
@@ -50,7 +52,7 @@ func isStock(value string) bool {
 
 // stockWord returns the length of the stock word or separator that starts s.
 func stockWord(s string) int {
-	return after(s, 0, "opensesame", "p@ssword", "pa$$word", "-", "_", ".", ":", "=", "password", "passwd", "passphrase", "pass",
+	return fold.Skip(s, 0, "opensesame", "p@ssword", "pa$$word", "-", "_", ".", ":", "=", "password", "passwd", "passphrase", "pass",
 		"pwd", "pw", "word", "secret", "token", "key", "credential",
 		"username", "user", "name", "administrator", "admin", "root", "guest", "testing", "test", "demo", "default", "temp",
 		"local", "dev", "my", "some", "the",
@@ -65,13 +67,13 @@ func stockWord(s string) int {
 
 // namesItself reports whether the value speaks of credentials, as captions, field names and variables do.
 func namesItself(value string) bool {
-	return mentions(value, "pass", "pwd", "secret", "token", "cred", "auth", "hash", "_key", "-key", ".key", "apikey") ||
-		hasPrefix(value, "key") || contains(value, "Key")
+	return fold.Contains(value, "pass", "pwd", "secret", "token", "cred", "auth", "hash", "_key", "-key", ".key", "apikey") ||
+		fold.HasPrefix(value, "key") || contains(value, "Key")
 }
 
 // isCaption knows "password" in those languages whose word for it the model takes for random.
 func isCaption(value string) bool {
-	return mentions(value, "adgangskode", "contrase", "cyfrinair", "fjalekalim", "geslo", "haslo", "heslo", "jelszo", "kennwort",
+	return fold.Contains(value, "adgangskode", "contrase", "cyfrinair", "fjalekalim", "geslo", "haslo", "heslo", "jelszo", "kennwort",
 		"kodeord", "losenord", "lozink", "lykilor", "nenosiri", "parol", "pasahitz", "salasan", "sandi", "senha", "sifre",
 		"wachtw", "wagwoord", "zapork")
 }

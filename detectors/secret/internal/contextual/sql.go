@@ -1,21 +1,26 @@
 package contextual
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ov-guard/ov/detectors/internal/fold"
+	"github.com/ov-guard/ov/detectors/sensitive"
+)
 
 // identifiedBy reads SQL's IDENTIFIED [WITH plugin] BY 'password', from its second word at i.
 func (f *Finder) identifiedBy(i int) {
 	s := f.Text
-	if hasAt(s, i, "with ") {
-		i = skipSpace(s, skip(s, i+len("with "), maxName, func(c byte) bool { return !isSpace(c) }))
+	if fold.At(s, i, "with ") {
+		i = skipSpace(s, skip(s, i+len("with "), sensitive.MaxName, func(c byte) bool { return !isSpace(c) }))
 	}
-	if !hasAt(s, i, "by ") {
+	if !fold.At(s, i, "by ") {
 		return
 	}
 	// Oracle takes the password unquoted, and so does the English phrase.
 	if l, ok := f.literal(skipSpace(s, i+len("by "))); ok {
 		certain := s[i] == 'B' || s[l.start-1] == '\'' && peek(s, l.next) == ';'
 		if certain || l.quoted {
-			f.report(genericPassword, grade(f.textOf(l), passwordKind, l.quoted, certain), l.start, l.end)
+			f.report(genericPassword, grade(f.textOf(l), sensitive.Password, l.quoted, certain), l.start, l.end)
 		}
 	}
 }
@@ -31,22 +36,22 @@ func (f *Finder) insert(i int) {
 	f.insertEnd = end
 	_, columns, _ := strings.Cut(s[i:end], "(")
 	values := skipSpace(s, end+1)
-	if i = skipSpace(s, values+len("values")); !hasAt(s, values, "values") || peek(s, i) != '(' {
+	if i = skipSpace(s, values+len("values")); !fold.At(s, values, "values") || peek(s, i) != '(' {
 		return
 	}
 	for column := range strings.SplitSeq(columns, ",") {
 		i = skipSpace(s, i+1)
 		l, ok := f.quoted(i)
-		if k := classify(column); ok && k >= tokenKind {
+		if k := sensitive.GradeName(column); ok && k >= sensitive.Token {
 			// A password's column mostly holds its digest.
-			if value := f.textOf(l); k != passwordKind {
+			if value := f.textOf(l); k != sensitive.Password {
 				f.report(genericCredential, grade(value, k, true, false), l.start, l.end)
 			} else if len(value) < 24 {
 				f.report(genericPassword, grade(value, k, true, true), l.start, l.end)
 			}
 		}
 		i = skip(s, max(i, l.next), maxGap, func(c byte) bool { return c != ',' && c != '(' && c != ')' })
-		i = after(s, i, "()")
+		i = fold.Skip(s, i, "()")
 		if f.insertEnd = i; peek(s, i) != ',' {
 			return
 		}

@@ -76,41 +76,6 @@ func window(s string, from, to int) string {
 	return s[min(max(from, 0), len(s)):min(max(to, 0), len(s))]
 }
 
-// hasAt reports whether the lower-case word stands at s[i], in any case.
-func hasAt(s string, i int, word string) bool {
-	if i < 0 || i+len(word) > len(s) {
-		return false
-	}
-	for j := range len(word) {
-		if toLower(s[i+j]) != word[j] {
-			return false
-		}
-	}
-	return true
-}
-
-// after returns the end of the first of the lower-case words that stands at s[i], or i.
-func after(s string, i int, words ...string) int {
-	first := toLower(peek(s, i))
-	for _, word := range words {
-		if word[0] == first && hasAt(s, i, word) {
-			return i + len(word)
-		}
-	}
-	return i
-}
-
-func hasPrefix(s string, words ...string) bool { return after(s, 0, words...) > 0 }
-
-func hasSuffix(s string, words ...string) bool {
-	for _, word := range words {
-		if hasAt(s, len(s)-len(word), word) {
-			return true
-		}
-	}
-	return false
-}
-
 func contains(s string, parts ...string) bool {
 	for _, part := range parts {
 		if strings.Contains(s, part) {
@@ -118,52 +83,4 @@ func contains(s string, parts ...string) bool {
 		}
 	}
 	return false
-}
-
-// mentions reports whether s holds one of the lower-case words, in any case.
-func mentions(s string, words ...string) bool {
-	var initials ascii.Set
-	for _, word := range words {
-		initials[word[0]>>6] |= 1 << (word[0] & 63)
-	}
-	for i := range len(s) {
-		if initials.Has(toLower(s[i])) && after(s, i, words...) > i {
-			return true
-		}
-	}
-	return false
-}
-
-func toLower(c byte) byte {
-	if isUpper(c) {
-		return c | 0x20
-	}
-	return c
-}
-
-// A folded string is the start of a text in lower case, held on the stack.
-type folded [32]byte
-
-func (b *folded) of(s string) []byte {
-	n := min(len(s), len(b))
-	for i := range n {
-		b[i] = toLower(s[i])
-	}
-	return b[:n]
-}
-
-// cutLastWord splits s before its last run of letters, which starts anew at a
-// capital as in camelCase and HTTPServer. The word is empty when s has no letter.
-func cutLastWord(s string) (before, word string) {
-	end := len(s)
-	for end > 0 && !isLetter(s[end-1]) {
-		end--
-	}
-	start := skipBack(s, end, end, isLower)
-	if start == end {
-		start = skipBack(s, end, end, isUpper)
-	} else if isUpper(peek(s, start-1)) {
-		start--
-	}
-	return s[:start], s[start:end]
 }

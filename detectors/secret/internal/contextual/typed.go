@@ -3,6 +3,7 @@ package contextual
 import (
 	"math/bits"
 
+	"github.com/ov-guard/ov/detectors/internal/fold"
 	"github.com/ov-guard/ov/detectors/secret/internal/ascii"
 	"github.com/ov-guard/ov/detectors/secret/internal/randomness"
 )
@@ -25,8 +26,8 @@ func isMashed(value string) bool {
 
 // isLeet is true of words with digits for some of their letters.
 func isLeet(value string) bool {
-	var buffer folded
-	plain := buffer.of(value)
+	var buffer fold.Buffer
+	plain := buffer.Of(value)
 	for i, c := range plain {
 		if isDigit(c) {
 			plain[i] = "oi2eas6t89"[c-'0']
@@ -39,5 +40,5 @@ func isLeet(value string) bool {
 // alphabet, with no words in it, but counting or repeating instead of random.
 func isTypedKey(value string, score int) bool {
 	return len(value) >= 20 && score >= 0 && all(value, isNameByte) && count(value, isDigit) >= 4 && count(value, isLetter) >= 4 &&
-		isTyped(value) && !namesItself(value) && !mentions(value, "test", "aaaa", "1111")
+		isTyped(value) && !namesItself(value) && !fold.Contains(value, "test", "aaaa", "1111")
 }

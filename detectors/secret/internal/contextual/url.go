@@ -4,7 +4,9 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/internal/fold"
 	"github.com/ov-guard/ov/detectors/secret/internal/ascii"
+	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
@@ -27,7 +29,7 @@ func (f *Finder) url(i int) {
 	}
 	if !f.login(i+len(user)+1, password, authority[at+1:]) && all(user, isNameByte) && !contains(authority[at:], "sentry") {
 		// Some services take a token as the user. Sentry's is public.
-		f.report(urlPassword, grade(user, hinted, true, false), i, i+len(user))
+		f.report(urlPassword, grade(user, sensitive.Hinted, true, false), i, i+len(user))
 	}
 }
 
@@ -59,8 +61,8 @@ func (f *Finder) login(start int, password, host string) bool {
 		plain = password
 	}
 	severity := gradeLogin(plain)
-	if severity == verdict.High && hasPrefix(host, "localhost", "127.", "0.0.0.0", "[::1]") {
-		severity = grade(plain, passwordKind, true, true)
+	if severity == verdict.High && fold.HasPrefix(host, "localhost", "127.", "0.0.0.0", "[::1]") {
+		severity = grade(plain, sensitive.Password, true, true)
 	}
 	return f.report(urlPassword, severity, start, start+len(password))
 }
@@ -69,10 +71,10 @@ func (f *Finder) login(start int, password, host string) bool {
 // infura.io/v3/x, or under the name appid.
 func (f *Finder) inAddress(n name) {
 	s := f.Text
-	if version := skip(s, n.end+len("/v"), 2, isDigit); hasAt(s, n.end, "/v") && peek(s, version) == '/' {
+	if version := skip(s, n.end+len("/v"), 2, isDigit); fold.At(s, n.end, "/v") && peek(s, version) == '/' {
 		f.inURL(n, version+1)
 	}
-	if !hasAt(s, n.start-len("://"), "://") {
+	if !fold.At(s, n.start-len("://"), "://") {
 		return
 	}
 	address := s[n.end:skip(s, n.end, 2*maxGap, func(c byte) bool { return c > ' ' && c != ':' && !isQuote(c) })]
@@ -84,7 +86,7 @@ func (f *Finder) inAddress(n name) {
 // inURL reads the step of a URL at start as a key.
 func (f *Finder) inURL(n name, start int) {
 	if end := skip(f.Text, start, 128, ascii.Base64URL.Has); end-start >= 20 {
-		n.kind = hinted
+		n.kind = sensitive.Hinted
 		f.assigned(n, literal{start, end, end, true}, false)
 	}
 }

@@ -1,12 +1,17 @@
 package contextual
 
+import (
+	"github.com/ov-guard/ov/detectors/internal/fold"
+	"github.com/ov-guard/ov/detectors/sensitive"
+)
+
 // isKeyMaterial reports whether the name and value could be an input of a
 // cipher's test. A name like api_key never is, whatever stands around it.
 func isKeyMaterial(n name, label, value string) bool {
-	if n.vendor || n.kind == passwordKind && !all(value, isHex) {
+	if n.vendor || n.kind == sensitive.Password && !all(value, isHex) {
 		return false
 	}
-	return mentions(label, "traffic") || !mentions(label, "api", "access", "token", "client", "app", "auth", "consumer", "signing", "webhook")
+	return fold.Contains(label, "traffic") || !fold.Contains(label, "api", "access", "token", "client", "app", "auth", "consumer", "signing", "webhook")
 }
 
 // amongVectors reports whether the fields around a value are those of a test vector.
@@ -25,7 +30,7 @@ func vectorWords(text string) int {
 	found := 0
 	for i := 0; i < len(text); i++ {
 		end := skip(text, i, len(text), func(c byte) bool { return isAlnum(c) || c == '_' })
-		if end > i && isVectorField(lastWord(text[i:end])) {
+		if end > i && isVectorField(fold.LastWord(text[i:end])) {
 			start := skip(text, end, 24, func(c byte) bool { return !isAlnum(c) && c != '\n' })
 			inner, _ := unwrap(text, start)
 			start = skipQuote(text, inner)
@@ -39,8 +44,8 @@ func vectorWords(text string) int {
 }
 
 func isVectorField(word string) bool {
-	var buffer folded
-	switch string(buffer.of(word)) {
+	var buffer fold.Buffer
+	switch string(buffer.Of(word)) {
 	case "aad", "cipher", "ciphertext", "ct", "digest", "expect", "expected", "ikm", "in", "input", "iv", "mac", "md",
 		"message", "msg", "nonce", "okm",
 		"out", "output", "plain", "plaintext", "pt", "result", "seed", "shared", "sig", "signature", "tag", "text", "want", "hash":
