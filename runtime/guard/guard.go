@@ -58,6 +58,7 @@ var checks = [...]struct {
 	{hookcmd.Redact, event.BeforeTool, markerWriteBack},
 	{hookcmd.Redact, event.BeforeTool, largeRead},
 	{hookcmd.Redact, event.AfterTool, redactResult},
+	{hookcmd.Redact, event.Outgoing, redactOutgoing},
 	{hookcmd.Redact, event.Prompt, prompt},
 	{hookcmd.Redact, event.SessionStart, forgetExplanations},
 }

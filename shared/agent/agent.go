@@ -30,9 +30,12 @@ type Profile struct {
 	ServerFiles, Logins []string
 
 	// Events are its names for the phases. One that ov does not use is empty.
-	Events [event.Permission + 1]string
+	Events EventNames
 	Tools  []Tools
 }
+
+// EventNames holds a name for each phase.
+type EventNames [event.Outgoing + 1]string
 
 // Tools are an agent's names for the tools of one class.
 type Tools struct {

@@ -23,7 +23,7 @@ var ClaudeCode = Profile{
 	},
 	ServerFiles: []string{"*/.mcp.json", "*/.claude.json"},
 	Logins:      []string{"*/.claude/.credentials.json"},
-	Events: [...]string{
+	Events: EventNames{
 		event.BeforeTool:   "PreToolUse",
 		event.AfterTool:    "PostToolUse",
 		event.Prompt:       "UserPromptSubmit",
@@ -55,7 +55,7 @@ var Codex = Profile{
 	HookFiles:      []string{"*/.codex/hooks.json", "*/.codex/config.toml", "/etc/codex/*"},
 	ServerFiles:    []string{"*/.codex/config.toml"},
 	Logins:         []string{"*/.codex/auth.json", "*/.codex/.credentials.json", "*/.codex/shell_snapshots/*"},
-	Events: [...]string{
+	Events: EventNames{
 		event.BeforeTool:   "PreToolUse",
 		event.AfterTool:    "PostToolUse",
 		event.Prompt:       "UserPromptSubmit",
@@ -87,7 +87,7 @@ var Gemini = Profile{
 		"*/.gemini/oauth_creds.json", "*/.gemini/gemini-credentials.json", "*/.gemini/mcp-oauth-tokens.json",
 		"*/.gemini/google_accounts.json",
 	},
-	Events: [...]string{
+	Events: EventNames{
 		event.BeforeTool:   "BeforeTool",
 		event.AfterTool:    "AfterTool",
 		event.Prompt:       "BeforeAgent",
@@ -125,7 +125,7 @@ var Copilot = Profile{
 		"*/.copilot/config.json", "*/.copilot/providers.json", "*/.copilot/mcp-oauth-config/*", "*/.copilot/mcp-secrets/*",
 		"*/.config/github-copilot/*.json",
 	},
-	Events: [...]string{
+	Events: EventNames{
 		event.BeforeTool:   "preToolUse",
 		event.AfterTool:    "postToolUse",
 		event.Prompt:       "userPromptSubmitted",
@@ -159,7 +159,7 @@ var OpenCode = Profile{
 	Logins: []string{
 		"*/.local/share/opencode/auth.json", "*/.local/share/opencode/mcp-auth.json", "*/.local/share/opencode/opencode.db*",
 	},
-	Events: [...]string{
+	Events: EventNames{
 		event.BeforeTool:   "tool.execute.before",
 		event.AfterTool:    "tool.execute.after",
 		event.Prompt:       "chat.message",
@@ -188,7 +188,7 @@ var Cursor = Profile{
 	HookFiles:       []string{"*/.cursor/hooks.json", "/etc/cursor/*"},
 	ServerFiles:     []string{"*/.cursor/mcp.json"},
 	Logins:          []string{"*/.config/cursor/auth.json", "*/.cursor/auth.json", "*/cursor/user/globalstorage/state.vscdb*"},
-	Events: [...]string{
+	Events: EventNames{
 		event.BeforeTool:   "preToolUse",
 		event.AfterTool:    "postToolUse",
 		event.Prompt:       "beforeSubmitPrompt",

@@ -15,6 +15,8 @@ const (
 	SessionStart
 	// Permission is a prompt that is about to be put to the user.
 	Permission
+	// Outgoing is texts on their way to the model that are no call's result. They stand in Result.
+	Outgoing
 )
 
 // Agent is an agent's id, such as "codex". Package agent lists them.
@@ -40,7 +42,7 @@ type Event struct {
 	Actions []Action
 	// Input holds every string of the call's arguments, or the text of a prompt.
 	Input []Text
-	// Result holds every string of a finished call's result.
+	// Result holds every string of a finished call's result, or the texts that are Outgoing.
 	Result []Text
 	// RawInput and RawResult are the same arguments and result as JSON.
 	RawInput, RawResult []byte

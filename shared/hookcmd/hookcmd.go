@@ -21,6 +21,7 @@ var phaseWords = [...]string{
 	event.Prompt:       "user-prompt-submit",
 	event.SessionStart: "session-start",
 	event.Permission:   "permission-request",
+	event.Outgoing:     "outgoing",
 }
 
 const scrubWord = "scrub"

@@ -17,7 +17,7 @@ func (s *subject) breaches(l *Layer) []verdict.Verdict {
 	var verdicts []verdict.Verdict
 	for i := range l.Policy.Rules {
 		r := &l.Policy.Rules[i]
-		if r.Action == document.Allow || r.Action.AfterCall() != (s.Phase == event.AfterTool) {
+		if !actsAt(r, s.Phase) {
 			continue
 		}
 		if v := s.breach(l, r); v.Decision != verdict.None {
@@ -26,6 +26,15 @@ func (s *subject) breaches(l *Layer) []verdict.Verdict {
 		}
 	}
 	return verdicts
+}
+
+// actsAt reports whether a rule can be breached in a phase. Outgoing texts come from no call, so
+// of the rules that redact, only those match that ask nothing of one.
+func actsAt(r *document.Rule, phase event.Phase) bool {
+	if phase == event.Outgoing {
+		return r.Action == document.Redact
+	}
+	return r.Action != document.Allow && r.Action.AfterCall() == (phase == event.AfterTool)
 }
 
 // breach returns the zero verdict if the rule does not match.

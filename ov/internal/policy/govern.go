@@ -43,8 +43,8 @@ func (r Rules) Refuse(failure verdict.Failure) []verdict.Verdict {
 
 // Apply adds the verdicts of the layers' own rules to those of the guards.
 func (r Rules) Apply(known *facts.Call, verdicts []verdict.Verdict) []verdict.Verdict {
-	aboutTool := known.Phase == event.BeforeTool || known.Phase == event.AfterTool
-	if len(r.Layers) == 0 || !aboutTool {
+	governed := known.Phase == event.BeforeTool || known.Phase == event.AfterTool || known.Phase == event.Outgoing
+	if len(r.Layers) == 0 || !governed {
 		return verdicts
 	}
 	s := newSubject(known)

@@ -46,7 +46,7 @@ func (s *subject) pick(r *document.Rule) (picked, error) {
 	}
 	e := editor{rule: r, texts: s.Input, with: maskText}
 	whole, raw := &s.input, s.RawInput
-	if s.Phase == event.AfterTool {
+	if s.Phase != event.BeforeTool {
 		e.texts, e.with, whole, raw = s.Result, redact.Marker(r.ID), &s.result, s.RawResult
 	}
 	var err error

@@ -80,7 +80,7 @@ func (e *envelope) Reply(o verdict.Outcome) adapter.Reply {
 		} else if o.Allowed {
 			s.Answer = &permissionAnswer{Behavior: "allow"}
 		}
-	case event.SessionStart:
+	default:
 	}
 	if !s.isEmpty() {
 		s.EventName = profile.Events[e.event.Phase]
