@@ -36,6 +36,24 @@ func (t Tool) ServerCall(server, tool string) {
 	t.FileURI()
 }
 
+// JoinedServerCall is ServerCall for a name that joins the server's and the tool's with a separator
+// which both may hold. The longest of the known servers that fits is taken, or else the first word.
+func (t Tool) JoinedServerCall(name, separator string, known []string) {
+	server, _, _ := strings.Cut(name, separator)
+	for _, candidate := range known {
+		if len(candidate) > len(server) && strings.HasPrefix(name, candidate+separator) {
+			server = candidate
+		}
+	}
+	t.ServerCall(server, strings.TrimPrefix(name[len(server):], separator))
+}
+
+// Resource describes the reading of an MCP server's resource.
+func (t Tool) Resource() {
+	t.Actions = []event.Action{{Kind: event.CallServer, Server: t.Args.Text("server")}}
+	t.FileURI()
+}
+
 // FileURI adds the Read of a file: address, which is local whatever tool opens it.
 func (t Tool) FileURI() {
 	for _, key := range [...]string{"uri", "uris", "url"} {

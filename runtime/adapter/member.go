@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/ov-guard/ov/runtime/internal/jsonwalk"
 	"github.com/ov-guard/ov/shared/event"
@@ -36,12 +38,28 @@ type Member struct {
 	steps    int
 }
 
-type span struct{ start, end int }
+// span is where a string is spelled. The pieces of a patch share one, and each has the sign of its lines.
+type span struct {
+	start, end int
+	sign       string
+}
 
 // ReadMember reads a member that is a document of its own.
 func ReadMember(doc []byte) (*Member, error) {
 	m := &Member{Doc: doc}
 	return m, jsonwalk.Walk(doc, m.Add)
+}
+
+// ArgumentsOf reads an event's arguments again, so that they can be rewritten.
+func ArgumentsOf(e *event.Event) (*Member, error) {
+	m, err := ReadMember(e.RawInput)
+	if len(m.Texts) < len(e.Input) {
+		m.splitPatch()
+	}
+	if err != nil || len(m.Texts) != len(e.Input) {
+		return nil, verdict.ParseError
+	}
+	return m, nil
 }
 
 // Add takes the next value of a walk, with its path from the member's root.
@@ -59,7 +77,7 @@ func (m *Member) Add(path []jsonwalk.Step, v jsonwalk.Value) {
 			text.Role = event.Name
 		}
 		m.steps += len(text.Path)
-		m.Texts, m.spans = append(m.Texts, text), append(m.spans, span{v.Start, v.End})
+		m.Texts, m.spans = append(m.Texts, text), append(m.spans, span{start: v.Start, end: v.End})
 	case v.Kind == jsonwalk.Literal && len(path) <= 3 && len(m.literals) < maxTexts:
 		m.literals = append(m.literals, event.Text{Value: v.Text, Path: eventPath(path)})
 	}
@@ -105,6 +123,12 @@ func (m *Member) Text(keys ...string) string {
 	return ""
 }
 
+// TextAt returns the string at a path, or "".
+func (m *Member) TextAt(path ...any) string {
+	value, _ := lookup(m.Texts, path...)
+	return value
+}
+
 // List returns a top-level string, or the strings of a top-level array.
 func (m *Member) List(key string) []string {
 	var values []string
@@ -117,10 +141,10 @@ func (m *Member) List(key string) []string {
 	return values
 }
 
-// Number returns a top-level count, or 0. The client accepts one in quotes too.
-func (m *Member) Number(key string) int {
-	spelled, _ := lookup(m.literals, key)
-	n, _ := strconv.ParseFloat(cmp.Or(spelled, m.Text(key)), 64)
+// Number returns the count at a path, or 0. The client accepts one in quotes too.
+func (m *Member) Number(path ...any) int {
+	spelled, _ := lookup(m.literals, path...)
+	n, _ := strconv.ParseFloat(cmp.Or(spelled, m.TextAt(path...)), 64)
 	return int(max(0, min(n, 1<<30)))
 }
 
@@ -144,16 +168,49 @@ func (m *Member) MarkInert(chosen func(event.Text) bool) {
 func (m *Member) Rewritten(edits []verdict.Edit) json.RawMessage {
 	var out bytes.Buffer
 	at := m.Whole.Start
-	for index, edited := range verdict.Apply(m.Texts, edits) {
+	edited := maps.Collect(verdict.Apply(m.Texts, edits))
+	for _, index := range slices.Sorted(maps.Keys(edited)) {
 		// An earlier duplicate of the member is scanned, but the client never uses it.
 		if spelled := m.spans[index]; spelled.start >= at {
 			out.Write(m.Doc[at:spelled.start])
-			out.Write(Encode(edited))
+			out.Write(Encode(m.joined(index, edited)))
 			at = spelled.end
 		}
 	}
 	out.Write(m.Doc[at:m.Whole.End])
 	return out.Bytes()
+}
+
+// Shown returns the member's Content with the edits applied, for a client that takes a result's replacement as text.
+func (m *Member) Shown(edits []verdict.Edit) string {
+	edited := maps.Collect(verdict.Apply(m.Texts, edits))
+	var shown []string
+	for i, text := range m.Texts {
+		if text.Role == event.Content {
+			shown = append(shown, m.joined(i, edited))
+		}
+	}
+	return strings.Join(shown, "\n")
+}
+
+// joined returns the whole string that the text with the given index is, or is a piece of.
+func (m *Member) joined(index int, edited map[int]string) string {
+	start := m.spans[index].start
+	for index > 0 && m.spans[index-1].start == start {
+		index--
+	}
+	var whole strings.Builder
+	for ; index < len(m.spans) && m.spans[index].start == start; index++ {
+		piece, isEdited := edited[index]
+		if !isEdited {
+			piece = m.Texts[index].Value
+		}
+		for line := range strings.Lines(piece) {
+			whole.WriteString(m.spans[index].sign)
+			whole.WriteString(line)
+		}
+	}
+	return whole.String()
 }
 
 // Encode returns the JSON of a value that cannot fail to encode, with no trailing newline.

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/ov-guard/ov/runtime/internal/jsonwalk"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -24,6 +25,18 @@ func NewTool(name string, input []byte, at event.Place) (Tool, error) {
 	}
 	return Tool{e, args}, nil
 }
+
+// Describe implements Adapter.Describe with an agent's own reading of a tool, which reports whether it can be judged.
+func Describe(name string, input []byte, at event.Place, describe func(Tool) bool) (*event.Event, error) {
+	t, err := NewTool(name, input, at)
+	if err != nil || !describe(t) {
+		return t.Event, verdict.ParseError
+	}
+	return t.Event, nil
+}
+
+// Whole reports whether the tool has a name, and an object for its arguments.
+func (t Tool) Whole() bool { return t.Tool != "" && t.Args.Whole.Kind == jsonwalk.Object }
 
 // Path returns the absolute path in the first of the named arguments that is present, or else the working directory.
 func (t Tool) Path(keys ...string) string { return t.resolve(t.Args.Text(keys...)) }
@@ -53,6 +66,20 @@ func (t Tool) Command(kind event.Kind) bool {
 	return ok
 }
 
+// CommandIn is Command for a POSIX shell that starts in the directory in the named argument.
+func (t Tool) CommandIn(dir string) bool {
+	ok := t.Command(event.Run)
+	if ok && t.Args.Text(dir) != "" {
+		t.Actions[0].Path = t.Path(dir)
+	}
+	return ok
+}
+
+// ReadLines describes a tool that shows lines first to last of a file. Zero is the start, and the end.
+func (t Tool) ReadLines(path string, first, last int) {
+	t.Only(event.Action{Kind: event.Read, Path: path, FirstLine: first, Lines: max(0, last-max(first, 1)+1)})
+}
+
 // Write describes a tool that writes or edits the file in the named argument.
 func (t Tool) Write(destination string) {
 	t.Args.MarkInert(func(text event.Text) bool {
@@ -80,13 +107,13 @@ func partOfEdit(text event.Text) editPart {
 		return 0
 	}
 	switch text.Key() {
-	case "content":
+	case "content", "contents", "file_text":
 		return wholeText
-	case "old_string", "oldText":
+	case "old_string", "old_str", "oldString", "oldText":
 		return oldText
-	case "new_string", "newText":
+	case "new_string", "new_str", "newString", "newText":
 		return newText
-	case "replace_all":
+	case "replace_all", "replaceAll", "allow_multiple":
 		return everyMatch
 	}
 	return 0

@@ -45,15 +45,9 @@ type Action struct {
 	// Glob narrows the files of a Search, and NamesOnly marks one that shows no lines.
 	Glob      string
 	NamesOnly bool
-	// Changes are the edits that a Write makes, in order.
-	Changes []Change
+	// Changes are the edits that a Write makes, in order. MovedFrom is set if they are made to another file's text.
+	Changes   []Change
+	MovedFrom string
 	// Injected names the vault's secrets that a Run gets as environment variables.
 	Injected []string
-}
-
-// Change replaces Old with New in a file.
-type Change struct {
-	Old, New string
-	// Whole makes New the file's entire content; All replaces every Old, not only the first.
-	Whole, All bool
 }

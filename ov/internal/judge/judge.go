@@ -78,9 +78,9 @@ func govern(known *facts.Call, rules policy.Rules, verdicts []verdict.Verdict) [
 
 // withMasks returns the facts of the same call with the edits applied to its arguments.
 func withMasks(e *event.Event, masks []verdict.Edit) (*facts.Call, error) {
-	arguments, err := adapter.ReadMember(e.RawInput)
-	if err != nil || len(arguments.Texts) != len(e.Input) {
-		return nil, verdict.ParseError
+	arguments, err := adapter.ArgumentsOf(e)
+	if err != nil {
+		return nil, err
 	}
 	masked, err := agents.Describe(e.Agent, e.Tool, arguments.Rewritten(masks), e.Place)
 	if err != nil {
