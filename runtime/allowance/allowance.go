@@ -39,6 +39,8 @@ type Set struct {
 	accepted     func() []string
 	// A key is made only for a fingerprint that is to be stored.
 	existingKey, key func() ([]byte, error)
+	// currentKey is existingKey, read again each time.
+	currentKey func() ([]byte, error)
 }
 
 // Of returns the allowances of the project with the given root. With no home the set is empty.
@@ -53,6 +55,7 @@ func Of(home dirs.Home, root string) *Set {
 		})
 	}
 	s := &Set{existingKey: keyLoader(false), key: keyLoader(true)}
+	s.currentKey = func() ([]byte, error) { return keyLoader(false)() }
 	s.project = sync.OnceValue(func() string { return dirs.ProjectKey(root) })
 	s.dir = func() string { return filepath.Join(base, shortHex(sha256.Sum256([]byte(s.project())))) }
 	s.accepted = sync.OnceValue(func() []string {

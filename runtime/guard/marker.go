@@ -9,6 +9,25 @@ import (
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
+// covering gives a verdict the edits that put markers over the hits in texts.
+func (c *call) covering(v verdict.Verdict, texts []event.Text, hits []redact.Hit) verdict.Verdict {
+	v.Edits = c.scanner.Edits(texts, hits)
+	if c.scanner.Allowed.Tagger() != nil {
+		return v
+	}
+	// Tags need the key, which only a task may make.
+	earlier := v.Task
+	v.Task = func(v *verdict.Verdict) {
+		if earlier != nil {
+			earlier(v)
+		}
+		if _, err := c.scanner.Allowed.Fingerprint(""); err == nil {
+			v.Edits = c.scanner.Edits(texts, hits)
+		}
+	}
+	return v
+}
+
 // markerWriteBack denies storing a marker, which would take the place of the value that it hides.
 func markerWriteBack(c *call) []verdict.Verdict {
 	for _, text := range c.Input {
@@ -24,8 +43,8 @@ func markerWriteBack(c *call) []verdict.Verdict {
 }
 
 func (c *call) storesMarker(text string) bool {
-	for start, end := range redact.Markers(text) {
-		if c.mayStore(text, start, end) {
+	for m := range redact.Markers(text) {
+		if c.mayStore(text, m.Start, m.End) {
 			return true
 		}
 	}

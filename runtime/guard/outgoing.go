@@ -18,8 +18,8 @@ func redactOutgoing(c *call) []verdict.Verdict {
 	hits, unchecked := c.scanHalves(0, c.Result)
 	if len(hits) > 0 {
 		v, _ := c.about(verdict.Rewrite, hits)
-		v.Edits, v.Context = redact.Edits(c.Result, hits), explanation
-		verdicts = append(verdicts, v)
+		v.Context = explanation
+		verdicts = append(verdicts, c.covering(v, c.Result, hits))
 	}
 	if len(unchecked) > 0 {
 		v := verdict.Incomplete.Verdict()

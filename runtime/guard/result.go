@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"github.com/ov-guard/ov/runtime/redact"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
@@ -15,6 +14,5 @@ func redactResult(c *call) []verdict.Verdict {
 		return nil
 	}
 	v, _ := c.about(verdict.Rewrite, hits)
-	v.Edits = redact.Edits(c.Result, hits)
-	return []verdict.Verdict{c.explained(v)}
+	return []verdict.Verdict{c.explained(c.covering(v, c.Result, hits))}
 }

@@ -11,6 +11,7 @@ import (
 
 const (
 	markerOpening = "[REDACTED by ov: "
+	tagOpening    = " #"
 	// markerInProse stands for the detector where the marker is only being described.
 	markerInProse = "DETECTOR"
 	// MarkerInProse describes the marker, and is not taken for one.
@@ -20,13 +21,24 @@ const (
 // Marker returns the text that stands in a result for what the named detector or rule found.
 func Marker(name string) string { return markerOpening + name + "]" }
 
-// Edits returns those that put a marker over each hit in texts.
-func Edits(texts []event.Text, hits []Hit) []verdict.Edit {
-	var edits []verdict.Edit
+// Edits returns those that put a marker over each hit in texts. A marker
+// has a tag, which stands for the text under it, once the user has a key.
+func (s Scanner) Edits(texts []event.Text, hits []Hit) []verdict.Edit {
+	return edits(texts, hits, s.Allowed.Tagger())
+}
+
+func edits(texts []event.Text, hits []Hit, tag func(string) string) []verdict.Edit {
+	var all []verdict.Edit
 	for _, h := range hits {
-		edits = append(edits, Cover(h.Text, texts[h.Text].Value, h.Start, h.End, h.Detector)...)
+		text := texts[h.Text].Value
+		for _, edit := range Cover(h.Text, text, h.Start, h.End, h.Detector) {
+			if tag != nil {
+				edit.With = strings.TrimSuffix(edit.With, "]") + tagOpening + tag(text[edit.Start:edit.End]) + "]"
+			}
+			all = append(all, edit)
+		}
 	}
-	return edits
+	return all
 }
 
 // Cover returns the edits that put the named marker over bytes [start, end) of
@@ -43,24 +55,38 @@ func Cover(index int, text string, start, end int, name string) []verdict.Edit {
 	return edits
 }
 
-// Markers yields the start and the end of each marker in text.
-func Markers(text string) iter.Seq2[int, int] {
-	return func(yield func(int, int) bool) {
-		for at := 0; ; {
-			next := strings.Index(text[at:], markerOpening)
-			if next < 0 {
+// Mark is a marker at bytes [Start, End) of a text. Its Tag may be empty.
+type Mark struct {
+	Start, End int
+	Tag        string
+}
+
+// Markers yields each marker in text.
+func Markers(text string) iter.Seq[Mark] {
+	return func(yield func(Mark) bool) {
+		for rest := text; ; {
+			_, inside, found := strings.Cut(rest, markerOpening)
+			if !found {
 				return
 			}
-			start := at + next
-			at = start + len(markerOpening)
-			rest := strings.TrimLeftFunc(text[at:], inName)
-			name := text[at : len(text)-len(rest)]
+			m := Mark{Start: len(text) - len(inside) - len(markerOpening)}
+			var name string
+			name, rest = cutName(inside)
+			if tagged, ok := strings.CutPrefix(rest, tagOpening); ok {
+				m.Tag, rest = cutName(tagged)
+			}
+			m.End = len(text) - len(rest) + len("]")
 			isMarker := name != "" && name != markerInProse && strings.HasPrefix(rest, "]")
-			if isMarker && !yield(start, at+len(name)+1) {
+			if isMarker && !yield(m) {
 				return
 			}
 		}
 	}
+}
+
+func cutName(text string) (name, rest string) {
+	rest = strings.TrimLeftFunc(text, inName)
+	return text[:len(text)-len(rest)], rest
 }
 
 func inName(r rune) bool {

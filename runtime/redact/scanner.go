@@ -101,7 +101,7 @@ func (s Scanner) Findings(text string) []secret.Finding {
 // Redact returns text with a marker over each credential in it.
 func (s Scanner) Redact(text string) string {
 	texts := []event.Text{{Value: text}}
-	for _, redacted := range verdict.Apply(texts, Edits(texts, s.Hits(text))) {
+	for _, redacted := range verdict.Apply(texts, edits(texts, s.Hits(text), nil)) {
 		return redacted
 	}
 	return text

@@ -52,6 +52,8 @@ type Event struct {
 	LeavesSandbox bool
 	// Notification marks a prompt that the agent itself made from a background task's output.
 	Notification bool
+	// RestoreOnly marks a call that the agent has yet to validate. It only has its markers restored, and is judged later.
+	RestoreOnly bool
 	// Truncated is set when there were more strings than Input or Result holds.
 	Truncated bool
 }
