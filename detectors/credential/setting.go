@@ -30,7 +30,7 @@ func IsSetting(name, value string) bool {
 			return false
 		}
 	}
-	runs := strings.FieldsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	runs := runsOf(value)
 	const shortestRandom = 8
 	switch {
 	case len(value) < shortestRandom:

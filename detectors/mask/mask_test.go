@@ -19,6 +19,8 @@ import (
 	"unicode/utf16"
 
 	"pgregory.net/rapid"
+
+	"github.com/ov-guard/ov/detectors/output"
 )
 
 func TestMain(m *testing.M) {
@@ -238,7 +240,7 @@ func TestPartsOfAValue(t *testing.T) {
 		{"no scheme", "app:" + password + "@tcp(db)/app", password, "§"},
 		{"every letter escaped", "abcd", `"\u0061\u0062\u0063\u0064"`, `"\u00§"`},
 		{"login alone", address("git"), "git", "git"},
-		{"word", "postgres", "mypostgres1", "my§1"},
+		{"word", "harbour", "myharbour1", "my§1"},
 		{"short", "ab", "ab, cab abs (ab) ab", "§, cab abs (§) §"},
 		{"short with punctuation", "#1", "a#1 %231 #12", "a§ § #12"},
 		{"blank", " ", "a b", "a b"},
@@ -335,5 +337,25 @@ func BenchmarkWrite(b *testing.B) {
 				_, _ = w.Write(text)
 			}
 		})
+	}
+}
+
+func TestColourCodesHideNothing(t *testing.T) {
+	const value, on, off = "plum-harbor-31", "\x1b[01;31m\x1b[K", "\x1b[m\x1b[K"
+	for from := range len(value) - 2 {
+		text := "a" + on + "=" + off + value[:from] + on + value[from:from+2] + off + value[from+2:] + " end" + on
+		for _, size := range []int{1, 3, 1000} {
+			got, _ := output.WithoutColour(masked(setOf(value), text, size))
+			if got != "a=§ end" {
+				t.Fatalf("coloured from %d, in chunks of %d: %q", from, size, got)
+			}
+		}
+	}
+}
+
+func TestStockWordsAndDoubledQuotes(t *testing.T) {
+	set := setOf("postgres", "postgres://app:secret@db/app", `plum"harbor"31`)
+	if got := masked(set, `OWNER TO postgres; a secret; "plum""harbor""31"`, 5); got != `OWNER TO postgres; a secret; "§"` {
+		t.Error(got)
 	}
 }

@@ -3,13 +3,12 @@ package mask
 import (
 	"encoding/base64"
 	"encoding/hex"
-	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/ov-guard/ov/detectors/credential"
 	"github.com/ov-guard/ov/detectors/secret"
-	"github.com/ov-guard/ov/detectors/sensitive"
 )
 
 // encoding says how a pattern's text came from a value, and so what may stand between its characters.
@@ -41,7 +40,7 @@ const minLine = 8
 // patternsOf returns the forms in which a value, or the sensitive part of it, turns up in output.
 func patternsOf(value string) []pattern {
 	value = strings.TrimSpace(value)
-	wholes := append([]string{value}, passwordsIn(value)...)
+	wholes := append([]string{value}, credential.PasswordsIn(value)...)
 	for _, found := range secret.Scan(value) {
 		wholes = append(wholes, value[found.Start:found.End])
 	}
@@ -49,16 +48,18 @@ func patternsOf(value string) []pattern {
 
 	var patterns []pattern
 	for _, whole := range slices.Compact(wholes) {
-		if whole == "" || !utf8.ValidString(whole) {
+		// To mask a stock word would garble ordinary output, and so give the word away.
+		if whole == "" || !utf8.ValidString(whole) || secret.IsStock(whole) {
 			continue
 		}
 		patterns = append(patterns, encodingsOf(whole)...)
 		// A JSON document in base64 is how registries, clusters and tokens carry a value.
 		if strings.ContainsAny(whole, "\"\\\n\r\t") {
-			patterns = append(patterns, encodingsOf(strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\n", `\n`, "\r", `\r`, "\t", `\t`).Replace(whole))...)
+			inJSON := strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\n", `\n`, "\r", `\r`, "\t", `\t`).Replace(whole)
+			patterns = append(patterns, encodingsOf(inJSON)...)
 		}
-		for _, part := range append(linesOf(whole), whole) {
-			for _, text := range requotingsOf(part) {
+		for _, part := range append(LinesOf(whole), whole) {
+			for _, text := range RequotingsOf(part) {
 				patterns = append(patterns, pattern{text: text, required: len(text)})
 			}
 		}
@@ -86,9 +87,9 @@ func encodingsOf(value string) []pattern {
 	return slices.DeleteFunc(patterns, func(p pattern) bool { return p.required < gramSize })
 }
 
-// linesOf returns the lines of a value that has several, also when it spells its
+// LinesOf returns the lines of a value that has several, also when it spells its
 // line breaks as \n. A PEM block's BEGIN and END lines are the same for everyone.
-func linesOf(value string) []string {
+func LinesOf(value string) []string {
 	lines := strings.Split(strings.ReplaceAll(strings.ReplaceAll(value, `\r`, "\n"), `\n`, "\n"), "\n")
 	if len(lines) == 1 {
 		return nil
@@ -99,50 +100,4 @@ func linesOf(value string) []string {
 	return slices.DeleteFunc(lines, func(line string) bool {
 		return len(line) < minLine || strings.HasPrefix(line, "-----") && strings.HasSuffix(line, "-----")
 	})
-}
-
-// minTokenAsUser tells a token in a URL's user position from a login such as git.
-const minTokenAsUser = 16
-
-// passwordsIn returns the credentials in a URL or connection string, as written
-// and decoded. It is laxer than url.Parse, which refuses what database drivers accept.
-func passwordsIn(value string) []string {
-	var found []string
-	if _, rest, isURL := strings.Cut(value, "://"); isURL {
-		found = append(found, loginSecrets(rest)...)
-	} else if strings.Contains(value, "@") {
-		found = append(found, loginSecrets(value)...)
-	}
-	for field := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune("?&; ", r) }) {
-		if name, text, ok := strings.Cut(field, "="); ok && field != value && sensitive.GradeName(name) >= sensitive.SomeKey {
-			found = append(found, strings.Trim(text, `"'{}`))
-		}
-	}
-	for _, written := range found {
-		if decoded, err := url.PathUnescape(written); err == nil {
-			found = append(found, decoded)
-		}
-	}
-	return found
-}
-
-// loginSecrets reads USER:PASSWORD@HOST. An unescaped @ may be in the password or
-// in the path, so the text up to the first and up to the last are both returned.
-func loginSecrets(address string) []string {
-	var found []string
-	for _, at := range []int{strings.IndexByte(address, '@'), strings.LastIndexByte(address, '@')} {
-		if at < 0 {
-			break
-		}
-		user, password, _ := strings.Cut(address[:at], ":")
-		if strings.ContainsAny(user, "/ \n") {
-			break
-		}
-		if password != "" {
-			found = append(found, password)
-		} else if len(user) >= minTokenAsUser {
-			found = append(found, user)
-		}
-	}
-	return found
 }

@@ -68,8 +68,27 @@ func New(secrets []Secret) *Set {
 	return s
 }
 
+// Match is the secret with the index Secret at bytes [Start, End) of a text.
+type Match struct{ Start, End, Secret int }
+
+// Find returns the matches in a whole text, in order and with those that overlap joined.
+func (s *Set) Find(text string) []Match {
+	m := matcher{Set: s, text: []byte(text), final: true, followed: map[*pattern]int{}}
+	spans, _ := m.find(0)
+	var matches []Match
+	for _, found := range spans {
+		if last := len(matches) - 1; last >= 0 && found.start < matches[last].End {
+			matches[last].End = max(matches[last].End, found.end)
+		} else {
+			matches = append(matches, Match{found.start, found.end, found.secret})
+		}
+	}
+	return matches
+}
+
 func (s *Set) add(p pattern) {
-	if p.exact = strings.IndexAny(p.text, selfEscaping); p.exact < 0 {
+	p.exact = strings.IndexAny(p.text, selfEscaping)
+	if p.exact < 0 {
 		p.exact = len(p.text)
 	}
 	for i := 0; i < len(p.text); i++ {

@@ -32,7 +32,7 @@ func firstCharacter(text string) string {
 // ASCII letter or digit: in URLs and JSON (once or twice over), shells, Python and HTML.
 func spellingsOf(character string) []string {
 	r, _ := utf8.DecodeRuneInString(character)
-	if r == '\\' { // requotingsOf has the spellings that repeat it.
+	if r == '\\' { // RequotingsOf has the spellings that repeat it.
 		return []string{`\`, "%5c", "%5C", "%255c", "%255C", `\x5c`, `\x5C`, `\u005c`, `\u005C`}
 	}
 	spellings := []string{character}
@@ -80,11 +80,14 @@ func spellingsOf(character string) []string {
 	return slices.Compact(spellings)
 }
 
-// requotingsOf returns text, and text with the escapes that repeat the character they stand for.
+// RequotingsOf returns text, and text with the escapes that repeat the character they stand for.
 // Were these spellings, a run of backslashes could be read in as many ways as it is long.
-func requotingsOf(text string) []string {
+func RequotingsOf(text string) []string {
 	forms := []string{text}
-	for _, escape := range [...][2]string{{`\`, `\\`}, {`\`, `\\\\`}, {"'", `'\''`}, {"'", `'"'"'`}} {
+	for _, escape := range [...][2]string{
+		{`\`, `\\`}, {`\`, `\\\\`}, {"'", `'\''`}, {"'", `'"'"'`},
+		{`"`, `""`}, {"'", "''"}, {"$", "$$"}, // CSV; SQL and YAML; Make and Compose
+	} {
 		if strings.Contains(text, escape[0]) {
 			forms = append(forms, strings.ReplaceAll(text, escape[0], escape[1]))
 		}

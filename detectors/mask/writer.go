@@ -1,8 +1,11 @@
 package mask
 
 import (
+	"bytes"
 	"io"
 	"slices"
+
+	"github.com/ov-guard/ov/detectors/output"
 )
 
 // chunkSize bounds how much of one Write is buffered at a time.
@@ -53,10 +56,32 @@ func (w *Writer) Abort() error {
 	return w.Close()
 }
 
+// find is the matcher's find on the text as a terminal shows it, since grep colours its match inside a value.
+func (w *Writer) find(final bool) (spans []span, hold int) {
+	w.matcher.text, w.matcher.final = w.Buffer, final
+	if bytes.IndexByte(w.Buffer, escape) < 0 {
+		return w.matcher.find(w.Held)
+	}
+	whole := string(w.Buffer)
+	if !final {
+		whole = whole[:max(w.Held, output.OpenCode(whole))]
+	}
+	behind, _ := output.WithoutColour(whole[:w.Held])
+	rest, cuts := output.WithoutColour(whole[w.Held:])
+	original := func(at int) int { return w.Held + cuts.Original(at-len(behind)) }
+	w.matcher.text = []byte(behind + rest)
+	spans, hold = w.matcher.find(len(behind))
+	for i, s := range spans {
+		spans[i].start, spans[i].end = original(s.start), original(s.end-1)+1
+	}
+	return spans, original(hold)
+}
+
+const escape = 0x1b
+
 // flush writes all that is decided, in one call of the destination.
 func (w *Writer) flush(final bool) (err error) {
-	w.matcher.text, w.matcher.final = w.Buffer, final
-	spans, hold := w.matcher.find(w.Held)
+	spans, hold := w.find(final)
 
 	out := w.out[:0]
 	for _, s := range spans {
@@ -64,6 +89,9 @@ func (w *Writer) flush(final bool) (err error) {
 		if s.start >= w.Covered {
 			out = append(out, w.Buffer[w.Covered:s.start]...)
 			out = append(out, w.matcher.secrets[s.secret].Replacement...)
+			if bytes.IndexByte(w.Buffer[s.start:s.end], escape) >= 0 {
+				out = append(out, output.ResetColour...) // The code that ends a colour may be among those replaced.
+			}
 		}
 		w.Covered = max(w.Covered, s.end)
 	}

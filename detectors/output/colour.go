@@ -7,6 +7,9 @@ import (
 
 const controlSequence = "\x1b["
 
+// ResetColour is the code that ends every colour.
+const ResetColour = controlSequence + "m"
+
 // Cuts are the places where codes were taken out of a text, in order.
 type Cuts []cut
 
@@ -21,25 +24,81 @@ func (c Cuts) Original(at int) int {
 	return at
 }
 
+// Readable returns text as a person reads it: with no colour codes, and without
+// the NULs between the letters of UTF-16 that was taken for bytes.
+func Readable(text string) (string, Cuts) {
+	if strings.IndexByte(text, 0) < 0 {
+		return WithoutColour(text)
+	}
+	return without(text, "\x1b\x00")
+}
+
 // WithoutColour returns text as a terminal shows it. A code may stand inside a token, as when grep marks its match.
 func WithoutColour(text string) (string, Cuts) {
 	if !strings.Contains(text, controlSequence) {
 		return text, nil
 	}
+	return without(text, "\x1b")
+}
+
+// without takes out the codes and the padding that start with one of the openers.
+func without(text, openers string) (string, Cuts) {
 	var plain strings.Builder
+	plain.Grow(len(text))
 	var made Cuts
-	for rest := text; ; {
-		before, code, found := strings.Cut(rest, controlSequence)
-		if plain.WriteString(before); !found {
+	for at := 0; ; {
+		next := strings.IndexAny(text[at:], openers)
+		if next < 0 {
+			plain.WriteString(text[at:])
 			return plain.String(), made
 		}
-		if rest = strings.TrimLeft(code, "0123456789;:?"); rest != "" && '@' <= rest[0] && rest[0] <= '~' {
-			// A code that moves the cursor parts two words.
-			if rest[0] != 'm' && rest[0] != 'K' {
-				plain.WriteByte(' ')
+		plain.WriteString(text[at : at+next])
+		at += next
+		switch {
+		case strings.HasPrefix(text[at:], controlSequence):
+			length, movesCursor := codeAt(text[at:])
+			if movesCursor {
+				plain.WriteByte(' ') // It parts two words.
 			}
-			rest = rest[1:]
+			at += length
+		case isPadding(text, at):
+			at++
+		default:
+			plain.WriteByte(text[at])
+			at++
+			continue
 		}
-		made = append(made, cut{plain.Len(), len(text) - len(rest) - plain.Len()})
+		made = append(made, cut{plain.Len(), at - plain.Len()})
 	}
+}
+
+// isPadding tells the NULs of UTF-16, which come at every second byte, from those that end the items of a list.
+func isPadding(text string, at int) bool {
+	isNUL := func(at int) bool { return 0 <= at && at < len(text) && text[at] == 0 }
+	return isNUL(at) && (isNUL(at-2) || isNUL(at+2))
+}
+
+const parameters = "0123456789;:?"
+
+// codeAt returns the length of the control sequence that starts text.
+func codeAt(text string) (length int, movesCursor bool) {
+	rest := strings.TrimLeft(text[len(controlSequence):], parameters)
+	if rest == "" || rest[0] < '@' || rest[0] > '~' {
+		return len(text) - len(rest), false
+	}
+	return len(text) - len(rest) + 1, rest[0] != 'm' && rest[0] != 'K'
+}
+
+// OpenCode returns the offset of a code that the end of text cuts short, or len(text).
+func OpenCode(text string) int {
+	const longestCode = 64
+	start := strings.LastIndexByte(text, controlSequence[0])
+	if start < 0 || len(text)-start > longestCode {
+		return len(text)
+	}
+	code := text[start:]
+	if code == controlSequence[:1] || strings.TrimRight(code, parameters) == controlSequence {
+		return start
+	}
+	return len(text)
 }

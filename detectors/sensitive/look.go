@@ -24,7 +24,7 @@ func HoldsCredential(file string, head []byte) bool {
 		return words.Like(name, "*.key *.p8 *.jks *.keystore")
 	case name == ".htpasswd":
 		return strings.Contains(text, ":")
-	case bareToken(strings.TrimSpace(text)):
+	case BareToken(strings.TrimSpace(text)):
 		return true
 	}
 	for entry := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == ',' || r == '{' }) {
@@ -36,8 +36,8 @@ func HoldsCredential(file string, head []byte) bool {
 		!strings.Contains(text, "ENC[")
 }
 
-// bareToken reports whether a whole file is a single key, as Rails and Docker secrets are.
-func bareToken(text string) bool {
+// BareToken reports whether a whole file is a single key, as Rails and Docker secrets are.
+func BareToken(text string) bool {
 	return len(text) >= 12 && !strings.ContainsAny(strings.TrimRight(text, "="), " \t\n={<:") && strings.ContainsAny(text, "0123456789")
 }
 
