@@ -25,7 +25,7 @@ func main() {
 	// Every tool call comes this way, so it must not pay for building the command tree.
 	if hookcmd.Is(args) {
 		if adapter := agents.Adapter(event.Agent(args[1])); adapter != nil {
-			os.Exit(hook.Main(args, adapter, judge.Answer))
+			os.Exit(hook.Main(args, adapter, agents.Once(event.Agent(args[1]), judge.Answer)))
 		}
 	}
 	os.Exit(cli.Main(args))

@@ -19,6 +19,14 @@ type Adapter interface {
 	Describe(tool string, input []byte, at event.Place) (*event.Event, error)
 }
 
+// Importer is the Adapter of an agent that also runs the hooks in another agent's settings.
+// Its Decode is then given that agent's command line.
+type Importer interface {
+	Adapter
+	// Sent reports whether an envelope that such a hook got is from this agent.
+	Sent(raw []byte) bool
+}
+
 // Call is one hook call that awaits its answer.
 type Call interface {
 	Event() *event.Event

@@ -52,6 +52,25 @@ func (e *Envelope) Read(command hookcmd.Command, raw []byte, inputKey, resultKey
 // Event implements Call.
 func (e *Envelope) Event() *event.Event { return &e.event }
 
+// Expect fails unless the envelope is that of the named event.
+func (e *Envelope) Expect(name string) error {
+	if name == "" || e.Rest.Text("hook_event_name") != name {
+		return verdict.ParseError
+	}
+	return nil
+}
+
+// Attachments returns a Read for each "file_path" in the named list of what goes with a prompt.
+func (e *Envelope) Attachments(key string) []event.Action {
+	var reads []event.Action
+	for _, text := range e.Rest.Texts {
+		if text.Path[0] == key && text.Key() == "file_path" {
+			reads = append(reads, event.Action{Kind: event.Read, Path: e.event.Absolute(text.Value)})
+		}
+	}
+	return reads
+}
+
 // Interpret completes the event with an agent's own reading of its tool, as in Describe.
 // It fails if the envelope lacks what its phase needs.
 func (e *Envelope) Interpret(describe func(Tool) bool) error {
@@ -67,7 +86,9 @@ func (e *Envelope) Interpret(describe func(Tool) bool) error {
 		complete = e.event.Tool != "" && e.event.RawResult != nil
 	case event.BeforeTool, event.Permission:
 		complete = describe(tool)
-	default:
+	case event.Outgoing:
+		complete, e.event.RawResult = e.event.RawResult != nil, nil
+	case event.SessionStart:
 	}
 	if !complete {
 		return verdict.ParseError

@@ -60,7 +60,6 @@ var Codex = Profile{
 		event.AfterTool:    "PostToolUse",
 		event.Prompt:       "UserPromptSubmit",
 		event.SessionStart: "SessionStart",
-		event.Permission:   "",
 	},
 	Tools: []Tools{
 		{event.ShellTool, []string{"Bash"}},
@@ -92,7 +91,7 @@ var Gemini = Profile{
 		event.AfterTool:    "AfterTool",
 		event.Prompt:       "BeforeAgent",
 		event.SessionStart: "SessionStart",
-		event.Permission:   "",
+		event.Outgoing:     "BeforeModel",
 	},
 	Tools: []Tools{
 		{event.ShellTool, []string{"run_shell_command"}},
@@ -130,7 +129,6 @@ var Copilot = Profile{
 		event.AfterTool:    "postToolUse",
 		event.Prompt:       "userPromptSubmitted",
 		event.SessionStart: "sessionStart",
-		event.Permission:   "",
 	},
 	Tools: []Tools{
 		{event.ShellTool, []string{"bash", "powershell"}},
@@ -164,7 +162,7 @@ var OpenCode = Profile{
 		event.AfterTool:    "tool.execute.after",
 		event.Prompt:       "chat.message",
 		event.SessionStart: "session.created",
-		event.Permission:   "",
+		event.Outgoing:     "experimental.chat.messages.transform",
 	},
 	Tools: []Tools{
 		{event.ShellTool, []string{"bash"}},
@@ -193,13 +191,13 @@ var Cursor = Profile{
 		event.AfterTool:    "postToolUse",
 		event.Prompt:       "beforeSubmitPrompt",
 		event.SessionStart: "sessionStart",
-		event.Permission:   "",
 	},
 	Tools: []Tools{
 		{event.ShellTool, []string{"Shell"}},
 		{event.ReadTool, []string{"Read"}},
-		{event.WriteTool, []string{"Write", "Delete"}},
+		{event.WriteTool, []string{"Write", "StrReplace", "Delete"}},
 		{event.GrepTool, []string{"Grep"}},
+		{event.FetchTool, []string{"WebFetch"}},
 		{event.SubagentTool, []string{"Task"}},
 	},
 }

@@ -27,6 +27,9 @@ const (
 	StoreSecret
 )
 
+// NeverRedacted is the ExposedFrom of an agent that lets no hook change what a Read gives.
+const NeverRedacted = 1
+
 // Action is one thing that a call does. Each Kind names the fields it uses.
 // Paths are absolute and clean, with symbolic links left as they are.
 type Action struct {

@@ -5,6 +5,11 @@ package agents
 import (
 	"github.com/ov-guard/ov/runtime/adapter"
 	"github.com/ov-guard/ov/runtime/adapter/claudecode"
+	"github.com/ov-guard/ov/runtime/adapter/codex"
+	"github.com/ov-guard/ov/runtime/adapter/copilot"
+	"github.com/ov-guard/ov/runtime/adapter/cursor"
+	"github.com/ov-guard/ov/runtime/adapter/gemini"
+	"github.com/ov-guard/ov/runtime/adapter/opencode"
 	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/event"
 )
@@ -13,7 +18,17 @@ import (
 func Adapter(id event.Agent) adapter.Adapter {
 	switch id {
 	case agent.ClaudeCode.ID:
-		return claudecode.Adapter{}
+		return router{}
+	case agent.Codex.ID:
+		return codex.Adapter{}
+	case agent.Gemini.ID:
+		return gemini.Adapter{}
+	case agent.Copilot.ID:
+		return copilot.Adapter{}
+	case agent.OpenCode.ID:
+		return opencode.Adapter{}
+	case agent.Cursor.ID:
+		return cursor.Adapter{}
 	default:
 		return nil
 	}

@@ -1,0 +1,123 @@
+package agents
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/ov-guard/ov/ov/internal/statefile"
+	"github.com/ov-guard/ov/runtime/adapter"
+	"github.com/ov-guard/ov/runtime/hook"
+	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/hookcmd"
+	"github.com/ov-guard/ov/shared/verdict"
+)
+
+const (
+	receiptVersion = 1
+	// receiptLife is how long the user may take over a question before the second hook asks it again.
+	receiptLife = 10 * time.Minute
+	sessionLife = 7 * 24 * time.Hour
+)
+
+// receipt is what the first of two hooks leaves for the second. It holds nothing of the call.
+type receipt struct {
+	statefile.Format
+	Entry    event.Agent      `json:"entry"`
+	Options  string           `json:"options"`
+	Decision verdict.Decision `json:"decision"`
+	Edited   bool             `json:"edited"`
+	Time     time.Time        `json:"time"`
+}
+
+// Once wraps the judge of the hook that is installed for entry, so that a call which an agent shows to both
+// its own hook and an imported one is asked about and logged once. A hook stands down only on
+// proof that the other has answered this very call; with none, or if anything fails, it judges.
+func Once(entry event.Agent, judge hook.Judge) hook.Judge {
+	return func(r hook.Request) hook.Answer {
+		dir := sharedSession(entry, r.Event())
+		if dir == "" || r.Failure != "" {
+			return judge(r)
+		}
+		// The hooks may run side by side.
+		if unlock, err := statefile.Lock(filepath.Join(dir, "lock")); err == nil {
+			defer unlock()
+		}
+		path := filepath.Join(dir, digestOf(r.Event()))
+		own := receipt{Entry: entry, Options: fmt.Sprint(r.Options), Time: time.Now()}
+		first, isSecond := takeReceipt(path, entry)
+		silence := hook.Answer{Reply: r.Reply(verdict.Outcome{})}
+		if isSecond && first.Options == own.Options && first.Decision < verdict.Deny && !first.Edited {
+			return silence
+		}
+
+		answer := judge(r)
+		outcome := verdict.Fit(answer.Verdicts, r.Abilities())
+		own.Decision, own.Edited = outcome.Decision, len(outcome.Edits) > 0
+		switch {
+		case !isSecond:
+			// A receipt need not outlive a crash, so it does not wait for the disk.
+			own.Version = receiptVersion
+			_ = os.WriteFile(path, adapter.Encode(own), 0o600)
+		case own.Decision == verdict.Ask && first.Decision == verdict.Ask && !own.Edited:
+			return silence
+		case own.Decision == first.Decision:
+			answer.Verdicts = nil // The reply is repeated, but not the record.
+		}
+		return answer
+	}
+}
+
+// sharedSession returns the folder of a session in which an imported hook runs, or "".
+// That hook makes it, so an agent's own hook pays for receipts only where there are two.
+func sharedSession(entry event.Agent, e *event.Event) string {
+	_, imports := Adapter(e.Agent).(adapter.Importer)
+	leavesTrace := e.Home != "" && e.Session != "" && e.Session != hookcmd.CanarySession
+	if !imports || !leavesTrace {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(e.Session))
+	dir := filepath.Join(e.Home.State(), "receipts", hex.EncodeToString(sum[:12]))
+	if _, err := os.Stat(dir); err == nil {
+		return dir
+	}
+	if entry == e.Agent {
+		return ""
+	}
+	removeOldSessions(filepath.Dir(dir))
+	return dir
+}
+
+func removeOldSessions(parent string) {
+	sessions, _ := os.ReadDir(parent)
+	for _, session := range sessions {
+		if info, err := session.Info(); err == nil && time.Since(info.ModTime()) > sessionLife {
+			_ = os.RemoveAll(filepath.Join(parent, session.Name()))
+		}
+	}
+}
+
+// takeReceipt removes the receipt at path, and reports whether the other hook left it just now.
+func takeReceipt(path string, entry event.Agent) (r receipt, ok bool) {
+	if statefile.Load(path, receiptVersion, &r) != nil || os.Remove(path) != nil {
+		return r, false
+	}
+	return r, r.Entry != entry && time.Since(r.Time).Abs() < receiptLife
+}
+
+// digestOf names a call by what both hooks are told of it.
+func digestOf(e *event.Event) string {
+	sum := sha256.New()
+	_, _ = fmt.Fprintf(sum, "%d %q %q %q %v", e.Phase, e.CallID, e.Dir, e.Class, e.Actions)
+	for _, text := range slices.Concat(e.Input, e.Result) {
+		if text.Role != event.Inert {
+			_, _ = io.WriteString(sum, "\x00"+text.Value)
+		}
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:12])
+}
