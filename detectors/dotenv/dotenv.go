@@ -1,6 +1,6 @@
-// Package dotenv reads .env files literally: nothing is expanded or run. Where the
-// tools that read such files disagree about a line, it refuses the line rather than
-// guess. An error gives a line number and never any of the file's text.
+// Package dotenv reads and writes .env files, and runs nothing. Where the tools that read
+// such files disagree about a line, it refuses the line or says what is in doubt.
+// An error gives a line number and never any of the file's text.
 package dotenv
 
 import (
@@ -8,9 +8,6 @@ import (
 	"io"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // MaxSize bounds a file's text.
@@ -20,6 +17,10 @@ const MaxSize = 8 << 20
 type Entry struct {
 	Name, Value string
 	Line        int
+	// Expands marks a value that refers to other variables. See Expand.
+	Expands bool
+	// Doubt says how some tools read the line otherwise, and how to settle that. It is empty if they agree.
+	Doubt string
 }
 
 // Error is a line that cannot be read in exactly one way.
@@ -31,43 +32,52 @@ type Error struct {
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Problem) }
 
 // IsName reports whether every shell accepts name as a variable's.
-func IsName(name string) bool {
-	for i, c := range []byte(name) {
-		if letter := c == '_' || 'a' <= c|0x20 && c|0x20 <= 'z'; !letter && (i == 0 || c < '0' || c > '9') {
-			return false
-		}
-	}
-	return name != ""
-}
+func IsName(name string) bool { return name != "" && leadingName(name) == name }
 
 // Parse returns a file's assignments in order, each name once.
 func Parse(file io.Reader) ([]Entry, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxSize+1))
+	text, err := readText(file)
 	if err != nil {
 		return nil, err
 	}
-	if len(text) > MaxSize {
-		return nil, fmt.Errorf("it is over %d MiB, too large for a dotenv file", MaxSize>>20)
-	}
-	p := parser{rest: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), line: 1}
-	var entries []Entry
+	p := parser{rest: text, line: 1}
+	var lines []assignment
 	seen := map[string]Entry{}
 	for p.skipToAssignment() {
-		entry, problem := p.assignment()
-		earlier, repeated := seen[entry.Name]
+		next, problem := p.assignment()
+		earlier, repeated := seen[next.Name]
 		switch {
 		case problem != "":
-			return nil, &Error{entry.Line, problem}
-		case !utf8.ValidString(entry.Value) || strings.ContainsRune(entry.Value, 0):
-			return nil, &Error{entry.Line, "the value is not UTF-8 text; save the file as UTF-8"}
+			return nil, &Error{next.Line, problem}
+		case !utf8.ValidString(next.Value) || strings.ContainsRune(next.Value, 0):
+			return nil, &Error{next.Line, "the value is not UTF-8 text; save the file as UTF-8"}
 		case !repeated:
-			seen[entry.Name] = entry
-			entries = append(entries, entry)
-		case earlier.Value != entry.Value:
-			return nil, &Error{entry.Line, fmt.Sprintf("line %d gives the same name another value; remove one of them", earlier.Line)}
+			seen[next.Name] = next.Entry
+			lines = append(lines, next)
+		case earlier.Value != next.Value:
+			problem = fmt.Sprintf("line %d gives the same name another value; remove one of them", earlier.Line)
+			return nil, &Error{next.Line, problem}
 		}
 	}
+	var entries []Entry
+	for _, line := range lines {
+		if escaped := strings.Count(line.written, `\$`); line.mayExpand(escaped) {
+			line.readDollars(escaped > 0, func(name string) bool { return seen[name].Line > 0 })
+		}
+		entries = append(entries, line.Entry)
+	}
 	return entries, nil
+}
+
+// assignment is an entry with its value as it was written, quotes and all.
+type assignment struct {
+	Entry
+	written string
+}
+
+// mayExpand reports whether the value has a $ that neither single quotes nor a backslash protects.
+func (a assignment) mayExpand(escaped int) bool {
+	return !strings.HasPrefix(a.written, "'") && strings.Count(a.written, "$") > escaped
 }
 
 // blanks includes the no-break space that text copied from a web page brings along.
@@ -101,7 +111,7 @@ func (p *parser) skipToAssignment() bool {
 	}
 }
 
-func (p *parser) assignment() (entry Entry, problem string) {
+func (p *parser) assignment() (entry assignment, problem string) {
 	entry.Line = p.line
 	left, right, found := strings.Cut(p.restOfLine(), "=")
 	if !found {
@@ -120,10 +130,17 @@ func (p *parser) assignment() (entry Entry, problem string) {
 	value := strings.TrimLeft(right, blanks)
 	if strings.HasPrefix(value, `"`) || strings.HasPrefix(value, "'") {
 		p.advance(len(right) - len(value))
+		before := p.rest
 		entry.Value, problem = p.quoted()
-	} else {
-		p.advance(len(right))
-		entry.Value, problem = unquoted(right)
+		entry.written = before[:len(before)-len(p.rest)]
+		return entry, problem
+	}
+	p.advance(len(right))
+	entry.Value, problem = unquoted(right)
+	entry.written = entry.Value
+	if strings.Contains(entry.Value, "#") {
+		entry.Doubt = "the # is kept as part of the value, where Node's dotenv starts a comment; " +
+			"quote the value, or put a space before the #"
 	}
 	return entry, problem
 }
@@ -142,7 +159,8 @@ func unquoted(text string) (value, problem string) {
 	case value == "" && comment != "" && !strings.ContainsAny(comment[:1], " \t#"):
 		return "", "the # could start the value or a comment; quote the value, or put a space after the #"
 	case strings.ContainsRune("`“”‘’", first):
-		return "", "the value starts with a backtick or a curly quote, which could be part of it or not; put it in straight single quotes"
+		return "", "the value starts with a backtick or a curly quote, which could be part of it or not; " +
+			"put it in straight single quotes"
 	}
 	return value, ""
 }
@@ -160,7 +178,8 @@ func (p *parser) quoted() (value, problem string) {
 	value = p.rest[1:end]
 	p.advance(end + 1)
 	if after := strings.TrimLeft(p.restOfLine(), blanks); after != "" && after[0] != '#' {
-		return "", "text follows the closing quote; put the whole value in one pair of quotes, of a kind that it does not hold"
+		return "", "text follows the closing quote; " +
+			"put the whole value in one pair of quotes, of a kind that it does not hold"
 	}
 	if quote == '"' {
 		return unescape(value)
@@ -183,7 +202,8 @@ func unescape(text string) (value, problem string) {
 			out.WriteByte(meanings[known])
 			control = control || meanings[known] < ' '
 		} else if text[i] == '\n' {
-			return "", "a backslash ends a line inside the quotes, which could join the lines or not; remove it, or use single quotes"
+			return "", "a backslash ends a line inside the quotes, which could join the lines or not; " +
+				"remove it, or use single quotes"
 		} else {
 			out.WriteString(text[i-1 : i+1])
 			literal = true
@@ -191,7 +211,8 @@ func unescape(text string) (value, problem string) {
 	}
 	if control && literal {
 		// As in "C:\new\folder".
-		return "", `some backslashes in the value look like \n, \r or \t and others do not; use single quotes to keep them all`
+		return "", `some backslashes in the value look like \n, \r or \t and others do not; ` +
+			`use single quotes to keep them all`
 	}
 	return out.String(), ""
 }

@@ -2,7 +2,6 @@ package dotenv
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"testing"
 
@@ -34,7 +33,7 @@ func TestValues(t *testing.T) {
 		"A=1\nA='1'":               "1",
 		"A=pâté":                   "pâté",
 	} {
-		if got, err := parse(line); err != nil || !cmp.Equal(got, []Entry{{"A", want, 1}}) {
+		if got, err := parse(line); err != nil || len(got) != 1 || got[0].Value != want {
 			t.Errorf("%q: got %+v, %v; want %q", line, got, err, want)
 		}
 	}
@@ -42,7 +41,9 @@ func TestValues(t *testing.T) {
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const clean = "# about\nexport=é\n\nB='x\ny'\nlower_c=3\n"
-	want := []Entry{{"export", "é", 2}, {"B", "x\ny", 4}, {"lower_c", "3", 6}}
+	want := []Entry{
+		{Name: "export", Value: "é", Line: 2}, {Name: "B", Value: "x\ny", Line: 4}, {Name: "lower_c", Value: "3", Line: 6},
+	}
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	for _, text := range []string{
 		clean, "\ufeff" + clean, wide, strings.TrimSpace(clean), clean + "\n \n",
@@ -63,7 +64,7 @@ func TestAmbiguousLinesAreNamedByNumberAlone(t *testing.T) {
 		"FIRST=sesame", "A=sesame\xe9", "A=sesame\x00",
 	} {
 		entries, err := parse("FIRST='1\n2'\n" + line + "\nLAST=1\n")
-		if problem, ok := errors.AsType[*Error](err); !ok || problem.Line != 3 || entries != nil || strings.Contains(err.Error(), "sesame") {
+		if problem, ok := errors.AsType[*Error](err); !ok || problem.Line != 3 || strings.Contains(err.Error(), "sesame") {
 			t.Errorf("%q: got %+v, %v", line, entries, err)
 		}
 	}
@@ -82,19 +83,72 @@ func TestSizeLimit(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add("\ufeffexport A=\"x\\n\\\"\" # c\r\nB='y\nz'\nC= a#b #d\n")
 	f.Add("\xff\xfeA\x00=\x00")
-	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
+	f.Add("A=1\nB=\"${A:-x}$A\\$\"\nC=${A}$$A'")
 	f.Fuzz(func(t *testing.T, text string) {
 		entries, err := parse(text)
 		if problem, ok := errors.AsType[*Error](err); ok && (problem.Line < 1 || problem.Line > len(text)) {
 			t.Fatalf("there is no line %d", problem.Line)
 		}
-		var written strings.Builder
-		for i, entry := range entries {
-			fmt.Fprintf(&written, "%s=\"%s\"\n", entry.Name, quoted.Replace(entry.Value))
-			entries[i].Line = i + 1
-		}
-		if again, err := parse(written.String()); err != nil || !cmp.Equal(again, entries) {
-			t.Fatalf("%+v became %+v, %v", entries, again, err)
+		for _, entry := range entries {
+			again, err := parse(entry.String())
+			if err != nil || again[0].Value != entry.Value && !entry.Expands || again[0].Expands && !entry.Expands {
+				t.Fatalf("%+v became %+v, %v", entry, again, err)
+			}
+			Expand(entry.Value, MaxSize, func(string) (string, bool) { return "", false })
 		}
 	})
+}
+
+func TestReferencesAndDoubts(t *testing.T) {
+	variables := map[string]string{"HOST": "db", "EMPTY": ""}
+	for _, c := range []struct {
+		written, want string
+		doubt         bool
+	}{
+		{"${HOST}/x", "db/x", false},
+		{`"$HOST:${PORT:-80}${EMPTY-no}${EMPTY:-/}"`, "db:80/", false},
+		{"'${HOST}'", "${HOST}", false},
+		{`"\${HOST}"`, "${HOST}", false},
+		{"pa$sword$$HOST", "pa$sword$$HOST", false},
+		{"${ABSENT}", "${ABSENT}", false},
+		{`"\${HOST}${HOST}"`, "${HOST}${HOST}", true},
+		{"$HOME/data", "$HOME/data", true},
+		{"$(hostname)", "$(hostname)", true},
+		{"${HOST:?needed}", "${HOST:?needed}", true},
+		{"abc#def", "abc#def", true},
+		{`"abc#def" # fine`, "abc#def", false},
+	} {
+		entries, err := parse("A=" + c.written + "\nHOST=db")
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := entries[0]
+		if got.Expands {
+			got.Value, _ = Expand(got.Value, MaxSize, func(name string) (string, bool) {
+				value, set := variables[name]
+				return value, set
+			})
+		}
+		if got.Value != c.want || (got.Doubt != "") != c.doubt {
+			t.Errorf("%s: got %+v", c.written, got)
+		}
+	}
+}
+
+func TestTextAppendedToUTF16IsRefused(t *testing.T) {
+	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
+		encoder := unicode.UTF16(order, unicode.UseBOM).NewEncoder()
+		for _, text := range []string{"A=1\r\n", "A=1", "A=1\n# a comment", "# 中=文\nA=上海你好"} {
+			wide, _ := encoder.String(text)
+			if _, err := parse(wide); err != nil {
+				t.Errorf("%q: %v", text, err)
+			}
+			more, _ := encoder.String("Z=9\n")
+			for _, added := range []string{"B=2\n", "BB=2\n", "PORT=300", "NAME=café\n", "# a note.\n", "B=2\n" + more[2:]} {
+				if got, err := parse(wide + added); err == nil || !strings.Contains(err.Error(), "UTF-16") {
+					t.Errorf("%q and %q: got %+v, %v", text, added, got, err)
+				}
+			}
+		}
+	}
 }

@@ -23,6 +23,9 @@ type State struct {
 // Writer masks what is written to it. The result does not depend on how the input is cut.
 type Writer struct {
 	State
+	// Replaced counts the replacements written so far.
+	Replaced int
+
 	matcher matcher
 	dst     io.Writer
 	out     []byte
@@ -92,6 +95,7 @@ func (w *Writer) flush(final bool) (err error) {
 			if bytes.IndexByte(w.Buffer[s.start:s.end], escape) >= 0 {
 				out = append(out, output.ResetColour...) // The code that ends a colour may be among those replaced.
 			}
+			w.Replaced++
 		}
 		w.Covered = max(w.Covered, s.end)
 	}

@@ -51,6 +51,9 @@ func Foreground(c Command, relayArgs ...string) (status int, err error) {
 			return 0, fmt.Errorf("cannot pass on the command's output: %w", err)
 		}
 	}
+	if first := outputs[0]; first.dst == os.Stdout && first.masked.Replaced > 0 {
+		reportAltered(first.masked.Replaced)
+	}
 	dieOf(fatalSignal(cmd.ProcessState))
 	return exitStatus(cmd.ProcessState), nil
 }
@@ -67,8 +70,7 @@ func (all *streams) route(masking bool) (stdout, stderr *os.File, err error) {
 		return nil, nil, err
 	}
 	// After 2>&1, one pipe keeps the two in order and finds a value split between them.
-	out, _ := os.Stdout.Stat()
-	if errs, _ := os.Stderr.Stat(); len(*all) > 0 && os.SameFile(out, errs) {
+	if len(*all) > 0 && sameFile(os.Stdout, os.Stderr) {
 		return stdout, stdout, nil
 	}
 	stderr, err = through(os.Stderr)

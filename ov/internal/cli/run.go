@@ -2,6 +2,9 @@ package cli
 
 import (
 	"errors"
+	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,52 +16,68 @@ func runCommand() *cobra.Command {
 	var requests []string
 	var noMask bool
 	cmd := &cobra.Command{
-		Use:   "run [--secret NAME[=ENVVAR]]... -- COMMAND...",
+		Use:   "run [--env NAME] [--secret NAME[=ENVVAR]]... -- COMMAND...",
 		Short: "Run a command with the vault's secrets in its environment",
 		Long: `Run a command with the named secrets in its environment, or with all that the
-project sees. Output that is not a terminal is masked. Stdin, signals and the exit
-status pass through.
+project sees. A variable that is already set wins over a stored setting, but not over
+a secret. Output that is not a terminal is masked. Stdin, signals and the exit status
+pass through.
 
 Your shell expands $NAME before ov has set it. To use a secret in an argument,
 quote the command and give it to sh -c.`,
 		Example: `  ov run -- npm test
+  ov run --env production -- npm run migrate
   ov run --secret STRIPE_TEST_KEY=STRIPE_KEY -- node server.js
   ov run --secret API_TOKEN -- sh -c 'curl -H "Authorization: Bearer $API_TOKEN" https://api.example.com'`,
 		DisableFlagsInUseLine: true,
-		RunE: func(cmd *cobra.Command, argv []string) error {
-			if len(argv) == 0 {
-				return withHint(errors.New("there is no command to run"), "Give it after --, as in `ov run -- npm test`.")
-			}
-			return runWithSecrets(cmd, argv, requests, noMask)
-		},
 	}
 	cmd.Flags().SetInterspersed(false)
-	cmd.Flags().StringArrayVarP(&requests, "secret", "s", nil, "inject only this secret, given as `NAME[=ENVVAR]`; may be repeated")
+	cmd.Flags().StringArrayVarP(&requests, "secret", "s", nil,
+		"inject only this secret, given as `NAME[=ENVVAR]`; may be repeated")
 	cmd.Flags().BoolVar(&noMask, "no-mask", false, "leave piped output as it is, secrets included")
+	env := envFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, argv []string) error {
+		if len(argv) == 0 {
+			return withHint(errors.New("there is no command to run"), "Give it after --, as in `ov run -- npm test`.")
+		}
+		chosen, err := env()
+		if err != nil {
+			return err
+		}
+		injection, err := inject(cmd, chosen, requests)
+		if err != nil {
+			return withNotFoundHint(err)
+		}
+		if noMask {
+			injection.Masks = nil
+		}
+		return runForeground(cmd, child.Command{Argv: argv, Variables: injection.Variables, Masks: injection.Masks})
+	}
 	return cmd
 }
 
-func runWithSecrets(cmd *cobra.Command, argv, requests []string, noMask bool) error {
+func inject(cmd *cobra.Command, env vault.Env, requests []string) (vault.Injection, error) {
 	store, project, err := openVault(false)
 	if err != nil {
-		return err
+		return vault.Injection{}, err
 	}
 	secrets, err := store.Visible(project)
 	if err != nil {
-		return err
+		return vault.Injection{}, err
 	}
-	command := child.Command{Argv: argv}
-	if command.Variables, err = secrets.Variables(requests); errors.Is(err, vault.ErrNotFound) {
-		return withNotFoundHint(err)
-	} else if err != nil {
-		return withHint(err, "Give --secret once for each, as NAME or NAME=ENVVAR.")
-	}
-	if len(secrets) == 0 {
+	injection, err := secrets.Inject(env, requests, os.LookupEnv)
+	layeredOnly := !slices.ContainsFunc(secrets, func(s vault.Secret) bool { return s.Env == "" })
+	switch {
+	case err != nil:
+	case len(secrets) == 0:
 		warn(cmd, "%v is empty, so nothing is injected. %s", project, movedHint)
+	case env == "" && layeredOnly:
+		warn(cmd, "nothing is injected without --env; the vault has %s", strings.Join(secrets.Envs(), ", "))
 	}
-	if !noMask {
-		command.Masks = secrets.Masks()
-	}
+	return injection, err
+}
+
+func runForeground(cmd *cobra.Command, command child.Command) error {
 	status, err := child.Foreground(command, "vault", relayWord)
 	if failed, ok := errors.AsType[*child.StartError](err); ok {
 		warn(cmd, "%v", failed)

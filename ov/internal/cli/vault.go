@@ -19,7 +19,8 @@ func vaultCommand() *cobra.Command {
 	cmd := parent("vault", "Keep secrets that an agent can use but not see")
 	cmd.Example = "  ov vault set STRIPE_KEY\n  ov vault import .env\n  ov run -- npm test"
 	cmd.AddCommand(vaultSetCommand(), vaultGenerateCommand(), vaultImportCommand(), vaultRemoveCommand())
-	cmd.AddCommand(vaultListCommand(), vaultRevealCommand(), vaultStatusCommand(), vaultProjectsCommand())
+	cmd.AddCommand(vaultListCommand(), vaultRevealCommand(), vaultExportCommand())
+	cmd.AddCommand(vaultStatusCommand(), vaultProjectsCommand())
 	cmd.AddCommand(vaultAttachCommand(), vaultBackupCommand(), vaultRestoreCommand(), relayCommand())
 	return cmd
 }
@@ -36,36 +37,37 @@ func openVault(global bool) (*vault.Store, vault.Scope, error) {
 	return vault.At(at.Home), vault.Project(at.Project), nil
 }
 
-// readVault returns the global secrets, or all that the project sees.
-func readVault(global bool) (vault.Secrets, error) {
-	store, scope, err := openVault(global)
-	if err != nil {
-		return nil, err
-	}
-	if global {
-		return store.Read(scope)
-	}
-	return store.Visible(scope)
-}
+// onLayer is the body of a command that works on one environment of one vault.
+type onLayer func(cmd *cobra.Command, args []string, store *vault.Store, layer vault.Layer) error
 
-// onVault is the body of a command that works on one scope.
-type onVault func(cmd *cobra.Command, args []string, store *vault.Store, scope vault.Scope) error
-
-// scoped gives a command --global, and body to run.
-func scoped(cmd *cobra.Command, body onVault) *cobra.Command {
-	global := globalFlag(cmd)
+// layered gives a command --global and --env, and body to run.
+func layered(cmd *cobra.Command, body onLayer) *cobra.Command {
+	global := cmd.Flags().Bool("global", false, "use the vault that every project sees")
+	env := envFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		store, scope, err := openVault(*global)
 		if err != nil {
 			return err
 		}
-		return body(cmd, args, store, scope)
+		layer := vault.Layer{Scope: scope}
+		if layer.Env, err = env(); err != nil {
+			return err
+		}
+		return body(cmd, args, store, layer)
 	}
 	return cmd
 }
 
-func globalFlag(cmd *cobra.Command) *bool {
-	return cmd.Flags().Bool("global", false, "use the vault that every project sees")
+// envFlag adds --env, and returns a function that reads it.
+func envFlag(cmd *cobra.Command) func() (vault.Env, error) {
+	env := cmd.Flags().String("env", "", "use the environment `NAME`, such as production, over the vault's own values")
+	return func() (vault.Env, error) {
+		// An unset variable in --env "$STAGE" must not fall back to other values.
+		if *env == "" && cmd.Flags().Changed("env") {
+			return "", withHint(errors.New("--env is empty"), "Give an environment's name, or leave the flag out.")
+		}
+		return vault.Env(*env), vault.Env(*env).Check()
+	}
 }
 
 // overwriteFlag adds --overwrite, and returns a function that reads it.
@@ -114,10 +116,20 @@ func describeTally(t vault.Tally) string {
 
 func isTerminalFile(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
+// needPerson guards the commands that give values out.
+func needPerson() error {
+	if isTerminalFile(os.Stdin) && isTerminalFile(os.Stdout) {
+		return nil
+	}
+	return withHint(errors.New("a secret is revealed only to a person at a terminal"),
+		"To use it without seeing it, run `ov run -- COMMAND`.")
+}
+
 // pipedSecret reads stdin, less an editor's byte order mark and one final line break.
 // It stops just past the largest value.
 func pipedSecret() (string, error) {
-	piped, err := io.ReadAll(io.LimitReader(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)), int64(vault.MaxValueSize+len("\r\n")+1)))
+	decoded := transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop))
+	piped, err := io.ReadAll(io.LimitReader(decoded, int64(vault.MaxValueSize+len("\r\n")+1)))
 	text, hadBreak := strings.CutSuffix(string(piped), "\n")
 	if hadBreak {
 		text = strings.TrimSuffix(text, "\r")

@@ -1,8 +1,7 @@
 package cli
 
 import (
-	"errors"
-	"os"
+	"cmp"
 	"strconv"
 	"time"
 
@@ -21,9 +20,12 @@ func vaultListCommand() *cobra.Command {
 		Args:       takes(0, "It lists every name."),
 	}
 	jsonFlag(cmd, &asJSON)
-	global := globalFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		secrets, err := readVault(*global)
+	return layered(cmd, func(cmd *cobra.Command, _ []string, store *vault.Store, layer vault.Layer) error {
+		secrets, err := store.Visible(layer.Scope)
+		if err == nil && layer.Env != "" {
+			secrets, err = secrets.In(layer.Env)
+			secrets = secrets.Effective()
+		}
 		switch {
 		case err != nil:
 			return err
@@ -33,17 +35,24 @@ func vaultListCommand() *cobra.Command {
 			warn(cmd, "there are no secrets here. `ov vault set NAME` adds one. %s", movedHint)
 			return nil
 		}
-		rows := [][]string{{"NAME", "SCOPE", "KIND", "UPDATED"}}
-		for _, s := range secrets.Listings() {
-			kind := "secret"
-			if !s.Masked {
-				kind = "setting"
-			}
-			rows = append(rows, []string{s.Name, s.Scope, kind, s.Updated.Local().Format(time.DateTime)})
-		}
-		return printTable(cmd, rows)
+		return printTable(cmd, listingRows(secrets))
+	})
+}
+
+func listingRows(secrets vault.Secrets) [][]string {
+	rows := [][]string{{"NAME", "SCOPE", "KIND", "UPDATED"}}
+	if len(secrets.Envs()) > 0 {
+		rows[0] = append(rows[0], "ENV")
 	}
-	return cmd
+	for _, s := range secrets.Listings() {
+		kind := "secret"
+		if !s.Masked {
+			kind = "setting"
+		}
+		row := []string{s.Name, s.Scope, kind, s.Updated.Local().Format(time.DateTime), cmp.Or(string(s.Env), "-")}
+		rows = append(rows, row[:len(rows[0])])
+	}
+	return rows
 }
 
 func vaultRevealCommand() *cobra.Command {
@@ -54,12 +63,11 @@ func vaultRevealCommand() *cobra.Command {
 		Example:    "  ov vault reveal STRIPE_KEY",
 		Args:       takes(1, "`ov vault list` shows the names."),
 	}
-	global := globalFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if !isTerminalFile(os.Stdin) || !isTerminalFile(os.Stdout) {
-			return withHint(errors.New("a secret is revealed only to a person at a terminal"), "To use it without seeing it, run `ov run -- COMMAND`.")
+	return layered(cmd, func(cmd *cobra.Command, args []string, store *vault.Store, layer vault.Layer) error {
+		if err := needPerson(); err != nil {
+			return err
 		}
-		secrets, err := readVault(*global)
+		secrets, err := store.Seen(layer)
 		if err != nil {
 			return err
 		}
@@ -68,8 +76,7 @@ func vaultRevealCommand() *cobra.Command {
 			say(cmd, "%s", secret.Value)
 		}
 		return withNotFoundHint(err)
-	}
-	return cmd
+	})
 }
 
 func keyPlace(store *vault.Store) string {

@@ -38,7 +38,7 @@ func Connect(ctx context.Context, config model.Config, home dirs.Home, project s
 	var key string
 	for _, secret := range stored {
 		// A project's own key of that name is for the project's code.
-		if secret.Scope == vault.Global && secret.Name == config.Backend.KeyName() {
+		if secret.Scope == vault.Global && secret.Env == "" && secret.Name == config.Backend.KeyName() {
 			key = secret.Value
 		}
 		if !secret.Setting {

@@ -239,9 +239,9 @@ func TestWhatIsSent(t *testing.T) {
 func TestCredentialsAreNotSent(t *testing.T) {
 	f := newFixture(t)
 	const stored, key, named = "purple monkey dishwasher", "the reviewer's own", "swordfish"
-	_, err := vault.At(f.home).Put(vault.Project(f.project), vault.Add, vault.Secret{Name: "PHRASE", Value: stored})
+	_, err := vault.At(f.home).Put(vault.Layer{Scope: vault.Project(f.project)}, vault.Add, vault.Secret{Name: "PHRASE", Value: stored})
 	f.must(err)
-	_, err = vault.At(f.home).Put(vault.Global, vault.Add, vault.Secret{Name: model.Compatible.KeyName(), Value: key})
+	_, err = vault.At(f.home).Put(vault.Layer{}, vault.Add, vault.Secret{Name: model.Compatible.KeyName(), Value: key})
 	f.must(err)
 	token, belowThreshold, encoded := sample.Value(sample.GitHub, 1), sample.Value(sample.Slack, 2), base64.StdEncoding.EncodeToString([]byte(stored))
 	f.options.BlockAt = verdict.Critical

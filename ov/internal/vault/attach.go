@@ -12,7 +12,8 @@ import (
 func (s *Store) Attach(old string, to Scope, mode Mode) (tally Tally, err error) {
 	from := s.formerScope(old)
 	if from == to {
-		return tally, fmt.Errorf("%s is this project\nGive the path that it had before; `ov vault projects` lists them", old)
+		return tally, fmt.Errorf("%s is this project\nGive the path that it had before; "+
+			"`ov vault projects` lists them", old)
 	}
 	// The new vault is written first: a crash in between leaves two copies, not none.
 	err = s.edit([]Scope{to, from}, func(stored []contents) error {
@@ -30,7 +31,8 @@ func (s *Store) Attach(old string, to Scope, mode Mode) (tally Tally, err error)
 
 // formerScope finds the scope of a path that may be gone, or have become a link to its new place.
 func (s *Store) formerScope(path string) Scope {
-	for _, scope := range [...]Scope{Scope(path), Scope(filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path)))} {
+	inRealParent := filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))
+	for _, scope := range [...]Scope{Scope(path), Scope(inRealParent)} {
 		if _, err := os.Stat(s.File(scope)); err == nil {
 			return scope
 		}

@@ -24,8 +24,10 @@ func (s *Store) Backup(file, passphrase string) (secrets int, err error) {
 	if err != nil {
 		return 0, err
 	}
+	version := firstVersion
 	for _, v := range vaults {
 		secrets += len(v.Secrets)
+		version = max(version, v.leastVersion())
 	}
 	if secrets == 0 {
 		return 0, errors.New("there are no secrets to back up\n`ov vault set NAME` adds one")
@@ -34,7 +36,7 @@ func (s *Store) Backup(file, passphrase string) (secrets int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	sealed, err := seal(backup{Version: formatVersion, Vaults: vaults}, to)
+	sealed, err := seal(backup{Version: version, Vaults: vaults}, to)
 	if err != nil {
 		return 0, err
 	}
@@ -53,7 +55,8 @@ func (s *Store) Restore(sealed io.Reader, passphrase string, mode Mode) (Tally, 
 	key.SetMaxWorkFactor(maxWorkFactor)
 	var saved backup
 	if err = unseal(sealed, key, &saved); isWrongKey(err) {
-		err = errors.New("the passphrase is wrong, or the file was not made by `ov vault backup`\nNothing was changed. Check both, and try again")
+		err = errors.New("the passphrase is wrong, or the file was not made by `ov vault backup`\n" +
+			"Nothing was changed. Check both, and try again")
 	} else if err == nil && len(saved.Vaults) == 0 {
 		err = errDamaged
 	}

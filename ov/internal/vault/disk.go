@@ -69,5 +69,6 @@ func syncDir(path string) error {
 }
 
 func writeError(err error) error {
-	return fmt.Errorf("cannot write the vault: %w\nCheck that the folder is writable and the disk has room. What was stored is intact", err)
+	return fmt.Errorf("cannot write the vault: %w\nCheck that the folder is writable and the disk has room. "+
+		"What was stored is intact", err)
 }

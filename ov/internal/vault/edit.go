@@ -1,8 +1,10 @@
 package vault
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,13 +33,13 @@ type Tally struct {
 	Added, Replaced, Unchanged int
 }
 
-// Put stores all of the secrets in a scope, or none.
-func (s *Store) Put(scope Scope, mode Mode, secrets ...Secret) (Tally, error) {
+// Put stores all of the secrets in a layer, or none.
+func (s *Store) Put(layer Layer, mode Mode, secrets ...Secret) (Tally, error) {
 	secrets = slices.Clone(secrets)
 	for i := range secrets {
-		secrets[i].Updated = time.Now().UTC().Truncate(time.Second)
+		secrets[i].Env, secrets[i].Updated = layer.Env, time.Now().UTC().Truncate(time.Second)
 	}
-	return s.putAll(mode, contents{Project: scope, Secrets: secrets})
+	return s.putAll(mode, contents{Project: layer.Scope, Secrets: secrets})
 }
 
 func (s *Store) putAll(mode Mode, vaults ...contents) (tally Tally, err error) {
@@ -61,53 +63,65 @@ func (s *Store) putAll(mode Mode, vaults ...contents) (tally Tally, err error) {
 	return tally, err
 }
 
-// Remove deletes all of the named secrets from a scope, or none.
-func (s *Store) Remove(scope Scope, names ...string) error {
-	return s.edit([]Scope{scope}, func(stored []contents) error {
+// Remove deletes all of the named secrets from a layer, or none.
+func (s *Store) Remove(layer Layer, names ...string) error {
+	elsewhere := func(s Secret) bool { return s.Env != layer.Env }
+	return s.edit([]Scope{layer.Scope}, func(stored []contents) error {
 		v := &stored[0]
+		own := slices.DeleteFunc(slices.Clone(v.Secrets), elsewhere)
 		for _, name := range names {
-			if _, err := v.Secrets.Find(name); errors.Is(err, ErrNotFound) {
-				return fmt.Errorf("%w in %v", err, scope)
+			if _, err := own.Find(name); errors.Is(err, ErrNotFound) {
+				return fmt.Errorf("%w in %v", err, layer)
 			} else if err != nil {
 				return err
 			}
 		}
-		v.Secrets = slices.DeleteFunc(v.Secrets, func(s Secret) bool { return slices.Contains(names, s.Name) })
+		v.Secrets = slices.DeleteFunc(v.Secrets, func(s Secret) bool {
+			return !elsewhere(s) && slices.Contains(names, s.Name)
+		})
 		return nil
 	})
 }
 
 func (v *contents) merge(incoming Secrets, mode Mode, tally *Tally) error {
-	index := make(map[string]int, len(v.Secrets))
-	for i, stored := range v.Secrets {
-		index[stored.Name] = i
+	type key struct {
+		env  Env
+		name string
 	}
-	var conflicts []string
+	index := make(map[key]int, len(v.Secrets))
+	for i, stored := range v.Secrets {
+		index[key{stored.Env, stored.Name}] = i
+	}
+	conflicts := map[Env][]string{}
 	for _, next := range incoming {
-		switch i, stored := index[next.Name]; {
+		switch i, stored := index[key{next.Env, next.Name}]; {
 		case !stored && mode == Replace:
-			return fmt.Errorf("%w %s in %v", ErrNotFound, next.Name, v.Project)
+			return fmt.Errorf("%w %s in %v", ErrNotFound, next.Name, Layer{v.Project, next.Env})
 		case !stored:
-			index[next.Name] = len(v.Secrets)
+			index[key{next.Env, next.Name}] = len(v.Secrets)
 			v.Secrets = append(v.Secrets, next)
 			tally.Added++
 		case v.Secrets[i].Value == next.Value:
 			// What was once stored as a secret stays masked.
 			v.Secrets[i].Setting = v.Secrets[i].Setting && next.Setting
+			v.Secrets[i].Expands = next.Expands
 			tally.Unchanged++
 		case mode == Add:
-			conflicts = append(conflicts, next.Name)
+			conflicts[next.Env] = append(conflicts[next.Env], next.Name)
 		default:
 			next.Setting = next.Setting && (v.Secrets[i].Setting || next.Value == "")
 			v.Secrets[i] = next
 			tally.Replaced++
 		}
 	}
-	if len(conflicts) > 0 {
-		return fmt.Errorf("%v %w %s", v.Project, ErrExists, strings.Join(conflicts, ", "))
+	slices.SortFunc(v.Secrets, func(a, b Secret) int {
+		return cmp.Or(cmp.Compare(a.Env, b.Env), cmp.Compare(a.Name, b.Name))
+	})
+	var errs []error
+	for _, env := range slices.Sorted(maps.Keys(conflicts)) {
+		errs = append(errs, fmt.Errorf("%v %w %s", Layer{v.Project, env}, ErrExists, strings.Join(conflicts[env], ", ")))
 	}
-	slices.SortFunc(v.Secrets, func(a, b Secret) int { return strings.Compare(a.Name, b.Name) })
-	return nil
+	return errors.Join(errs...)
 }
 
 // edit reads the scopes under the lock, lets apply change them and writes them back in order.
@@ -134,7 +148,7 @@ func (s *Store) edit(scopes []Scope, apply func([]contents) error) error {
 		if vaults[i], err = readVault(s.File(scope), key); err != nil {
 			return err
 		}
-		vaults[i].Version, vaults[i].Project = formatVersion, scope
+		vaults[i].Project = scope
 	}
 	if err := apply(vaults); err != nil {
 		return err
@@ -155,6 +169,7 @@ func (s *Store) write(vaults []contents, to age.Recipient) (err error) {
 		if len(v.Secrets) == 0 {
 			continue
 		}
+		v.Version = v.leastVersion()
 		if changes[i].content, err = seal(v, to); err != nil {
 			return err
 		}

@@ -8,12 +8,17 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"filippo.io/age"
 )
 
-// formatVersion is that of vault files, backups and the key record alike.
-const formatVersion = 1
+// The versions of vault files, backups and the key record. Each file has the lowest one that can hold it.
+const (
+	firstVersion = 1
+	// layeredVersion adds environments and references, which a reader of the first would take for plain values.
+	layeredVersion = 2
+)
 
 // maxFileSize bounds a vault file and a backup.
 const maxFileSize = 64 << 20
@@ -28,6 +33,13 @@ type contents struct {
 	Version int     `json:"version"`
 	Project Scope   `json:"project,omitempty"`
 	Secrets Secrets `json:"secrets"`
+}
+
+func (v *contents) leastVersion() int {
+	if slices.ContainsFunc(v.Secrets, func(s Secret) bool { return s.Env != "" || s.Expands }) {
+		return layeredVersion
+	}
+	return firstVersion
 }
 
 // readVault decrypts a vault file. One that does not exist is empty.
@@ -102,7 +114,7 @@ func decode(text []byte, document any) error {
 		Version int `json:"version"`
 	}
 	switch err := json.Unmarshal(text, &head); {
-	case head.Version > formatVersion:
+	case head.Version > layeredVersion:
 		return errNewer
 	case err != nil || head.Version < 1 || json.Unmarshal(text, document) != nil:
 		return errDamaged

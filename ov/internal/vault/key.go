@@ -137,7 +137,7 @@ func (s *Store) createKey() (*age.X25519Identity, error) {
 			return nil, err
 		}
 	}
-	record, err := json.Marshal(keyRecord{Version: formatVersion, Storage: storage, Recipient: key.Recipient().String()})
+	record, err := json.Marshal(keyRecord{Version: firstVersion, Storage: storage, Recipient: key.Recipient().String()})
 	if err != nil {
 		return nil, err
 	}

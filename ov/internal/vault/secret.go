@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -31,10 +32,16 @@ type Secret struct {
 	Name  string `json:"name"`
 	Value string `json:"value"`
 	// Setting marks an ordinary value that came in with a dotenv file. It is injected but not masked.
-	Setting bool      `json:"setting,omitempty"`
+	Setting bool `json:"setting,omitempty"`
+	// Expands marks a value from a dotenv file that refers to other variables.
+	Expands bool      `json:"expands,omitempty"`
+	Env     Env       `json:"env,omitempty"`
 	Updated time.Time `json:"updated"`
 	// Scope is the vault that the secret was read from.
 	Scope Scope `json:"-"`
+
+	// extends is set by Resolve on a value that refers to its own variable.
+	extends bool
 }
 
 // Secrets is a list in which the first secret of a name hides any later one.
@@ -55,6 +62,7 @@ func (list Secrets) Find(name string) (Secret, error) {
 type Listing struct {
 	Name    string    `json:"name"`
 	Scope   string    `json:"scope"`
+	Env     Env       `json:"env,omitempty"`
 	Masked  bool      `json:"masked"`
 	Updated time.Time `json:"updated"`
 }
@@ -63,7 +71,7 @@ type Listing struct {
 func (list Secrets) Listings() []Listing {
 	listings := make([]Listing, len(list))
 	for i, s := range list {
-		listings[i] = Listing{Name: s.Name, Scope: s.Scope.Kind(), Masked: !s.Setting, Updated: s.Updated}
+		listings[i] = Listing{Name: s.Name, Scope: s.Scope.Kind(), Env: s.Env, Masked: !s.Setting, Updated: s.Updated}
 	}
 	return listings
 }
@@ -72,7 +80,8 @@ func (list Secrets) Listings() []Listing {
 // input, since a common mistake is to put the value in the name's place.
 func CheckName(name string) error {
 	if len(name) > MaxNameLength || !dotenv.IsName(name) {
-		return fmt.Errorf("a name is up to %d letters, digits and underscores, and does not start with a digit, as in STRIPE_KEY", MaxNameLength)
+		return fmt.Errorf("a name is up to %d letters, digits and underscores, and does not start with a digit, "+
+			"as in STRIPE_KEY", MaxNameLength)
 	}
 	if slices.ContainsFunc(secret.Scan(name), func(f secret.Finding) bool { return f.Severity >= verdict.High }) {
 		return errors.New("that name looks like a credential; give a variable's name, such as STRIPE_KEY")
@@ -81,14 +90,15 @@ func CheckName(name string) error {
 }
 
 func (s Secret) check() error {
-	if err := CheckName(s.Name); err != nil {
+	if err := cmp.Or(CheckName(s.Name), s.Env.Check()); err != nil {
 		return err
 	}
 	switch {
 	case strings.TrimSpace(s.Value) == "" && !s.Setting:
 		return fmt.Errorf("the value for %s is empty; give one with more than blanks", s.Name)
 	case len(s.Value) > MaxValueSize:
-		return fmt.Errorf("the value for %s is over %d KiB, more than an environment variable holds; keep it in a file, encrypted under a key that is stored here", s.Name, MaxValueSize>>10)
+		return fmt.Errorf("the value for %s is over %d KiB, more than an environment variable holds; "+
+			"keep it in a file, encrypted under a key that is stored here", s.Name, MaxValueSize>>10)
 	case !utf8.ValidString(s.Value) || strings.ContainsRune(s.Value, 0):
 		return fmt.Errorf("the value for %s is not UTF-8 text; store binary data as base64", s.Name)
 	}

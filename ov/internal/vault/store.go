@@ -65,7 +65,7 @@ func (s *Store) File(scope Scope) string {
 	return filepath.Join(s.dir, "project-"+hex.EncodeToString(digest[:16])+vaultSuffix)
 }
 
-// Read returns the secrets of the scopes, in the scopes' order and then by name.
+// Read returns the secrets of the scopes, in the scopes' order and then by environment and name.
 func (s *Store) Read(scopes ...Scope) (Secrets, error) {
 	files := make([]string, len(scopes))
 	for i, scope := range scopes {
@@ -79,8 +79,19 @@ func (s *Store) Read(scopes ...Scope) (Secrets, error) {
 	return secrets, err
 }
 
-// Visible returns what a project sees: its own secrets, then the global ones.
-func (s *Store) Visible(project Scope) (Secrets, error) { return s.Read(project, Global) }
+// Visible returns what a scope sees in any environment: its own secrets, then the global ones.
+func (s *Store) Visible(scope Scope) (Secrets, error) {
+	return s.Read(slices.Compact([]Scope{scope, Global})...)
+}
+
+// Seen returns what one environment of a scope sees.
+func (s *Store) Seen(layer Layer) (Secrets, error) {
+	all, err := s.Visible(layer.Scope)
+	if err != nil {
+		return nil, err
+	}
+	return all.In(layer.Env)
+}
 
 // open decrypts those of the files that exist. With none, the key is not asked for.
 func (s *Store) open(files []string) ([]contents, error) {

@@ -56,7 +56,7 @@ func must(t *testing.T, err error) {
 }
 
 func put(s *Store, name string) error {
-	_, err := s.Put(project, Overwrite, Secret{Name: name, Value: "value of " + name})
+	_, err := s.Put(Layer{Scope: project}, Overwrite, Secret{Name: name, Value: "value of " + name})
 	return err
 }
 
@@ -125,13 +125,13 @@ func TestNothingIsWrittenOverAVaultThatDoesNotOpen(t *testing.T) {
 		{"keychain down", nil, func(_ *Store, k *fakeKeychain) error { k.down = errDown; return nil }, "it is locked"},
 		{"no record", nil, func(s *Store, _ *fakeKeychain) error { return os.Remove(s.recordFile()) }, "is missing"},
 		{"torn record", nil, write((*Store).recordFile, `{"version":1,`), "is damaged"},
-		{"newer record", nil, write((*Store).recordFile, `{"version":2,"storage":[]}`), "upgrade ov"},
+		{"newer record", nil, write((*Store).recordFile, `{"version":3,"storage":[]}`), "upgrade ov"},
 		{"empty vault", nil, write(vaultFile, ""), "damaged"},
 		{"another's vault", nil, write(vaultFile, theirs), "another key"},
 		{"cut vault", nil, func(s *Store, _ *fakeKeychain) error { return os.Truncate(vaultFile(s), 250) }, "damaged"},
 		{"newer vault", nil, func(s *Store, _ *fakeKeychain) error {
 			key, _ := s.loadKey()
-			sealed, _ := seal(map[string]any{"version": 2, "secrets": 7}, key.Recipient())
+			sealed, _ := seal(map[string]any{"version": 3, "secrets": 7}, key.Recipient())
 			return os.WriteFile(vaultFile(s), sealed, 0o600)
 		}, "upgrade ov"},
 	} {
@@ -199,7 +199,7 @@ func TestAnImportNeverUnmasksASecret(t *testing.T) {
 	s, _ := newStore(t, errDown)
 	must(t, put(s, "A"))
 	for _, value := range []string{"value of A", "another"} {
-		_, err := s.Put(project, Overwrite, Secret{Name: "A", Value: value, Setting: true})
+		_, err := s.Put(Layer{Scope: project}, Overwrite, Secret{Name: "A", Value: value, Setting: true})
 		must(t, err)
 		if secrets, _ := s.Read(project); len(secrets.Masks()) != 1 {
 			t.Errorf("importing %q unmasked it", value)
@@ -213,8 +213,8 @@ func TestErrorsDoNotRepeatAValueGivenAsAName(t *testing.T) {
 	secrets, _ := s.Read(project)
 	for _, value := range []string{sample.Value(sample.GitHub, 1), "open sesame"} {
 		_, findErr := Secrets{}.Find(value)
-		_, runErr := secrets.Variables([]string{value})
-		for _, err := range []error{put(s, value), s.Remove(project, value), findErr, runErr} {
+		_, runErr := secrets.Inject("", []string{value}, NoneInherited)
+		for _, err := range []error{put(s, value), s.Remove(Layer{Scope: project}, value), findErr, runErr} {
 			if err == nil || strings.Contains(err.Error(), value) {
 				t.Errorf("got %v", err)
 			}
@@ -232,8 +232,8 @@ func TestOpensVersion1(t *testing.T) {
 	check := func(s *Store) {
 		secrets, err := s.Visible("/")
 		must(t, err)
-		if got, _ := secrets.Variables(nil); !cmp.Equal(got, want) || len(secrets.Masks()) != 1 {
-			t.Errorf("got %q with %d masks", got, len(secrets.Masks()))
+		if got, _ := secrets.Inject("", nil, NoneInherited); !cmp.Equal(got.Variables, want) || len(got.Masks) != 1 {
+			t.Errorf("got %q with %d masks", got.Variables, len(got.Masks))
 		}
 	}
 	check(s)

@@ -30,10 +30,11 @@ const (
 )
 
 type runArguments struct {
-	Command        []string `json:"command" jsonschema:"The program and its arguments, one word each."`
-	Secrets        []string `json:"secrets,omitempty" jsonschema:"The secrets to inject, each NAME or NAME=ENVVAR. With none, all that the project sees are injected."`
-	WorkDir        string   `json:"work_dir,omitempty" jsonschema:"The working directory. The default is the one in which the session started."`
-	TimeoutSeconds float64  `json:"timeout_seconds,omitempty" jsonschema:"When to end the command and all that it started. The default is 120, and the most is 3600."`
+	Command []string `json:"command" jsonschema:"The program and its arguments, one word each."`
+	Secrets []string `json:"secrets,omitempty" jsonschema:"Each NAME or NAME=ENVVAR. With none, all are injected."`
+	WorkDir string   `json:"work_dir,omitempty" jsonschema:"The default is the folder where the session started."`
+	Timeout float64  `json:"timeout_seconds,omitempty" jsonschema:"When to end it: 120 by default, at most 3600."`
+	inEnv
 }
 
 // ran is a result even when the command failed: hooks cannot redact an error.
@@ -51,7 +52,8 @@ func (t *tools) run(ctx context.Context, in runArguments) (ran, error) {
 	if err != nil {
 		return ran{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, time.Duration(cmp.Or(in.TimeoutSeconds, defaultTimeoutSeconds)*float64(time.Second)))
+	seconds := cmp.Or(in.Timeout, defaultTimeoutSeconds)
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(seconds*float64(time.Second)))
 	defer cancel()
 	defer context.AfterFunc(t.serving, cancel)()
 
@@ -59,11 +61,13 @@ func (t *tools) run(ctx context.Context, in runArguments) (ran, error) {
 	out := ran{ExitCode: result.Status, Stdout: result.Stdout, Stderr: result.Stderr, Truncated: result.Truncated}
 	switch {
 	case result.Interrupted && errors.Is(ctx.Err(), context.DeadlineExceeded):
-		out.TimedOut, out.Note = true, "The command and all that it started were ended. Raise timeout_seconds if it needs longer."
+		out.TimedOut = true
+		out.Note = "The command and all that it started were ended. Raise timeout_seconds if it needs longer."
 	case result.Interrupted:
 		out.Note = "The call was cancelled, and the command was ended."
 	case result.LeftBehind:
-		out.Note = `Processes left in the background were ended. To keep one running, use "ov run -- COMMAND" in a background shell.`
+		out.Note = `Processes left in the background were ended. ` +
+			`To keep one running, use "ov run -- COMMAND" in a background shell.`
 	}
 	return out, err
 }
@@ -74,7 +78,7 @@ func (t *tools) prepare(in runArguments) (child.Command, error) {
 	if len(in.Command) == 0 {
 		return command, errors.New(`command needs at least a program, as in ["npm", "test"]`)
 	}
-	if in.TimeoutSeconds < 0 || in.TimeoutSeconds > maxTimeoutSeconds {
+	if in.Timeout < 0 || in.Timeout > maxTimeoutSeconds {
 		return command, fmt.Errorf("timeout_seconds must be above 0 and at most %d", maxTimeoutSeconds)
 	}
 	if info, err := os.Stat(command.Dir); err != nil || !info.IsDir() {
@@ -88,8 +92,8 @@ func (t *tools) prepare(in runArguments) (child.Command, error) {
 	if err != nil {
 		return command, err
 	}
-	command.Masks = secrets.Masks()
-	command.Variables, err = secrets.Variables(in.Secrets)
+	injection, err := secrets.Inject(in.Env, in.Secrets, os.LookupEnv)
+	command.Variables, command.Masks = injection.Variables, injection.Masks
 	return command, withNextStep(err)
 }
 

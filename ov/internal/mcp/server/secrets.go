@@ -14,30 +14,43 @@ import (
 	"github.com/ov-guard/ov/ov/internal/vault"
 )
 
+// inEnv and inLayer are the arguments that say where a secret is.
+type inEnv struct {
+	Env vault.Env `json:"env,omitempty" jsonschema:"An environment, such as production, over the project's values."`
+}
+
+type inLayer struct {
+	inEnv
+	Global bool `json:"global,omitempty" jsonschema:"Use the vault that every project sees, not this project's."`
+}
+
 type storeArguments struct {
-	Name       string `json:"name" jsonschema:"The name of the secret and of its environment variable, such as STRIPE_KEY."`
+	Name       string `json:"name" jsonschema:"The name of the secret and of its variable, such as STRIPE_KEY."`
 	Value      string `json:"value,omitempty" jsonschema:"The value, if you already have it."`
 	Generate   bool   `json:"generate,omitempty" jsonschema:"Store a new random value of letters and digits."`
-	Length     int    `json:"length,omitempty" jsonschema:"With generate: how many characters. The default is 43, which is 256 bits."`
-	DotenvFile string `json:"dotenv_file,omitempty" jsonschema:"Take the value from this dotenv file, such as .env. The file is not changed."`
-	DotenvKey  string `json:"dotenv_key,omitempty" jsonschema:"With dotenv_file: the variable to take. The default is name."`
-	Global     bool   `json:"global,omitempty" jsonschema:"Use the vault that every project sees, not this project's."`
+	Length     int    `json:"length,omitempty" jsonschema:"With generate: how many characters. The default is 43."`
+	DotenvFile string `json:"dotenv_file,omitempty" jsonschema:"Copy the value from this dotenv file, such as .env."`
+	DotenvKey  string `json:"dotenv_key,omitempty" jsonschema:"With dotenv_file: the variable. The default is name."`
+	inLayer
 }
 
 type deleteArguments struct {
-	Name   string `json:"name" jsonschema:"The name of the secret."`
-	Global bool   `json:"global,omitempty" jsonschema:"Use the vault that every project sees, not this project's."`
+	Name string `json:"name" jsonschema:"The name of the secret."`
+	inLayer
 }
 
 type existsArguments struct {
 	Name string `json:"name" jsonschema:"The name of the secret."`
+	inEnv
 }
 
 // changed is the result of a write.
 type changed struct {
-	Name   string `json:"name"`
-	Scope  string `json:"scope"`
-	Result string `json:"result"`
+	Name   string    `json:"name"`
+	Scope  string    `json:"scope"`
+	Env    vault.Env `json:"env,omitempty"`
+	Result string    `json:"result"`
+	Note   string    `json:"note,omitempty"`
 }
 
 type listed struct {
@@ -45,15 +58,16 @@ type listed struct {
 }
 
 type existence struct {
-	Exists bool   `json:"exists"`
-	Scope  string `json:"scope,omitempty"`
+	Exists bool      `json:"exists"`
+	Scope  string    `json:"scope,omitempty"`
+	Env    vault.Env `json:"env,omitempty"`
 }
 
-func (t *tools) scope(global bool) vault.Scope {
-	if global {
-		return vault.Global
+func (t *tools) layer(in inLayer) vault.Layer {
+	if in.Global {
+		return vault.Layer{Scope: vault.Global, Env: in.Env}
 	}
-	return t.project
+	return vault.Layer{Scope: t.project, Env: in.Env}
 }
 
 func (t *tools) create(_ context.Context, in storeArguments) (changed, error) {
@@ -69,61 +83,77 @@ func (t *tools) put(in storeArguments, mode vault.Mode, result string) (changed,
 	if err := vault.CheckName(in.Name); err != nil {
 		return changed{}, err
 	}
-	value, err := t.valueOf(in)
+	layer := t.layer(in.inLayer)
+	value, note, err := t.valueOf(in)
 	if err == nil {
-		_, err = t.store.Put(t.scope(in.Global), mode, vault.Secret{Name: in.Name, Value: value})
+		_, err = t.store.Put(layer, mode, vault.Secret{Name: in.Name, Value: value})
 	}
-	return changed{in.Name, t.scope(in.Global).Kind(), result}, withNextStep(err)
+	return changed{in.Name, layer.Scope.Kind(), layer.Env, result, note}, withNextStep(err)
 }
 
-func (t *tools) valueOf(in storeArguments) (string, error) {
-	switch fromFile := in.DotenvFile != ""; {
-	case in.Value != "" && !in.Generate && !fromFile:
-		return in.Value, nil
-	case in.Generate && in.Value == "" && !fromFile:
-		return vault.Generate(cmp.Or(in.Length, vault.DefaultLength))
-	case fromFile && in.Value == "" && !in.Generate:
-		value, err := fromDotenv(t.home.Absolute(t.dir, in.DotenvFile), cmp.Or(in.DotenvKey, in.Name))
+func (t *tools) valueOf(in storeArguments) (value, note string, err error) {
+	sources := []bool{in.Value != "", in.Generate, in.DotenvFile != ""}
+	switch given := slices.DeleteFunc(sources, func(given bool) bool { return !given }); {
+	case len(given) != 1:
+		err = errors.New("give exactly one of value, generate and dotenv_file")
+	case in.Generate:
+		value, err = vault.Generate(cmp.Or(in.Length, vault.DefaultLength))
+	case in.DotenvFile != "":
+		value, note, err = fromDotenv(t.home.Absolute(t.dir, in.DotenvFile), cmp.Or(in.DotenvKey, in.Name))
 		if err != nil {
 			err = fmt.Errorf("cannot take the value from dotenv_file: %w", err)
 		}
-		return value, err
+	default:
+		value = in.Value
 	}
-	return "", errors.New("give exactly one of value, generate and dotenv_file")
+	return value, note, err
 }
 
-// fromDotenv says nothing of the file but a line number. Even its names could be
-// pieces of a value, if it is not a dotenv file.
-func fromDotenv(path, key string) (string, error) {
+// fromDotenv returns a variable as the file's readers see it, and what is in doubt about that. It says
+// nothing of the file but a line number. Even its names could be pieces of a value, if it is not a dotenv file.
+func fromDotenv(path, key string) (value, doubt string, err error) {
 	text, err := statefile.Read(path, dotenv.MaxSize)
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		return "", failed.Err
+		return "", "", failed.Err
 	} else if err != nil {
-		return "", err
+		return "", "", err
 	}
 	entries, err := dotenv.Parse(bytes.NewReader(text))
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	i := slices.IndexFunc(entries, func(e dotenv.Entry) bool { return e.Name == key })
 	if i < 0 {
-		return "", errors.New("it does not set that variable; name the right one in dotenv_key")
+		return "", "", errors.New("it does not set that variable; name the right one in dotenv_key")
 	}
-	return entries[i].Value, nil
+	var all vault.Secrets
+	for _, e := range entries {
+		all = append(all, vault.Secret{Name: e.Name, Value: e.Value, Expands: e.Expands})
+	}
+	all, incomplete, err := all.Resolve(vault.NoneInherited)
+	if doubt = entries[i].Doubt; slices.Contains(incomplete, key) {
+		doubt = "a ${...} in the value names a variable that the file does not set, and is kept as written"
+	}
+	return all[i].Value, doubt, err
 }
 
 func (t *tools) delete(_ context.Context, in deleteArguments) (changed, error) {
-	scope := t.scope(in.Global)
-	return changed{in.Name, scope.Kind(), "deleted"}, withNextStep(t.store.Remove(scope, in.Name))
+	layer := t.layer(in.inLayer)
+	result := changed{Name: in.Name, Scope: layer.Scope.Kind(), Env: layer.Env, Result: "deleted"}
+	return result, withNextStep(cmp.Or(layer.Env.Check(), t.store.Remove(layer, in.Name)))
 }
 
-func (t *tools) list(context.Context, struct{}) (listed, error) {
+func (t *tools) list(_ context.Context, in inEnv) (listed, error) {
 	secrets, err := t.store.Visible(t.project)
+	if err == nil && in.Env != "" {
+		secrets, err = secrets.In(in.Env)
+		secrets = secrets.Effective()
+	}
 	return listed{secrets.Listings()}, err
 }
 
 func (t *tools) exists(_ context.Context, in existsArguments) (existence, error) {
-	secrets, err := t.store.Visible(t.project)
+	secrets, err := t.store.Seen(vault.Layer{Scope: t.project, Env: in.Env})
 	if err != nil {
 		return existence{}, err
 	}
@@ -131,7 +161,7 @@ func (t *tools) exists(_ context.Context, in existsArguments) (existence, error)
 	if errors.Is(err, vault.ErrNotFound) {
 		return existence{}, nil
 	}
-	return existence{true, found.Scope.Kind()}, err
+	return existence{true, found.Scope.Kind(), found.Env}, err
 }
 
 func (t *tools) status(context.Context, struct{}) (vault.View, error) {

@@ -63,7 +63,9 @@ func decodeArguments(raw json.RawMessage, schema *jsonschema.Schema, in any) err
 		}
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(raw, in)); ok {
-		name, _, _ := strings.Cut(wrong.Field, ".")
+		// The path also has the names of embedded structs.
+		path := strings.Split(wrong.Field, ".")
+		name := path[slices.IndexFunc(path, func(step string) bool { return schema.Properties[step] != nil })]
 		return fmt.Errorf("the argument %s must be of type %s", name, typeOf(schema.Properties[name]))
 	}
 	return nil
