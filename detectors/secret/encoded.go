@@ -16,7 +16,7 @@ func scanEncoded(text string, depth int) (found []sighting.Sighting) {
 	for value := range encoded.Values(text) {
 		var worst sighting.Sighting
 		for _, s := range scan(value.Decoded, depth-1) {
-			if s.Severity > worst.Severity {
+			if s.Severity > worst.Severity || s.Severity == worst.Severity && s.Lifelike {
 				worst = s
 			}
 		}

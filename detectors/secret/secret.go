@@ -23,6 +23,9 @@ type Finding struct {
 	Detector   string
 	Severity   verdict.Severity
 	Start, End int
+	// Lifelike marks a value, known only by its place, that could be somebody's real one. It is worth
+	// hiding even where it is too doubtful to block. The stand-ins of tests and manuals are not lifelike.
+	Lifelike bool
 }
 
 // Scan returns the credentials in text, in order and without overlap, in time
@@ -32,7 +35,7 @@ type Finding struct {
 func Scan(text string) []Finding {
 	var findings []Finding
 	for _, s := range scan(text, deepestEncoding) {
-		findings = append(findings, Finding{Detector: s.Detector, Severity: s.Severity, Start: s.Start, End: s.End})
+		findings = append(findings, Finding{s.Detector, s.Severity, s.Start, s.End, s.Lifelike})
 	}
 	return findings
 }
@@ -76,8 +79,5 @@ func scanSegment(text string, from int) (found []sighting.Sighting) {
 			places.Visit(int(anchor.Index), at)
 		}
 	})
-	for _, m := range places.Matches {
-		found = append(found, sighting.Sighting{Detector: m.Detector, Severity: m.Severity, Start: m.Start, End: m.End})
-	}
-	return found
+	return append(found, places.Matches...)
 }

@@ -11,7 +11,9 @@ import (
 
 const storeGuidance = "Store the value with the vault_create_secret tool, or ask the user to run `ov vault set NAME`. " +
 	"Have the code read the environment variable NAME, and supply it at run time with the vault_run tool or " +
-	"`ov run --secret NAME -- sh -c 'COMMAND'`. If the value is not a real credential, the user can accept it with `ov allow`."
+	"`ov run --secret NAME -- sh -c 'COMMAND'`. " +
+	"A fake token for a test passes if its random part starts with `EXAMPLE` or `xxxxxxxx`. " +
+	"If the value is not a real credential, the user can accept it with `ov allow`."
 
 // secrets denies a call that would write, run or send a credential.
 func secrets(c *call) []verdict.Verdict {

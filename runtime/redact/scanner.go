@@ -28,6 +28,8 @@ const (
 type Scanner struct {
 	// BlockAt is the least severity that counts.
 	BlockAt verdict.Severity
+	// HidesLifelike also counts the lifelike passwords that are medium, unless BlockAt is laxer than the default.
+	HidesLifelike bool
 	// Detect finds the credentials that a policy adds, and Rate is its view of any finding. Both may be nil.
 	Detect func(text string) []secret.Finding
 	Rate   func(secret.Finding) Rating
@@ -128,12 +130,22 @@ func (s Scanner) rate(f secret.Finding) Rating {
 	return s.Rate(f)
 }
 
+// hides reports whether a finding counts as a lifelike password, whatever the threshold makes of it.
+func (s Scanner) hides(f secret.Finding, rating Rating) bool {
+	return s.HidesLifelike && f.Lifelike && rating.Severity == verdict.Medium && s.BlockAt <= verdict.DefaultThreshold
+}
+
 // counting returns the hits among the findings in the text with the given index.
 func (s Scanner) counting(index int, text string, findings []secret.Finding) []Hit {
 	var hits []Hit
 	for _, f := range findings {
 		rating, value := s.rate(f), text[f.Start:f.End]
-		if rating.Severity < s.BlockAt || s.Allowed != nil && !rating.Binding && s.Allowed.Has(value) {
+		if s.hides(f, rating) {
+			rating.Layer = ""
+		} else if rating.Severity < s.BlockAt {
+			continue
+		}
+		if s.Allowed != nil && !rating.Binding && s.Allowed.Has(value) {
 			continue
 		}
 		f.Severity = rating.Severity

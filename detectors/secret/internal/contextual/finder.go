@@ -8,18 +8,12 @@
 package contextual
 
 import (
+	"github.com/ov-guard/ov/detectors/secret/internal/sighting"
 	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
-// Match is a credential at bytes [Start, End) of the text.
-type Match struct {
-	Detector   string
-	Severity   verdict.Severity
-	Start, End int
-}
-
-// Detector describes one name that a Match can carry.
+// Detector describes one name that a match can carry.
 type Detector struct {
 	Name, Description string
 	// Severity is the greatest that the detector reports.
@@ -38,7 +32,7 @@ const (
 	kubernetesSecret    = "kubernetes-secret"
 )
 
-// Detectors lists every name that a Match can carry.
+// Detectors lists every name that a match can carry.
 func Detectors() []Detector {
 	return []Detector{
 		{genericCredential, "Random value given as a key, token or secret", verdict.High},
@@ -57,7 +51,7 @@ func Detectors() []Detector {
 type Finder struct {
 	Text string
 	// Matches are in no particular order, and may overlap.
-	Matches []Match
+	Matches []sighting.Sighting
 
 	// Each rule looks at a bounded window or remembers how far it has read,
 	// which keeps the work linear in a text made of nothing but anchors.
@@ -131,6 +125,8 @@ func (f *Finder) report(detector string, severity verdict.Severity, start, end i
 	if severity == 0 {
 		return false
 	}
-	f.Matches = append(f.Matches, Match{detector, severity, start, end})
+	match := sighting.Sighting{Detector: detector, Severity: severity, Start: start, End: end}
+	match.Lifelike = severity > verdict.Medium || f.isLifelike(start, end)
+	f.Matches = append(f.Matches, match)
 	return true
 }

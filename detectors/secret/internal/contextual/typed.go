@@ -10,9 +10,16 @@ import (
 
 // isTyped reports whether the value has a run that people type and chance hardly makes.
 func isTyped(value string) bool {
-	return randomness.Patterned(value) || contains(value, "12345", "54321", "abcde", "ABCDE", "abc123", "123abc", "qwer", "asdf") ||
-		isMashed(value) || isLeet(value)
+	return hasTypedRun(value) || isMashed(value) || isLeet(value)
 }
+
+func hasTypedRun(value string) bool {
+	return randomness.Patterned(value) ||
+		contains(value, "12345", "54321", "abcde", "ABCDE", "abc123", "123abc", "qwer", "asdf")
+}
+
+// minTypedKey is the length from which a typed value is meant as a key, and not as a password.
+const minTypedKey = 20
 
 // isMashed is true of a short value that rolls along the home row, and of a long one made with a few keys.
 func isMashed(value string) bool {

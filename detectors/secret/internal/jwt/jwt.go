@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/internal/fold"
 	"github.com/ov-guard/ov/detectors/secret/internal/ascii"
 	"github.com/ov-guard/ov/detectors/secret/internal/sighting"
 	"github.com/ov-guard/ov/shared/verdict"
@@ -55,13 +56,16 @@ func (m *Matcher) Match(at int) (sighting.Sighting, bool) {
 		}
 	}
 	m.reach = at + len(parts[0])
-	if count != 3 && count != 5 || !strings.HasPrefix(parts[1], "eyJ") && !strings.Contains(decode(parts[0]), `"alg"`) {
+	if count != 3 && count != 5 {
+		return sighting.Sighting{}, false
+	}
+	if !strings.HasPrefix(parts[1], "eyJ") && !strings.Contains(decode(parts[0]), `"alg"`) {
 		return sighting.Sighting{}, false
 	}
 	m.reach = end
 	signature := parts[count-1]
-	if !isSigned(signature) || ascii.IsEllipsis(m.Text, end) && len(signature) < 43 || isPublic(decode(parts[1])) ||
-		hasStockKey(parts[0]+"."+parts[1], signature) {
+	cutShort := ascii.IsEllipsis(m.Text, end) && len(signature) < 43
+	if !isSigned(signature) || cutShort || isPublic(decode(parts[1])) || hasStockKey(parts[0]+"."+parts[1], signature) {
 		return sighting.Harmless(at, end), true
 	}
 	return sighting.Sighting{Detector: Name, Severity: Severity, Start: at, End: end, Evidence: evidence}, true
@@ -77,7 +81,7 @@ func decode(part string) string {
 func isSigned(signature string) bool {
 	lower := strings.ToLower(signature)
 	return len(signature) >= shortestSignature && strings.Count(lower, lower[len(lower)-1:])*2 < len(lower) &&
-		!strings.Contains(lower, "signature") && !strings.Contains(lower, "example")
+		!fold.Contains(lower, "signature", "example", "xxxxxxxx")
 }
 
 // hasStockKey reports whether a token was signed with a key that tutorials use, so that anyone could have made it.

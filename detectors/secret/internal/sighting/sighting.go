@@ -17,6 +17,8 @@ type Sighting struct {
 	Start, End int
 	// Evidence says how well the detector's name fits. It is zero for a value known only by its place.
 	Evidence int
+	// Lifelike is as in secret.Finding.
+	Lifelike bool
 }
 
 // The evidence of a provider's prefix lies between these.
@@ -62,4 +64,5 @@ func (s *Sighting) absorb(other Sighting) {
 		s.Detector, s.Evidence = other.Detector, other.Evidence
 	}
 	s.Severity, s.End = severity, max(s.End, other.End)
+	s.Lifelike = s.Lifelike || other.Lifelike
 }

@@ -1,0 +1,108 @@
+package contextual
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/ov-guard/ov/detectors/internal/fold"
+	"github.com/ov-guard/ov/detectors/secret/internal/randomness"
+)
+
+// The shortest lifelike password, and the shortest that is a plain word.
+const minLifelike, minLifelikeWord = 6, 8
+
+// isLifelike reports whether the doubtful value at [start, end) could be somebody's
+// real password, rather than the kind that tests and manuals make up.
+func (f *Finder) isLifelike(start, end int) bool {
+	value := passwordIn(f.Text[start:end])
+	switch {
+	case len(value) < minLifelike || isStandIn(value) || isTriedOut(value):
+		return false
+	case all(value, isLower) && isWord(value):
+		// A fixture's word is its user's or its product's name, or says what the test does to it.
+		describes := fold.HasSuffix(value, "ed", "ing", "test") || namesItself(value)
+		return len(value) >= minLifelikeWord && !describes && !f.isAlsoAName(value, start, end)
+	}
+	return true
+}
+
+// passwordIn undoes the encodings of a URL and of a Basic header.
+func passwordIn(value string) string {
+	if text, ok := decodeText(value); ok {
+		if _, password, isPair := strings.Cut(text, ":"); isPair {
+			return password
+		}
+	}
+	if plain, err := url.PathUnescape(value); err == nil {
+		return plain
+	}
+	return value
+}
+
+// isStandIn is isStock for a value that is dressed up to meet a password rule: P@ssw0rd!, s3cr3t, Password12!.
+func isStandIn(value string) bool {
+	core := strings.TrimRightFunc(value, func(r rune) bool { return r < 'A' || !isLetter(byte(r)) })
+	digits := strings.Map(keepDigit, value[len(core):])
+	counts := len(digits) <= 1 || digits == "01" || strings.HasPrefix("1234567890", digits)
+	if core == "" || !counts {
+		return false
+	}
+	var buffer fold.Buffer
+	plain := unleet(buffer.Of(core))
+	return len(core) <= len(buffer) && (isStock(plain) || isFamous(plain))
+}
+
+func keepDigit(r rune) rune {
+	if r < '0' || r > '9' {
+		return -1
+	}
+	return r
+}
+
+// unleet puts back the letters that digits and symbols stand for, and drops the other symbols.
+func unleet(text []byte) string {
+	plain := text[:0]
+	for _, c := range text {
+		if i := strings.IndexByte("013457@$", c); i >= 0 {
+			plain = append(plain, "oieastas"[i])
+		} else if isAlnum(c) {
+			plain = append(plain, c)
+		}
+	}
+	return string(plain)
+}
+
+// isFamous knows the passwords of jokes and of every list of bad ones.
+func isFamous(word string) bool {
+	switch word {
+	case "asdf", "asdfgh", "correcthorsebatterystaple", "foobared", "gopher", "hunter", "iloveyou", "letmein",
+		"qwerty", "qwertyuiop", "swordfish", "troubador", "trustno", "welcome":
+		return true
+	}
+	return false
+}
+
+// isTriedOut is true of what people type where a test wants a key, and of a cipher's key in hexadecimal.
+func isTriedOut(value string) bool {
+	if len(value) < minTypedKey {
+		return randomness.Patterned(value)
+	}
+	return all(value, isHex) || all(value, isTokenByte) && (hasTypedRun(value) || isMashed(value))
+}
+
+// isAlsoAName reports whether the word at [start, end) also stands nearby, and not as a password.
+func (f *Finder) isAlsoAName(word string, start, end int) bool {
+	const reach = 400
+	for _, around := range [...]string{window(f.Text, start-reach, start), window(f.Text, end, end+reach)} {
+		for line := range strings.Lines(around) {
+			before, _, found := strings.Cut(strings.ToLower(line), word)
+			if found && !fold.Contains(window(before, len(before)-24, len(before)), "pass", "pw", ":/") {
+				return true
+			}
+			if found && fold.HasSuffix(before, "://") {
+				return true // the user of a URL
+			}
+		}
+	}
+	return false
+}
