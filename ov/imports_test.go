@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/ov-guard/ov/shared/agent"
 )
 
 const workspace = "github.com/ov-guard/ov/"
@@ -54,5 +56,29 @@ func TestPolicyAndTheGateAreOffline(t *testing.T) {
 		if slices.Contains(goList(t, pattern, "-deps"), "net/http") {
 			t.Errorf("%s links net/http", pattern)
 		}
+	}
+}
+
+func TestOnlyTheRegistryImportsAnAgent(t *testing.T) {
+	const edges = `{{range .Imports}}{{$.ImportPath}}>{{.}} {{end}}`
+	// An agent's packages are named as its id is, without the dash.
+	ofAgent := func(pkg string) bool {
+		return strings.HasPrefix(pkg, workspace) && slices.ContainsFunc(agent.All(), func(p *agent.Profile) bool {
+			return strings.Contains(pkg+"/", "/"+strings.ReplaceAll(string(p.ID), "-", "")+"/")
+		})
+	}
+	registered := 0
+	for _, edge := range goList(t, "...", "-f", edges) {
+		from, to, _ := strings.Cut(edge, ">")
+		switch {
+		case !ofAgent(to) || strings.HasPrefix(from, to+"/"):
+		case from == workspace+"ov/internal/agents":
+			registered++
+		default:
+			t.Errorf("%s imports %s", from, to)
+		}
+	}
+	if registered == 0 {
+		t.Error("the registry imports no agent, so this test sees nothing")
 	}
 }

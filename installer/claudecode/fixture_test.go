@@ -1,55 +1,80 @@
 package claudecode
 
 import (
-	"os"
-	"path/filepath"
-	"strings"
 	"testing"
+	"time"
 
+	"github.com/ov-guard/ov/installer"
+	"github.com/ov-guard/ov/installer/internal/installtest"
 	"github.com/ov-guard/ov/installer/internal/jsonedit"
-	"github.com/ov-guard/ov/shared/dirs"
+	"github.com/ov-guard/ov/installer/internal/settings"
 	"github.com/ov-guard/ov/shared/hookcmd"
 )
 
-const executable = "/opt/ov/bin/ov"
+const executable = installtest.Executable
 
-var secretsOnly = hookcmd.Options{BlockAt: hookcmd.Defaults().BlockAt, Guards: hookcmd.Secrets}
+var (
+	secretsOnly = hookcmd.Options{BlockAt: hookcmd.Defaults().BlockAt, Guards: hookcmd.Secrets}
 
-// newHost returns an ordinary user's machine, in a project.
-func newHost(t *testing.T) Host {
-	t.Helper()
-	root, err := filepath.EvalSymlinks(t.TempDir())
-	must(t, err)
-	place := Place{Home: dirs.Home(filepath.Join(root, "home")), Dir: filepath.Join(root, "home", "project"), ManagedDir: filepath.Join(root, "managed")}
-	must(t, os.MkdirAll(filepath.Join(place.Dir, ".git"), 0o700))
-	return Host{Place: place, OS: "linux", Executable: executable, TempDir: filepath.Join(root, "tmp")}
+	must, write, read, wantError = installtest.Must, installtest.Write, installtest.Read, installtest.WantError
+)
+
+// machine is a host with Claude Code on it. Its methods make a change, and return the first file's.
+type machine struct{ installer.Host }
+
+func newHost(t *testing.T) machine { return machine{installtest.NewHost(t)} }
+
+func (m machine) claude() Installer { return Installer{System: installtest.System(m.Host)} }
+
+func (m machine) place() place { return m.claude().at(m.Place) }
+
+func (m machine) settingsFile(scope installer.Scope) string {
+	return m.place().settingsFile(scope).Path
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
+func (m machine) below() machine { return machine{installtest.Below(m.Host, "below")} }
+
+func (m machine) withConfigDir(dir string) machine {
+	return machine{m.With("CLAUDE_CONFIG_DIR=" + dir)}
+}
+
+func (m machine) apply(request installer.Request) (installer.Change, error) {
+	changes, err := installtest.Apply(m.Host, m.claude(), request)
 	if err != nil {
-		t.Fatal(err)
+		return installer.Change{}, err
 	}
+	return changes[0], nil
 }
 
-func write(t *testing.T, path, content string) string {
-	t.Helper()
-	must(t, os.MkdirAll(filepath.Dir(path), 0o700))
-	must(t, os.WriteFile(path, []byte(content), 0o600))
-	return path
+func (m machine) installHooks(scope installer.Scope, options hookcmd.Options) (installer.Change, error) {
+	return m.apply(installer.Request{Hooks: true, Scope: scope, Options: options})
 }
 
-func read(t *testing.T, path string) string {
-	t.Helper()
-	content, err := os.ReadFile(path)
-	must(t, err)
-	return string(content)
+func (m machine) uninstallHooks(scope installer.Scope) (installer.Change, error) {
+	return m.apply(installer.Request{Hooks: true, Remove: true, Scope: scope})
+}
+
+func (m machine) installServer(scope installer.Scope) (installer.Change, error) {
+	return m.apply(installer.Request{Server: true, Scope: scope})
+}
+
+func (m machine) uninstallServer(scope installer.Scope) (installer.Change, error) {
+	return m.apply(installer.Request{Server: true, Remove: true, Scope: scope})
+}
+
+// setReview installs review's hook, or with no timeout removes it.
+func (m machine) setReview(scope installer.Scope, timeout time.Duration) (installer.Change, error) {
+	change, err := m.claude().PlanReview(m.Host, installer.Request{Scope: scope, Remove: timeout == 0}, timeout)
+	if err != nil {
+		return change, err
+	}
+	return change, change.Apply()
 }
 
 // wantJSON compares a file with want, apart from white space.
 func wantJSON(t *testing.T, path, want string) {
 	t.Helper()
-	got, err := load(path)
+	got, err := settings.At(user, path).Load()
 	must(t, err)
 	wanted, err := jsonedit.Parse([]byte(want))
 	must(t, err)
@@ -58,16 +83,9 @@ func wantJSON(t *testing.T, path, want string) {
 	}
 }
 
-func wantError(t *testing.T, err error, text string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
-		t.Errorf("got the error %v, want one with %q", err, text)
-	}
-}
-
 // succeeds returns a function that unwraps a change.
-func succeeds(t *testing.T) func(Change, error) Change {
-	return func(change Change, err error) Change {
+func succeeds(t *testing.T) func(installer.Change, error) installer.Change {
+	return func(change installer.Change, err error) installer.Change {
 		t.Helper()
 		must(t, err)
 		return change

@@ -1,129 +1,99 @@
+// Package claudecode is the one place that knows where Claude Code keeps its
+// settings and what they look like: hooks, MCP servers and permission rules, in every scope.
 package claudecode
 
 import (
 	"slices"
 	"time"
 
-	"github.com/ov-guard/ov/installer/internal/jsonedit"
-	"github.com/ov-guard/ov/shared/hookcmd"
+	"github.com/ov-guard/ov/installer"
+	"github.com/ov-guard/ov/installer/internal/hooks"
+	"github.com/ov-guard/ov/shared/event"
 )
 
-// InstallHooks makes ov's hooks in a scope those that the options call for.
-// Review stays on if it is, with its timeout.
-func (h Host) InstallHooks(request Request, options hookcmd.Options) (Change, error) {
-	change, err := h.setHooks(request, func(Hook) bool { return true }, func(path string, old []Hook) []Entry {
-		entries := Entries(path, options)
-		if i := slices.IndexFunc(old, Hook.isReview); i >= 0 {
-			entries = append(entries, reviewEntry(path, options, old[i].Timeout))
+// Installer is Claude Code's.
+type Installer struct {
+	// System is put before the paths of an administrator's files. It is empty but in tests.
+	System string
+}
+
+// Plan implements installer.Installer.
+func (i Installer) Plan(host installer.Host, request installer.Request) ([]installer.Change, error) {
+	var changes []installer.Change
+	p := i.at(host.Place)
+	if request.Hooks {
+		change, err := p.planHooks(host, request)
+		if err != nil {
+			return nil, err
 		}
-		return entries
+		changes = append(changes, change)
+	}
+	if request.Server {
+		change, err := p.serversOf(request.Scope).Plan(host, request, vaultLaunch)
+		if err != nil {
+			return nil, err
+		}
+		changes = append(changes, change)
+	}
+	return changes, nil
+}
+
+// planHooks replaces all of ov's hooks in a scope. An install keeps review on if it is, with its timeout.
+func (p place) planHooks(host installer.Host, request installer.Request) (installer.Change, error) {
+	change, err := table.Plan(host, request, hooks.Edit{
+		File:    p.settingsFile(request.Scope),
+		Prepare: checkLoadable,
+		Wanted: func(program string, old []hooks.Hook) []hooks.Entry {
+			entries := table.Entries(program, request.Options)
+			if i := slices.IndexFunc(old, table.IsReview); i >= 0 {
+				entries = append(entries, reviewEntry(program, request.Options, old[i].Timeout))
+			}
+			return entries
+		},
 	})
-	for _, settings := range h.Settings() {
+	if err != nil || request.Remove {
+		return change, err
+	}
+	for _, file := range p.load() {
+		var warning string
 		switch {
-		case settings.Invalid != nil && settings.Path == change.Path:
-			change.Warnings = append(change.Warnings, settings.Invalid.Error()+"; until you mend that, Claude Code ignores this file and its hooks")
-		case settings.DisablesHooks || settings.ManagedHooksOnly:
-			change.Warnings = append(change.Warnings, settings.Path+" turns these hooks off; `ov doctor` says what to do")
-		case settings.Scope == Plugin:
-			change.Warnings = append(change.Warnings, "the plugin "+settings.PluginID+" is enabled too, so ov would run twice; keep one of the two")
-		}
-	}
-	return change, err
-}
-
-// UninstallHooks removes all of ov's hooks from a scope, review's too.
-func (h Host) UninstallHooks(request Request) (Change, error) {
-	return h.setHooks(request, func(Hook) bool { return true }, nil)
-}
-
-// InstallReview adds the hook that answers permission prompts, with the options
-// of the scope's other hooks. Claude Code waits for it until the timeout.
-func (h Host) InstallReview(request Request, timeout time.Duration) (Change, error) {
-	return h.setHooks(request, Hook.isReview, func(path string, old []Hook) []Entry {
-		return []Entry{reviewEntry(path, optionsOf(old), timeout)}
-	})
-}
-
-// UninstallReview removes the hook that InstallReview adds.
-func (h Host) UninstallReview(request Request) (Change, error) {
-	return h.setHooks(request, Hook.isReview, nil)
-}
-
-// setHooks replaces those of ov's hooks that are affected by the wanted entries,
-// which depend on the program's path and on all the old hooks. A nil wanted only removes.
-func (h Host) setHooks(request Request, affected func(Hook) bool, wanted func(path string, old []Hook) []Entry) (Change, error) {
-	var (
-		path     string
-		warnings []string
-		wrapped  bool
-	)
-	err := h.admit(request)
-	if err == nil && wanted != nil {
-		path, warnings, err = h.command(request.Scope)
-	}
-	if err != nil {
-		return Change{}, err
-	}
-	change, err := h.apply(request, h.settingsFile(request.Scope), func(doc *jsonedit.Document) (*jsonedit.Value, error) {
-		if err := checkHooks(doc); err != nil {
-			return nil, err
-		}
-		var old []Hook
-		old, wrapped = findHooks(doc.Root)
-		replaced := slices.DeleteFunc(slices.Clone(old), func(hook Hook) bool { return !affected(hook) })
-		if wanted == nil {
-			replaceHooks(doc.Root, replaced, nil)
-			return settingsOf(entriesOf(replaced)), nil
-		}
-		if err := checkLoadable(doc); err != nil {
-			return nil, err
-		}
-		entries := wanted(path, old)
-		replaceHooks(doc.Root, replaced, entries)
-		return settingsOf(entries), nil
-	})
-	if request.Scope == Project && change.Path == h.settingsFile(User) {
-		warnings = append(warnings, "in this directory the project's settings are also your user settings, which apply everywhere")
-	}
-	if wrapped {
-		warnings = append(warnings, "a longer command of your own in this file also calls ov's hook, and was left as it is")
-	}
-	change.Removal, change.Warnings = wanted == nil, warnings
-	return change, err
-}
-
-// replaceHooks puts each entry in the place of an old hook where it can, and removes the other old hooks.
-func replaceHooks(settings *jsonedit.Value, old []Hook, entries []Entry) {
-	for _, entry := range entries {
-		// The matcher of a group that is shared with the user's hooks is not ours to change.
-		i := slices.IndexFunc(old, func(hook Hook) bool {
-			return hook.Event == entry.Event && (hook.Matcher == entry.Matcher || hook.group.Get("hooks").Len() == 1)
-		})
-		if i < 0 {
-			entry.appendTo(settings)
+		case file.Invalid != nil && file.Path == change.Path:
+			warning = file.Invalid.Error() + "; until you mend that, Claude Code ignores this file and its hooks"
+		case file.disablesHooks || file.managedHooksOnly:
+			warning = file.Path + " turns these hooks off; `ov doctor` says what to do"
+		case file.Scope == installer.Plugin:
+			warning = "the plugin " + file.pluginID + " is enabled too, so ov would run twice; keep one of the two"
+		default:
 			continue
 		}
-		if old[i].Matcher != entry.Matcher {
-			old[i].group.Set("matcher", jsonedit.From(entry.Matcher))
-		}
-		old[i].handler.Replace(entry.handler())
-		old = slices.Delete(old, i, i+1)
+		change.Warnings = append(change.Warnings, warning)
 	}
-	var doomed []*jsonedit.Value
-	left := make(map[*jsonedit.Value]int)
-	for _, hook := range old {
-		doomed = append(doomed, hook.handler)
-		if left[hook.group]++; left[hook.group] == hook.group.Get("hooks").Len() {
-			doomed = append(doomed, hook.group)
-		}
-	}
-	settings.Prune(doomed...)
+	return change, nil
 }
 
-func entriesOf(hooks []Hook) []Entry {
-	entries := make([]Entry, len(hooks))
-	for i, hook := range hooks {
-		entries[i] = hook.Entry
+// PlanReview implements installer.ReviewInstaller. The hook gets the options of the scope's other hooks.
+func (i Installer) PlanReview(
+	host installer.Host, request installer.Request, timeout time.Duration,
+) (installer.Change, error) {
+	change, err := table.Plan(host, request, hooks.Edit{
+		File:    i.at(host.Place).settingsFile(request.Scope),
+		Prepare: checkLoadable,
+		Only:    table.IsReview,
+		Wanted: func(program string, old []hooks.Hook) []hooks.Entry {
+			return []hooks.Entry{reviewEntry(program, hooks.Options(old), timeout)}
+		},
+	})
+	change.What = "the review hook"
+	return change, err
+}
+
+// ReviewSources implements installer.ReviewInstaller.
+func (i Installer) ReviewSources(at event.Place) []installer.Source {
+	var sources []installer.Source
+	for _, file := range i.at(at).load() {
+		if slices.ContainsFunc(file.Hooks, table.IsReview) {
+			sources = append(sources, file.Source)
+		}
 	}
-	return entries
+	return sources
 }

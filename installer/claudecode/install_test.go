@@ -11,7 +11,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ov-guard/ov/installer"
+	"github.com/ov-guard/ov/installer/internal/hooks"
 	"github.com/ov-guard/ov/installer/internal/jsonedit"
+	"github.com/ov-guard/ov/installer/internal/settings"
 	"github.com/ov-guard/ov/shared/hookcmd"
 )
 
@@ -23,7 +26,7 @@ const (
 	theirOnly = `{"matcher":"Bash","hooks":[` + theirs + `]}`
 )
 
-var user = Request{Scope: User}
+const user = installer.User
 
 func before(groups ...string) string {
 	return `{"hooks":{"PreToolUse":[` + strings.Join(groups, ",") + `]}}`
@@ -52,16 +55,16 @@ func TestInstallThenUninstall(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			host, ok := newHost(t), succeeds(t)
-			path := write(t, host.settingsFile(User), c.start)
-			ok(host.InstallHooks(user, secretsOnly))
+			path := write(t, host.settingsFile(installer.User), c.start)
+			ok(host.installHooks(user, secretsOnly))
 			wantJSON(t, path, c.installed)
 
 			// A file that is right is not even formatted again.
 			write(t, path, c.installed)
-			if ok(host.InstallHooks(user, secretsOnly)).Changed || read(t, path) != c.installed {
+			if ok(host.installHooks(user, secretsOnly)).Changed || read(t, path) != c.installed {
 				t.Error("a second install changed the file")
 			}
-			ok(host.UninstallHooks(user))
+			ok(host.uninstallHooks(user))
 			wantJSON(t, path, c.removed)
 		})
 	}
@@ -77,8 +80,8 @@ func TestLookalikesAreTheUsers(t *testing.T) {
 	} {
 		host := newHost(t)
 		start := before(`{"hooks":[{"type":"command","command":"` + command + `"}]}`)
-		path := write(t, host.settingsFile(User), start)
-		if change := succeeds(t)(host.UninstallHooks(user)); change.Changed || read(t, path) != start || (len(change.Warnings) > 0) != warns {
+		path := write(t, host.settingsFile(installer.User), start)
+		if change := succeeds(t)(host.uninstallHooks(user)); change.Changed || read(t, path) != start || (len(change.Warnings) > 0) != warns {
 			t.Errorf("%s: %+v", command, change)
 		}
 	}
@@ -104,8 +107,8 @@ func TestBadSettingsAreLeftAlone(t *testing.T) {
 		`{"permissions":{"allow":"Bash"}}`:                                   `"permissions.allow" must be an array`,
 	} {
 		host := newHost(t)
-		path := write(t, host.settingsFile(User), start)
-		_, err := host.InstallHooks(user, secretsOnly)
+		path := write(t, host.settingsFile(installer.User), start)
+		_, err := host.installHooks(user, secretsOnly)
 		wantError(t, err, want)
 		if read(t, path) != start {
 			t.Errorf("%s was changed", start)
@@ -122,18 +125,21 @@ func TestValuesThatVoidTheFileAreReported(t *testing.T) {
 		`{"permissions":{"defaultMode":"plan"},"cleanupPeriodDays":3e1,"statusLine":{"type":"command","command":"date"}}`: "",
 	} {
 		host := newHost(t)
-		write(t, host.settingsFile(User), start)
-		warnings := strings.Join(succeeds(t)(host.InstallHooks(user, secretsOnly)).Warnings, "")
+		write(t, host.settingsFile(installer.User), start)
+		warnings := strings.Join(succeeds(t)(host.installHooks(user, secretsOnly)).Warnings, "")
 		if !strings.Contains(warnings, want) || (want == "") != (warnings == "") {
 			t.Errorf("%s: the warnings are %q, want %q", start, warnings, want)
 		}
 	}
 }
 
-func TestDryRunAndIdleUninstallCreateNothing(t *testing.T) {
+func TestAPlanAndAnIdleUninstallCreateNothing(t *testing.T) {
 	host, ok := newHost(t), succeeds(t)
-	change := ok(host.InstallHooks(Request{Scope: User, DryRun: true}, secretsOnly))
-	if !change.Changed || string(change.Fragment) != before(ourGroup) || ok(host.UninstallHooks(user)).Changed {
+	changes, err := host.claude().Plan(host.Host, installer.Request{Hooks: true, Scope: user, Options: secretsOnly})
+	must(t, err)
+	change := changes[0]
+	wantJSON(t, write(t, filepath.Join(host.Dir, "fragment"), string(change.Fragment)), before(ourGroup))
+	if !change.Changed || ok(host.uninstallHooks(user)).Changed {
 		t.Errorf("%+v", change)
 	}
 	if _, err := os.Stat(filepath.Dir(change.Path)); err == nil {
@@ -168,35 +174,35 @@ func TestMatchersSuitTheGuards(t *testing.T) {
 
 func TestReviewOutlivesAReinstall(t *testing.T) {
 	host, ok := newHost(t), succeeds(t)
-	ok(host.InstallHooks(user, hookcmd.Defaults()))
-	ok(host.InstallReview(user, 45*time.Second))
+	ok(host.installHooks(user, hookcmd.Defaults()))
+	ok(host.setReview(user, 45*time.Second))
 	host.Executable = "/new/ov"
-	path := ok(host.InstallHooks(user, secretsOnly)).Path
+	path := ok(host.installHooks(user, secretsOnly)).Path
 	guard := strings.Replace(ourGroup, executable, host.Executable, 1)
 	wantJSON(t, path, `{"hooks":{"PreToolUse":[`+guard+`],"PermissionRequest":[{"matcher":"*","hooks":[
 		{"type":"command","command":"/new/ov hook claude-code permission-request --block-at high --guards secrets","timeout":45}]}]}}`)
-	if got := host.ReviewSources(); !slices.Equal(got, []Source{{User, path}}) {
+	if got := host.claude().ReviewSources(host.Place); !slices.Equal(got, []installer.Source{{Scope: user, Path: path}}) {
 		t.Errorf("review is in %v", got)
 	}
 
-	ok(host.UninstallReview(user))
+	ok(host.setReview(user, 0))
 	wantJSON(t, path, before(guard))
-	ok(host.InstallReview(user, time.Minute))
-	ok(host.UninstallHooks(user))
+	ok(host.setReview(user, time.Minute))
+	ok(host.uninstallHooks(user))
 	wantJSON(t, path, `{}`)
 }
 
 func TestConcurrentChangesAllLand(t *testing.T) {
 	host := newHost(t)
-	path := write(t, host.settingsFile(User), before(theirOnly))
+	path := write(t, host.settingsFile(installer.User), before(theirOnly))
 	var changes sync.WaitGroup
 	for i := range 16 {
 		changes.Go(func() {
 			var err error
 			if i == 7 {
-				_, err = host.InstallReview(user, time.Minute)
+				_, err = host.setReview(user, time.Minute)
 			} else {
-				_, err = host.InstallHooks(user, hookcmd.Options{BlockAt: secretsOnly.BlockAt, Guards: hookcmd.AllGuards - hookcmd.Guards(i)})
+				_, err = host.installHooks(user, hookcmd.Options{BlockAt: secretsOnly.BlockAt, Guards: hookcmd.AllGuards - hookcmd.Guards(i)})
 			}
 			if err != nil {
 				t.Error(err)
@@ -204,16 +210,16 @@ func TestConcurrentChangesAllLand(t *testing.T) {
 		})
 	}
 	changes.Wait()
-	if settings := readSettings(Source{User, path}); len(settings.Hooks) != 5 || settings.CheckEntries() != nil {
+	if found := loadFile(settings.At(user, path)).Hooks; len(found) != 5 || table.Check(found) != nil {
 		t.Errorf("got %s", read(t, path))
 	}
-	succeeds(t)(host.UninstallHooks(user))
+	succeeds(t)(host.uninstallHooks(user))
 	wantJSON(t, path, before(theirOnly))
 }
 
 // foreign lists everything in settings that is not ov's.
 func foreign(settings *jsonedit.Value) (values []string) {
-	hooks, _ := findHooks(settings)
+	found, _ := table.Find(settings)
 	for _, member := range settings.Members() {
 		if member.Key != "hooks" {
 			values = append(values, member.Key, string(member.Value.Compact()))
@@ -222,7 +228,7 @@ func foreign(settings *jsonedit.Value) (values []string) {
 	for _, groups := range settings.Get("hooks").Members() {
 		for _, group := range groups.Value.Items() {
 			for _, handler := range group.Get("hooks").Items() {
-				if !slices.ContainsFunc(hooks, func(hook Hook) bool { return hook.handler == handler }) {
+				if !slices.ContainsFunc(found, func(hook hooks.Hook) bool { return hook.Handler == handler }) {
 					values = append(values, groups.Key, group.Get("matcher").Text(), string(handler.Compact()))
 				}
 			}
@@ -237,24 +243,24 @@ func FuzzReplaceHooks(f *testing.F) {
 	f.Fuzz(func(t *testing.T, start, dir string, guards uint8) {
 		options := hookcmd.Options{BlockAt: secretsOnly.BlockAt, Guards: hookcmd.Guards(guards) & hookcmd.AllGuards}
 		doc, err := jsonedit.Parse([]byte(start))
-		if err != nil || doc.CheckUniqueKeys() != nil || checkHooks(doc) != nil || options.Guards == 0 {
+		if err != nil || doc.CheckUniqueKeys() != nil || table.CheckShape(doc) != nil || options.Guards == 0 {
 			return
 		}
 		want := foreign(doc.Root)
-		set := func(entries []Entry) []byte {
-			old, _ := findHooks(doc.Root)
-			replaceHooks(doc.Root, old, entries)
+		set := func(entries []hooks.Entry) []byte {
+			old, _ := table.Find(doc.Root)
+			table.Replace(doc.Root, old, entries)
 			doc, err = jsonedit.Parse(doc.Bytes())
 			must(t, err)
-			must(t, checkHooks(doc))
-			hooks, _ := findHooks(doc.Root)
-			must(t, Settings{Hooks: hooks}.CheckEntries())
-			if got := foreign(doc.Root); len(hooks) != len(entries) || !slices.Equal(got, want) {
+			must(t, table.CheckShape(doc))
+			found, _ := table.Find(doc.Root)
+			must(t, table.Check(found))
+			if got := foreign(doc.Root); len(found) != len(entries) || !slices.Equal(got, want) {
 				t.Fatalf("wanted %d hooks and %q in %s", len(entries), want, doc.Bytes())
 			}
 			return doc.Bytes()
 		}
-		entries := Entries(strings.ToValidUTF8(dir, "")+"/ov", options)
+		entries := table.Entries(strings.ToValidUTF8(dir, "")+"/ov", options)
 		if first, second := set(entries), set(entries); !bytes.Equal(first, second) {
 			t.Fatalf("a second install made\n%s\nof\n%s", second, first)
 		}

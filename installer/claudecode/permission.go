@@ -2,44 +2,50 @@ package claudecode
 
 import (
 	"errors"
-	"path/filepath"
+	"strings"
 
+	"github.com/ov-guard/ov/installer"
 	"github.com/ov-guard/ov/installer/internal/jsonedit"
+	"github.com/ov-guard/ov/installer/internal/settings"
+	"github.com/ov-guard/ov/shared/dirs"
+	"github.com/ov-guard/ov/shared/event"
 )
 
-// Rule is one of Claude Code's permission rules.
-type Rule struct {
-	Source
-	// Text is the rule as written, such as "Bash(git push *)".
-	Text string
-}
-
-// Base returns the folder at which a path in the rule starts if it has one leading slash.
-func (r Rule) Base() string {
-	if r.Scope == Project || r.Scope == Local {
-		return filepath.Dir(filepath.Dir(r.Path))
-	}
-	return filepath.Dir(r.Path)
-}
-
-// AskRules lists the rules under permissions.ask in every scope. The error
-// names each file that could not be read, whose rules are therefore unknown.
-func (p Place) AskRules() ([]Rule, error) {
+// AskRules implements installer.AskRuleLister, for permissions.ask. It also looks in the
+// default folder, which a project's settings could hide by setting a variable for hooks,
+// and in the main checkout, whose local settings a linked worktree shares.
+func (i Installer) AskRules(at event.Place) ([]installer.Rule, error) {
 	var (
-		rules []Rule
+		rules []installer.Rule
 		errs  []error
 	)
-	for _, source := range p.settingsSources() {
-		doc, err := load(source.Path)
+	here := i.at(at)
+	other := here.in(dirs.ProjectKey(at.Project))
+	other.configDir = ""
+	for _, file := range settings.Distinct(append(here.settingsFiles(), other.settingsFiles()...)) {
+		doc, err := file.Load()
 		if err != nil {
 			errs = append(errs, err)
 			continue
 		}
 		ask := doc.Root.Get("permissions", "ask")
-		errs = append(errs, fileError(source.Path, checkStrings(doc, ask, `"ask"`)))
+		errs = append(errs, file.Wrap(doc.ExpectStrings(ask, `"ask"`)))
 		for _, text := range jsonedit.As[[]string](ask) {
-			rules = append(rules, Rule{source, text})
+			rules = append(rules, installer.Rule{Source: file.Source, Text: text})
 		}
 	}
 	return rules, errors.Join(errs...)
+}
+
+// coversVaultRun reports whether an allow rule lets the agent use vault_run unasked.
+func coversVaultRun(rule string) bool {
+	prefix, wild := strings.CutSuffix(rule, "*")
+	for _, server := range []string{"mcp__ov", "mcp__plugin_ov_ov"} {
+		tool := server + "__vault_run"
+		byPrefix := wild && strings.HasPrefix(prefix, server) && strings.HasPrefix(tool, prefix)
+		if rule == server || rule == tool || byPrefix {
+			return true
+		}
+	}
+	return false
 }

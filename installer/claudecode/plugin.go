@@ -2,11 +2,12 @@ package claudecode
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/installer"
 	"github.com/ov-guard/ov/installer/internal/jsonedit"
+	"github.com/ov-guard/ov/installer/internal/settings"
 )
 
 // plugin is a plugin that is installed and enabled.
@@ -17,14 +18,14 @@ type plugin struct {
 }
 
 // enabledPlugins lists the plugins that the settings turn on. One that is loaded with --plugin-dir is in no file.
-func (p Place) enabledPlugins() ([]plugin, error) {
-	installed, err := load(filepath.Join(p.userDir(), "plugins", "installed_plugins.json"))
+func (p place) enabledPlugins() ([]plugin, error) {
+	installed, err := settings.At(installer.User, p.userDir(), "plugins", "installed_plugins.json").Load()
 	if err != nil || installed.Root.Len() == 0 {
 		return nil, err
 	}
 	enabled := make(map[string]bool)
-	for _, source := range p.settingsSources() {
-		if doc, err := load(source.Path); err == nil && checkLoadable(doc) == nil {
+	for _, file := range p.settingsFiles() {
+		if doc, err := file.Load(); err == nil && checkLoadable(doc) == nil {
 			for _, member := range doc.Root.Get("enabledPlugins").Members() {
 				enabled[member.Key] = jsonedit.As[bool](member.Value)
 			}
@@ -35,7 +36,7 @@ func (p Place) enabledPlugins() ([]plugin, error) {
 		// Each scope that installed the plugin has a record, and maybe a version of its own.
 		var dir string
 		for _, record := range installed.Root.Get("plugins", id).Items() {
-			if project := record.Get("projectPath").Text(); project == p.Dir || dir == "" {
+			if project := record.Get("projectPath").Text(); project == p.dir || dir == "" {
 				dir = record.Get("installPath").Text()
 			}
 		}

@@ -3,7 +3,11 @@ package claudecode
 import (
 	"path"
 
+	"github.com/ov-guard/ov/installer"
+	"github.com/ov-guard/ov/installer/internal/hooks"
 	"github.com/ov-guard/ov/installer/internal/jsonedit"
+	"github.com/ov-guard/ov/installer/internal/servers"
+	"github.com/ov-guard/ov/installer/internal/settings"
 	"github.com/ov-guard/ov/installer/version"
 	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/event"
@@ -11,12 +15,10 @@ import (
 	"github.com/ov-guard/ov/shared/shellword"
 )
 
-//go:generate go run ../internal/genplugin ../..
+//go:generate go run ./internal/genplugin ../..
 
 const (
-	// PluginName is the name of ov's plugin, and of its marketplace.
-	PluginName = "ov"
-	pluginDir  = "installer/plugin"
+	pluginDir = "installer/plugin"
 
 	pluginManifest = ".claude-plugin/plugin.json"
 	pluginHooks    = "hooks/hooks.json"
@@ -28,30 +30,29 @@ const (
 // PluginFiles returns the marketplace and its plugin, by slash-separated path
 // from the repository's root. The plugin holds what a project-scope install would write.
 func PluginFiles() map[string][]byte {
-	type object = map[string]any
 	const description = "Stops credentials being written or shown, stops destructive commands, and gives the agent a vault. Needs the ov program on PATH."
 	author := object{"name": "The ov authors"}
 
 	notice := string(jsonedit.From(object{"systemMessage": missingNotice}).Compact())
-	entries := append(Entries(program, hookcmd.Defaults()), Entry{
+	entries := append(table.Entries(installer.Name, hookcmd.Defaults()), hooks.Entry{
 		Event:   agent.ClaudeCode.Events[event.SessionStart],
-		Command: "command -v " + program + " >/dev/null || " + shellword.Join("echo", notice),
-		Timeout: hookTimeout,
+		Command: "command -v " + installer.Name + " >/dev/null || " + shellword.Join("echo", notice),
+		Timeout: hooks.Timeout,
 	})
 
 	files := make(map[string][]byte)
 	for name, root := range map[string]*jsonedit.Value{
 		".claude-plugin/marketplace.json": jsonedit.From(object{
-			"name":     PluginName,
+			"name":     installer.Name,
 			"owner":    author,
 			"metadata": object{"description": "The plugin of ov, which makes Claude Code safe to leave alone."},
-			"plugins":  []object{{"name": PluginName, "source": "./" + pluginDir, "description": description}},
+			"plugins":  []object{{"name": installer.Name, "source": "./" + pluginDir, "description": description}},
 		}),
 		path.Join(pluginDir, pluginManifest): jsonedit.From(object{
-			"name": PluginName, "version": version.Number, "description": description, "author": author, "license": "MIT",
+			"name": installer.Name, "version": version.Number, "description": description, "author": author, "license": "MIT",
 		}),
-		path.Join(pluginDir, pluginHooks): settingsOf(entries),
-		path.Join(pluginDir, serversFile): putServer(jsonedit.NewObject(), []string{serversKey}, vaultLaunch(program)),
+		path.Join(pluginDir, pluginHooks): table.Settings(entries),
+		path.Join(pluginDir, serversFile): servers.In(settings.File{}).Put(jsonedit.NewObject(), vaultLaunch(installer.Name)),
 	} {
 		files[name] = (&jsonedit.Document{Root: root}).Bytes()
 	}

@@ -68,75 +68,7 @@ func checkLoadable(doc *jsonedit.Document) error {
 	}
 	// A malformed entry of any other event is merely skipped.
 	return cmp.Or(
-		checkEvent(doc, doc.Root.Get("hooks", agent.ClaudeCode.Events[event.BeforeTool])),
-		checkEvent(doc, doc.Root.Get("hooks", agent.ClaudeCode.Events[event.Permission])),
+		table.CheckEvent(doc, doc.Root.Get("hooks", agent.ClaudeCode.Events[event.BeforeTool])),
+		table.CheckEvent(doc, doc.Root.Get("hooks", agent.ClaudeCode.Events[event.Permission])),
 	)
-}
-
-// checkHooks returns an error for the first thing under "hooks" that has not the shape that Claude Code wants.
-func checkHooks(doc *jsonedit.Document) error {
-	hooks := doc.Root.Get("hooks")
-	err := doc.Expect(hooks, `"hooks"`, jsonedit.Object)
-	for _, groups := range hooks.Members() {
-		err = cmp.Or(err, checkEvent(doc, groups.Value))
-	}
-	return err
-}
-
-func checkEvent(doc *jsonedit.Document, groups *jsonedit.Value) error {
-	if err := doc.Expect(groups, `an event under "hooks"`, jsonedit.Array); err != nil {
-		return err
-	}
-	for _, group := range groups.Items() {
-		handlers := group.Get("hooks")
-		if err := cmp.Or(
-			doc.Expect(group, "an event's entry", jsonedit.Object),
-			doc.Expect(group.Get("matcher"), `"matcher"`, jsonedit.String),
-			doc.Expect(handlers, `an entry's "hooks"`, jsonedit.Array),
-		); err != nil {
-			return err
-		}
-		if handlers == nil {
-			return doc.Errorf(group, `this entry has no "hooks" array, in which its command belongs`)
-		}
-		for _, handler := range handlers.Items() {
-			if err := checkHandler(doc, handler); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func checkHandler(doc *jsonedit.Document, handler *jsonedit.Value) error {
-	err := cmp.Or(
-		doc.Expect(handler, "a hook", jsonedit.Object),
-		doc.Expect(handler.Get("type"), `"type"`, jsonedit.String),
-		doc.Expect(handler.Get("command"), `"command"`, jsonedit.String),
-		doc.Expect(handler.Get("timeout"), `"timeout"`, jsonedit.Number),
-		doc.Expect(handler.Get("if"), `"if"`, jsonedit.String),
-		doc.Expect(handler.Get("async"), `"async"`, jsonedit.Bool),
-		checkStrings(doc, handler.Get("args"), `"args"`),
-	)
-	switch kind := handler.Get("type"); {
-	case err != nil:
-		return err
-	case kind == nil:
-		return doc.Errorf(handler, `this hook has no "type"`)
-	case kind.Text() == "command" && handler.Get("command") == nil:
-		return doc.Errorf(handler, `this hook has no "command"`)
-	case handler.Get("timeout") != nil && jsonedit.As[float64](handler.Get("timeout")) <= 0:
-		return doc.Errorf(handler.Get("timeout"), `"timeout" must be above zero`)
-	}
-	return nil
-}
-
-// checkStrings returns an error if list is present and not an array of strings.
-func checkStrings(doc *jsonedit.Document, list *jsonedit.Value, name string) error {
-	for _, item := range list.Items() {
-		if err := doc.Expect(item, "an item of "+name, jsonedit.String); err != nil {
-			return err
-		}
-	}
-	return doc.Expect(list, name, jsonedit.Array)
 }

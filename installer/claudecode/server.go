@@ -2,194 +2,108 @@ package claudecode
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"path/filepath"
 	"slices"
-	"strconv"
 
+	"github.com/ov-guard/ov/installer"
 	"github.com/ov-guard/ov/installer/internal/jsonedit"
+	"github.com/ov-guard/ov/installer/internal/servers"
+	"github.com/ov-guard/ov/installer/internal/settings"
+	"github.com/ov-guard/ov/shared/agent"
+	"github.com/ov-guard/ov/shared/dirs"
+	"github.com/ov-guard/ov/shared/event"
 )
 
-// ServerName is the name under which the vault's MCP server is registered.
-const ServerName = "ov"
+const serversFile = ".mcp.json"
 
-const (
-	serversKey  = "mcpServers"
-	serversFile = ".mcp.json"
-)
-
-// Server is a configured MCP server.
-type Server struct {
-	Source
-	// Name is the server's key in its file.
-	Name string
-	// Plugin is the name of the plugin that brings it, if one does.
-	Plugin string
-	// Definition is the server's JSON object as written, with nothing expanded. It may hold credentials.
-	Definition []byte
+func vaultLaunch(program string) any {
+	return servers.Launch{Type: "stdio", Command: program, Args: installer.VaultArgs()}
 }
 
-// VaultCommand returns the program that the server runs if it is the vault's, and else "".
-func (s Server) VaultCommand() string {
-	var started launch
-	if json.Unmarshal(s.Definition, &started) != nil || !started.isVault() {
-		return ""
+// serversOf returns the place of a scope's servers.
+func (p place) serversOf(scope installer.Scope) servers.Table {
+	switch scope {
+	case installer.Project:
+		return servers.In(settings.At(scope, p.dir, serversFile))
+	case installer.Local:
+		keys := []string{"projects", dirs.ProjectKey(p.projectRoot()), servers.Key}
+		return servers.Table{File: p.stateFile(), Keys: keys}
+	default:
+		return servers.In(p.stateFile())
 	}
-	return started.Command
 }
 
-// Servers lists the MCP servers that are configured here, in every scope. The
-// error names each file that could not be read; the others' servers are still returned.
-func (p Place) Servers() ([]Server, error) {
+// projectServers lists the .mcp.json of the directory and of every folder above it.
+func (p place) projectServers() []servers.Table {
+	var tables []servers.Table
+	for dir, below := p.dir, ""; dir != below; dir, below = filepath.Dir(dir), dir {
+		tables = append(tables, p.in(dir).serversOf(installer.Project))
+	}
+	return tables
+}
+
+// ServerFiles implements installer.ServerLister.
+func (i Installer) ServerFiles(at event.Place) []string {
+	p := i.at(at)
+	return append([]string{p.stateFile().Path}, servers.Paths(p.projectServers())...)
+}
+
+// Servers implements installer.ServerLister.
+func (i Installer) Servers(at event.Place) ([]installer.Server, error) {
+	p := i.at(at)
+	own, errOwn := p.stateServers()
+	managed := servers.In(settings.At(installer.Managed, p.managedDir, "managed-mcp.json"))
+	shared, errShared := servers.List(agent.ClaudeCode.ID, append(p.projectServers(), managed))
+	plugins, errPlugins := p.enabledPlugins()
+	all, errs := append(own, shared...), []error{errOwn, errShared, errPlugins}
+	for _, plugin := range plugins {
+		brought, err := plugin.servers()
+		all, errs = append(all, brought...), append(errs, err)
+	}
+	return all, errors.Join(errs...)
+}
+
+// stateServers reads the state file once: it grows with every project, and hooks wait for this.
+func (p place) stateServers() ([]installer.Server, error) {
+	user, local := p.serversOf(installer.User), p.serversOf(installer.Local)
+	doc, err := user.Load(user.Keys, local.Keys)
+	if err != nil {
+		return nil, err
+	}
+	local.Scope = installer.Local
+	return append(user.Servers(agent.ClaudeCode.ID, doc.Root), local.Servers(agent.ClaudeCode.ID, doc.Root)...), nil
+}
+
+// servers lists those that the plugin brings. Its manifest may hold definitions, or name one or more files of them.
+func (p plugin) servers() ([]installer.Server, error) {
 	var (
-		servers []Server
-		errs    []error
+		all  []installer.Server
+		errs []error
 	)
-	read := func(path string, only ...[]string) *jsonedit.Value {
-		doc, err := load(path, only...)
+	read := func(name string) (servers.Table, *jsonedit.Value) {
+		table := servers.Table{File: settings.At(installer.Plugin, p.dir, name)}
+		doc, err := table.Load()
 		if err != nil {
 			errs = append(errs, err)
-			return nil
+			return table, nil
 		}
-		return doc.Root
+		return table, doc.Root
 	}
-	add := func(source Source, plugin string, definitions *jsonedit.Value) {
-		for _, member := range definitions.Members() {
-			servers = append(servers, Server{source, member.Key, plugin, member.Value.Compact()})
-		}
-	}
-	// The state file grows with every project, and hooks wait for this.
-	statePath, userKeys := p.serversAt(User)
-	_, localKeys := p.serversAt(Local)
-	state := read(statePath, userKeys, localKeys)
-	add(Source{User, statePath}, "", state.Get(userKeys...))
-	add(Source{Local, statePath}, "", state.Get(localKeys...))
-	for _, path := range p.ServerFiles()[1:] {
-		add(Source{Project, path}, "", read(path).Get(serversKey))
-	}
-	managed := filepath.Join(p.ManagedDir, "managed-mcp.json")
-	add(Source{Managed, managed}, "", read(managed).Get(serversKey))
-	plugins, err := p.enabledPlugins()
-	errs = append(errs, err)
-	for _, plugin := range plugins {
-		// A manifest may hold definitions, or name one or more files of them.
-		manifest := filepath.Join(plugin.dir, pluginManifest)
-		listed := read(manifest).Get(serversKey)
-		files := []string{serversFile}
-		for _, item := range append(listed.Items(), listed) {
-			add(Source{Plugin, manifest}, plugin.name, item)
-			if name := filepath.Clean(item.Text()); filepath.Ext(name) == ".json" && !slices.Contains(files, name) {
-				files = append(files, name)
-			}
-		}
-		for _, name := range files {
-			path := filepath.Join(plugin.dir, name)
-			file := read(path)
-			add(Source{Plugin, path}, plugin.name, cmp.Or(file.Get(serversKey), file))
+	manifest, content := read(pluginManifest)
+	listed, files := content.Get(servers.Key), []string{serversFile}
+	for _, item := range append(listed.Items(), listed) {
+		all = append(all, manifest.Servers(agent.ClaudeCode.ID, item)...)
+		if name := filepath.Clean(item.Text()); filepath.Ext(name) == ".json" && !slices.Contains(files, name) {
+			files = append(files, name)
 		}
 	}
-	return servers, errors.Join(errs...)
-}
-
-// ServerFiles lists the files in which a user defines servers. Claude Code reads the .mcp.json of every folder above it too.
-func (p Place) ServerFiles() []string {
-	files := []string{p.stateFile()}
-	for dir, below := p.Dir, ""; dir != below; dir, below = filepath.Dir(dir), dir {
-		files = append(files, filepath.Join(dir, serversFile))
+	for _, name := range files {
+		file, content := read(name)
+		all = append(all, file.Servers(agent.ClaudeCode.ID, cmp.Or(content.Get(servers.Key), content))...)
 	}
-	return files
-}
-
-// serversAt returns the file that holds a scope's servers, and the keys that lead to them.
-func (p Place) serversAt(scope Scope) (path string, keys []string) {
-	switch scope {
-	case Project:
-		return filepath.Join(p.Dir, serversFile), []string{serversKey}
-	case Local:
-		return p.stateFile(), []string{"projects", p.projectKey(), serversKey}
-	default:
-		return p.stateFile(), []string{serversKey}
+	for i := range all {
+		all[i].Plugin = p.name
 	}
-}
-
-// launch is the part of a server's definition that says how it is started.
-type launch struct {
-	Type    string   `json:"type"`
-	Command string   `json:"command"`
-	Args    []string `json:"args"`
-}
-
-func vaultLaunch(path string) launch { return launch{"stdio", path, []string{"mcp", "serve"}} }
-
-func (l launch) isVault() bool {
-	return filepath.Base(l.Command) == program && slices.Equal(l.Args, vaultLaunch("").Args)
-}
-
-// InstallServer registers the vault's MCP server. It approves nothing: Claude Code asks before each of its tools.
-func (h Host) InstallServer(request Request) (Change, error) {
-	if err := h.admit(request); err != nil {
-		return Change{}, err
-	}
-	command, warnings, err := h.command(request.Scope)
-	if err != nil {
-		return Change{}, err
-	}
-	path, keys := h.serversAt(request.Scope)
-	change, err := h.apply(request, path, func(doc *jsonedit.Document) (*jsonedit.Value, error) {
-		old, err := findServer(doc, keys)
-		if err != nil {
-			return nil, err
-		}
-		if old != nil && !jsonedit.As[launch](old).isVault() {
-			return nil, doc.Errorf(old, "another MCP server is named %q; rename or remove it", ServerName)
-		}
-		putServer(doc.Root, keys, vaultLaunch(command))
-		return putServer(jsonedit.NewObject(), keys, vaultLaunch(command)), nil
-	})
-	change.Warnings = warnings
-	return change, err
-}
-
-// UninstallServer removes the vault's MCP server, and no other of the same name.
-func (h Host) UninstallServer(request Request) (Change, error) {
-	if err := h.admit(request); err != nil {
-		return Change{}, err
-	}
-	path, keys := h.serversAt(request.Scope)
-	change, err := h.apply(request, path, func(doc *jsonedit.Document) (*jsonedit.Value, error) {
-		old, err := findServer(doc, keys)
-		started := jsonedit.As[launch](old)
-		if err != nil || !started.isVault() {
-			return jsonedit.NewObject(), err
-		}
-		doc.Root.Prune(old)
-		return putServer(jsonedit.NewObject(), keys, started), nil
-	})
-	change.Removal = true
-	return change, err
-}
-
-// findServer returns the definition that has ov's name, if there is one.
-func findServer(doc *jsonedit.Document, keys []string) (*jsonedit.Value, error) {
-	value := doc.Root
-	for _, key := range keys {
-		value = value.Get(key)
-		if err := doc.Expect(value, strconv.Quote(key), jsonedit.Object); err != nil {
-			return nil, err
-		}
-	}
-	return value.Get(ServerName), nil
-}
-
-// putServer writes the server into root, keeping what else its definition holds, such as "env".
-func putServer(root *jsonedit.Value, keys []string, started launch) *jsonedit.Value {
-	definition := root
-	for _, key := range slices.Concat(keys, []string{ServerName}) {
-		definition = definition.Ensure(key, jsonedit.Object)
-	}
-	for _, member := range jsonedit.From(started).Members() {
-		definition.Set(member.Key, member.Value)
-	}
-	return root
+	return all, errors.Join(errs...)
 }

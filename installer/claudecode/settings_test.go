@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/ov-guard/ov/installer"
+	"github.com/ov-guard/ov/installer/internal/settings"
 )
 
 func TestAskRulesComeFromEveryLoadedFile(t *testing.T) {
@@ -14,27 +17,26 @@ func TestAskRulesComeFromEveryLoadedFile(t *testing.T) {
 	ask := func(path, rule string) {
 		write(t, path, `{"permissions":{"ask":["`+rule+`"],"allow":["no"]}}`)
 	}
-	root := host.Dir
-	ask(host.settingsFile(User), "user")
-	ask(host.settingsFile(Project), "not loaded below the root")
-	ask(host.settingsFile(Local), "root's local")
-	host.Dir = filepath.Join(root, "below")
-	ask(host.settingsFile(Project), "project")
-	ask(filepath.Join(host.ManagedDir, "managed-settings.json"), "managed")
-	ask(filepath.Join(host.ManagedDir, "managed-settings.d", "10.json"), "drop-in")
+	ask(host.settingsFile(installer.User), "user")
+	ask(host.settingsFile(installer.Project), "the root's")
+	ask(host.settingsFile(installer.Local), "root's local")
+	host = host.below()
+	ask(host.settingsFile(installer.Project), "project")
+	ask(filepath.Join(host.place().managedDir, "managed-settings.json"), "managed")
+	ask(filepath.Join(host.place().managedDir, "managed-settings.d", "10.json"), "drop-in")
 
-	rules, err := host.AskRules()
+	rules, err := host.claude().AskRules(host.Place)
 	must(t, err)
 	var got []string
 	for _, rule := range rules {
 		got = append(got, rule.Text)
 	}
-	if !slices.Equal(got, []string{"user", "project", "root's local", "managed", "drop-in"}) || rules[2].Base() != root {
+	if !slices.Equal(got, []string{"user", "project", "root's local", "managed", "drop-in", "the root's"}) {
 		t.Errorf("got %+v", rules)
 	}
 
-	write(t, host.settingsFile(Local), `{"permissions":{"ask":"Bash"}}`)
-	_, err = host.AskRules()
+	write(t, host.settingsFile(installer.Local), `{"permissions":{"ask":"Bash"}}`)
+	_, err = host.claude().AskRules(host.Place)
 	wantError(t, err, "settings.local.json: line 1")
 }
 
@@ -49,8 +51,8 @@ func TestCheckEntries(t *testing.T) {
 		"PostToolUse hook is missing": {`NotebookEdit","hooks":[` + ours, `","matcher":"","hooks":[` + strings.Replace(ours, "secrets", "redact", 1)},
 		"has the matcher":             {"|Edit", ""},
 	} {
-		path := write(t, newHost(t).settingsFile(User), strings.Replace(before(ourGroup), c.old, c.replacement, 1))
-		wantError(t, readSettings(Source{User, path}).CheckEntries(), want)
+		path := write(t, newHost(t).settingsFile(installer.User), strings.Replace(before(ourGroup), c.old, c.replacement, 1))
+		wantError(t, table.Check(loadFile(settings.At(user, path)).Hooks), want)
 	}
 }
 
@@ -83,15 +85,42 @@ func TestPluginIsFresh(t *testing.T) {
 func TestPluginCountsWhileItIsEnabled(t *testing.T) {
 	host := newHost(t)
 	write(t, filepath.Join(installPlugin(t, host, "ov@ov"), pluginHooks), string(PluginFiles()[pluginDir+"/"+pluginHooks]))
-	if s := host.Settings()[0]; s.PluginID != "ov@ov" || !s.Guarding() || s.Wrapped || s.CheckEntries() != nil {
+	if s := host.place().load()[0]; s.pluginID != "ov@ov" || !s.guarding() || s.Wrapped || table.Check(s.Hooks) != nil {
 		t.Errorf("got %+v", s)
 	}
-	if warnings := succeeds(t)(host.InstallHooks(user, secretsOnly)).Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], "run twice") {
+	if warnings := succeeds(t)(host.installHooks(user, secretsOnly)).Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], "run twice") {
 		t.Errorf("installing beside the plugin warned %q", warnings)
 	}
-	succeeds(t)(host.UninstallHooks(user))
-	write(t, host.settingsFile(Local), `{"enabledPlugins":{"ov@ov":false}}`)
-	if slices.ContainsFunc(host.Settings(), Settings.Guarding) {
+	succeeds(t)(host.uninstallHooks(user))
+	write(t, host.settingsFile(installer.Local), `{"enabledPlugins":{"ov@ov":false}}`)
+	if slices.ContainsFunc(host.place().load(), loaded.guarding) {
 		t.Error("a disabled plugin counts")
+	}
+}
+
+func TestSwitchesAndManagedSettings(t *testing.T) {
+	with := func(key string) string { return `{"` + key + `":true,` + before(ourGroup)[1:] }
+	plain, off, only := before(ourGroup), with("disableAllHooks"), with("allowManagedHooksOnly")
+	for name, c := range map[string]struct{ user, managed, live, failure string }{
+		"nothing is off":            {plain, plain, "user managed", ""},
+		"the user cannot stop them": {off, plain, "managed", ""},
+		"only theirs, with ov":      {plain, only, "managed", ""},
+		"only theirs, without ov":   {plain, `{"allowManagedHooksOnly":true}`, "", "allowManagedHooksOnly"},
+		"all off":                   {plain, off, "", "disableAllHooks"},
+	} {
+		host := newHost(t)
+		write(t, host.settingsFile(user), c.user)
+		write(t, filepath.Join(host.place().managedDir, "managed-settings.json"), c.managed)
+		in := host.claude().Inspect(t.Context(), host.Host)
+		var live []string
+		for _, hooks := range in.Live {
+			live = append(live, string(hooks.Scope))
+		}
+		reported := slices.ContainsFunc(in.Checks, func(check installer.Check) bool {
+			return check.Status == installer.Fail && strings.Contains(check.Detail, c.failure)
+		})
+		if strings.Join(live, " ") != c.live || reported != (c.failure != "") {
+			t.Errorf("%s: live %v, checks %v", name, live, in.Checks)
+		}
 	}
 }

@@ -84,6 +84,16 @@ func (d *Document) Expect(value *Value, name string, kind Kind) error {
 	return d.Errorf(value, "%s must be %s, not %s", name, kind, value.kind)
 }
 
+// ExpectStrings returns an error if list is present and not an array of strings.
+func (d *Document) ExpectStrings(list *Value, name string) error {
+	for _, item := range list.Items() {
+		if err := d.Expect(item, "an item of "+name, String); err != nil {
+			return err
+		}
+	}
+	return d.Expect(list, name, Array)
+}
+
 // CheckUniqueKeys returns an error for the first key that an object has twice.
 func (d *Document) CheckUniqueKeys() error {
 	if key := d.Root.repeatedKey(); key != nil {

@@ -41,8 +41,9 @@ func Read(path string) ([]byte, error) {
 
 // File replaces the content of the file at path, or of the file that it links
 // to, with what edit makes of it. If edit returns nil or an error, nothing is
-// written or created. It is called again whenever the file has changed
-// meanwhile. An old file keeps its mode and owner, and a new one gets newMode.
+// written or created. If it returns empty content, the file is removed, unless it is a link.
+// It is called again whenever the file has changed meanwhile.
+// An old file keeps its mode and owner, and a new one gets newMode.
 func File(path string, newMode fs.FileMode, edit func(old []byte) ([]byte, error)) error {
 	locked := false
 	for range maxAttempts {
@@ -66,17 +67,27 @@ func File(path string, newMode fs.FileMode, edit func(old []byte) ([]byte, error
 			defer lock(filepath.Dir(target))()
 			locked = true
 		}
-		err = replace(target, content, newMode, func() error {
+		lastCheck := func() error {
 			if now, err := Read(path); err != nil || bytes.Equal(now, old) {
 				return err
 			}
 			return errChanged
-		})
+		}
+		if len(content) > 0 || isLink(path) {
+			err = replace(target, content, newMode, lastCheck)
+		} else if err = lastCheck(); err == nil {
+			err = os.Remove(path)
+		}
 		if !errors.Is(err, errChanged) {
 			return err
 		}
 	}
 	return errChanged
+}
+
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
 }
 
 // LockByFolder takes a lock in the way of Node.js programs: whoever makes the
@@ -88,7 +99,9 @@ func LockByFolder(path string) (unlock func()) {
 		if err == nil {
 			return func() { _ = os.Remove(path) }
 		}
-		if held, statErr := os.Stat(path); !errors.Is(err, fs.ErrExist) || statErr == nil && time.Since(held.ModTime()) > staleAfter {
+		held, statErr := os.Stat(path)
+		stale := statErr == nil && time.Since(held.ModTime()) > staleAfter
+		if stale || !errors.Is(err, fs.ErrExist) {
 			break
 		}
 	}
@@ -116,4 +129,11 @@ func followLinks(path string, linksLeft int) (string, error) {
 		target = filepath.Join(dir, target)
 	}
 	return followLinks(target, linksLeft-1)
+}
+
+// SameFile reports whether two paths lead to one file that exists.
+func SameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

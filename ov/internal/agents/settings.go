@@ -1,36 +1,73 @@
 package agents
 
 import (
+	"errors"
+	"slices"
+
+	"github.com/ov-guard/ov/installer"
 	"github.com/ov-guard/ov/installer/claudecode"
-	"github.com/ov-guard/ov/shared/dirs"
+	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/event"
 )
 
-type (
-	// Server is a configured MCP server.
-	Server = claudecode.Server
-	// Rule is one of the user's own permission rules.
-	Rule = claudecode.Rule
-)
+// Installer returns the installer of an agent, or nil if it has none.
+func Installer(id event.Agent) installer.Installer {
+	switch id {
+	case agent.ClaudeCode.ID:
+		return claudecode.Installer{}
+	default:
+		return nil
+	}
+}
 
-// Servers lists the MCP servers that an agent started at a place would run.
+// Installable lists the agents that have an installer.
+func Installable() []*agent.Profile {
+	return slices.DeleteFunc(slices.Clone(agent.All()), func(p *agent.Profile) bool { return Installer(p.ID) == nil })
+}
+
+// Reviewed returns the one agent whose permission prompts a model can answer.
+func Reviewed() (*agent.Profile, installer.ReviewInstaller) {
+	return &agent.ClaudeCode, claudecode.Installer{}
+}
+
+// serverListers returns an agent's lister, or with no id every agent's.
+func serverListers(id event.Agent) []installer.ServerLister {
+	var listers []installer.ServerLister
+	for _, profile := range agent.All() {
+		if lister, ok := Installer(profile.ID).(installer.ServerLister); ok && (id == "" || id == profile.ID) {
+			listers = append(listers, lister)
+		}
+	}
+	return listers
+}
+
+// Servers lists the MCP servers that an agent started at a place would run, or with no id those of every agent.
 // The error names each file that could not be read; the others' servers are still returned.
-func Servers(at event.Place) ([]Server, error) { return claudecode.At(at.Home, at.Launch).Servers() }
+func Servers(id event.Agent, at event.Place) ([]installer.Server, error) {
+	var (
+		all  []installer.Server
+		errs []error
+	)
+	for _, lister := range serverListers(id) {
+		servers, err := lister.Servers(at)
+		all, errs = append(all, servers...), append(errs, err)
+	}
+	return all, errors.Join(errs...)
+}
 
 // ServerFiles lists, without opening any, the files in which a user defines those servers.
-func ServerFiles(at event.Place) []string { return claudecode.At(at.Home, at.Launch).ServerFiles() }
-
-// AskRules lists the user's rules that make the agent prompt. It also looks in the default
-// folder, which a project's settings could hide by setting a variable for hooks,
-// and in the main checkout, whose local settings a linked worktree shares.
-func AskRules(at event.Place) ([]Rule, error) {
-	place := claudecode.At(at.Home, at.Launch)
-	rules, err := place.AskRules()
-	other := place
-	other.ConfigDir, other.Dir = "", dirs.ProjectKey(at.Project)
-	if err != nil || other == place {
-		return rules, err
+func ServerFiles(id event.Agent, at event.Place) []string {
+	var files []string
+	for _, lister := range serverListers(id) {
+		files = append(files, lister.ServerFiles(at)...)
 	}
-	more, err := other.AskRules()
-	return append(rules, more...), err
+	return files
+}
+
+// AskRules lists the user's rules that make an agent prompt.
+func AskRules(id event.Agent, at event.Place) ([]installer.Rule, error) {
+	if lister, ok := Installer(id).(installer.AskRuleLister); ok {
+		return lister.AskRules(at)
+	}
+	return nil, nil
 }

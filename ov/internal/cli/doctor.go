@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/ov-guard/ov/ov/internal/doctor"
@@ -9,24 +12,26 @@ import (
 func doctorCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:   "doctor",
-		Short: "Check that Claude Code, started here, is protected",
-		Long: "Check that Claude Code, started here, is protected.\n\n" +
-			"It reads every settings file that the client would load, checks the binary, the client,\n" +
-			"the vault and policy, then sends a canary through the installed hooks. It changes and\n" +
-			"logs nothing. The exit status is 1 if a check fails.",
-		Example: "  ov doctor\n  ov doctor --json",
-		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			host, err := thisHost()
+		Use:   "doctor [AGENT...]",
+		Short: "Check that your agents, started here, are protected",
+		Long: "Check that your agents, started here, are protected.\n\n" +
+			"For each agent on this machine, or each that you name, it reads the settings that the agent\n" +
+			"would load, checks the binary and the client, and sends a canary through the installed hooks.\n" +
+			"It also checks the vault and policy. It changes and logs nothing.\n" +
+			"The exit status is 1 if a check fails.",
+		Example:   "  ov doctor\n  ov doctor codex --json",
+		ValidArgs: agentIDs(),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			host, named, err := hostAndAgents(args)
 			if err != nil {
 				return err
 			}
-			report := doctor.Examine(cmd.Context(), host)
+			report := doctor.Examine(cmd.Context(), host, named)
 			if asJSON {
 				err = printJSON(cmd, report)
 			} else {
-				err = printDiagnosis(cmd, report)
+				say(cmd, "%s\n", diagnosis(report))
+				err = printChecks(cmd, report)
 			}
 			if err == nil && !report.OK {
 				return exitFound
@@ -38,24 +43,48 @@ func doctorCommand() *cobra.Command {
 	return cmd
 }
 
-func printDiagnosis(cmd *cobra.Command, report doctor.Report) error {
-	var rows [][]string
-	for _, check := range report.Checks {
-		rows = append(rows, []string{string(check.Status), check.Name, check.Detail})
-		if check.Mend != "" {
-			rows = append(rows, []string{"", "", "-> " + check.Mend})
+// diagnosis is the doctor's answer in a line.
+func diagnosis(report doctor.Report) string {
+	var protected, exposed []string
+	for _, a := range report.Agents {
+		if a.Protected {
+			protected = append(protected, a.Title)
+		} else {
+			exposed = append(exposed, a.Title)
 		}
 	}
-	if err := printTable(cmd, rows); err != nil {
-		return err
-	}
 	switch {
-	case report.Protected && report.OK:
-		say(cmd, "\nProtected.")
-	case report.Protected:
-		say(cmd, "\nThe hooks work, but a check failed.")
-	default:
-		say(cmd, "\nNot protected.")
+	case protected == nil:
+		return "Not protected."
+	case exposed != nil:
+		return "Not protected in " + strings.Join(exposed, ", ") + ". The hooks work in " + strings.Join(protected, ", ") + "."
+	case !report.OK:
+		return "The hooks work, but a check failed."
+	}
+	return "Protected. The hooks work in " + strings.Join(protected, ", ") + "."
+}
+
+// printChecks prints the findings of each agent under its name, and then those that hold for all.
+func printChecks(cmd *cobra.Command, report doctor.Report) error {
+	for _, section := range append(slices.Clone(report.Agents), doctor.Agent{Title: "Every agent"}) {
+		var rows [][]string
+		for _, check := range report.Checks {
+			if check.Agent != section.ID {
+				continue
+			}
+			rows = append(rows, []string{string(check.Status), check.Name, check.Detail})
+			if check.Mend != "" {
+				rows = append(rows, []string{"", "", "-> " + check.Mend})
+			}
+		}
+		if rows == nil {
+			continue
+		}
+		say(cmd, "%s:", section.Title)
+		if err := printTable(cmd, rows); err != nil {
+			return err
+		}
+		say(cmd, "")
 	}
 	return nil
 }

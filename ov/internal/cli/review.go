@@ -10,13 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	installer "github.com/ov-guard/ov/installer/claudecode"
+	"github.com/ov-guard/ov/installer"
+	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/review"
 	"github.com/ov-guard/ov/ov/internal/review/model"
 	"github.com/ov-guard/ov/shared/event"
 )
-
-const reviewHookName = "the review hook"
 
 func reviewCommand() *cobra.Command {
 	cmd := parent("review", "Let a model answer routine permission prompts")
@@ -28,7 +27,7 @@ func reviewCommand() *cobra.Command {
 
 func reviewEnableCommand() *cobra.Command {
 	var (
-		request installer.Request
+		request setup
 		given   = review.Defaults()
 	)
 	cmd := &cobra.Command{
@@ -63,11 +62,11 @@ func reviewEnableCommand() *cobra.Command {
 		}
 		return nil
 	})
-	requestFlags(cmd, &request)
+	request.addFlags(cmd)
 	return cmd
 }
 
-func enableReview(cmd *cobra.Command, request installer.Request, given review.Settings) error {
+func enableReview(cmd *cobra.Command, request setup, given review.Settings) error {
 	at, err := here()
 	if err != nil {
 		return err
@@ -86,16 +85,17 @@ func enableReview(cmd *cobra.Command, request installer.Request, given review.Se
 	if err != nil {
 		return err
 	}
-	change, err := host.InstallReview(request, settings.HookTimeout())
+	profile, reviewer := agents.Reviewed()
+	change, err := reviewer.PlanReview(host, request.Request, settings.HookTimeout())
 	if err != nil {
 		return err
 	}
-	if request.DryRun {
+	if request.dryRun {
 		warn(cmd, "%s", reviewDisclosure(settings))
-		return reportChange(cmd, reviewHookName, request, change)
+		return request.carryOut(cmd, profile, change)
 	}
 	if err := settings.Save(at.Home); err != nil {
-		return withHint(err, "The hook is installed, but these settings are not saved. Mend that and enable review again.")
+		return withHint(err, "Mend that, and enable review again.")
 	}
 	say(cmd, "Review is %s.\n%s", reviewState(settings), reviewDisclosure(settings))
 	if source, err := reviewKeySource(cmd, settings, at); err != nil {
@@ -106,7 +106,7 @@ func enableReview(cmd *cobra.Command, request installer.Request, given review.Se
 	if settings.Proxy == "" && settings.BaseURL == "" && cmp.Or(os.Getenv("HTTPS_PROXY"), os.Getenv("https_proxy")) != "" {
 		warn(cmd, "review does not read HTTPS_PROXY, which a project could set; give --proxy if you need one")
 	}
-	if err := reportChange(cmd, reviewHookName, request, change); err != nil {
+	if err := request.carryOut(cmd, profile, change); err != nil {
 		return err
 	}
 	say(cmd, "Next: `ov review test 'npm test'` tries the model, and `ov review eval` scores it.")
@@ -170,7 +170,7 @@ func connectReviewer(cmd *cobra.Command, settings review.Settings, at event.Plac
 }
 
 func reviewDisableCommand() *cobra.Command {
-	var request installer.Request
+	request := setup{Request: installer.Request{Remove: true}}
 	cmd := &cobra.Command{
 		Use:     "disable",
 		Short:   "Turn review off everywhere, and remove its hook from a scope",
@@ -182,7 +182,7 @@ func reviewDisableCommand() *cobra.Command {
 				return err
 			}
 			// This goes first, and stops running sessions too. Settings that do not load are off already.
-			if settings, err := review.LoadSettings(at.Home); err == nil && !request.DryRun {
+			if settings, err := review.LoadSettings(at.Home); err == nil && !request.dryRun {
 				settings.Enabled = false
 				if err := settings.Save(at.Home); err != nil {
 					return err
@@ -193,13 +193,14 @@ func reviewDisableCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			change, err := host.UninstallReview(request)
+			profile, reviewer := agents.Reviewed()
+			change, err := reviewer.PlanReview(host, request.Request, 0)
 			if err != nil {
 				return err
 			}
-			return reportChange(cmd, reviewHookName, request, change)
+			return request.carryOut(cmd, profile, change)
 		},
 	}
-	requestFlags(cmd, &request)
+	request.addFlags(cmd)
 	return cmd
 }

@@ -9,7 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	installer "github.com/ov-guard/ov/installer/claudecode"
+	"github.com/ov-guard/ov/installer"
+	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/review"
 	"github.com/ov-guard/ov/shared/event"
 )
@@ -76,7 +77,8 @@ func reviewSettings() (event.Place, review.Settings, error) {
 func inspectReview(cmd *cobra.Command, settings review.Settings, at event.Place) (reviewStatus, error) {
 	s := reviewStatus{Settings: settings, URL: settings.URL(), Problems: []string{}}
 	s.CredentialCommand = "" // It may spell out a key.
-	s.Hooks = append([]installer.Source{}, installer.At(at.Home, at.Dir).ReviewSources()...)
+	_, reviewer := agents.Reviewed()
+	s.Hooks = append([]installer.Source{}, reviewer.ReviewSources(at)...)
 	var err error
 	if settings.Enabled {
 		if s.KeySource, err = reviewKeySource(cmd, settings, at); err != nil {

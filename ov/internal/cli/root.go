@@ -28,8 +28,8 @@ func Main(args []string) int {
 
 // Root builds the command tree.
 func Root() *cobra.Command {
-	root := parent("ov", "Make Claude Code safe to leave alone")
-	root.Example = "  ov hook install claude-code\n  ov doctor\n  ov check 'git push --force'"
+	root := parent("ov", "Make coding agents safe to leave alone")
+	root.Example = "  ov install\n  ov doctor\n  ov check 'git push --force'"
 	root.Version = version()
 	root.PersistentPreRunE = refuseWindows
 	root.SilenceErrors, root.SilenceUsage = true, true
@@ -43,7 +43,8 @@ func Root() *cobra.Command {
 	mcp.AddCommand(mcpInstallCommands()...)
 	mcp.AddCommand(mcpVetCommands()...)
 
-	addGroup(root, "Set up", hookCommand(), doctorCommand(), mcp, policyCommand(), reviewCommand())
+	addGroup(root, "Set up", installCommand(), uninstallCommand(), doctorCommand())
+	addGroup(root, "Adjust", hookCommand(), mcp, policyCommand(), reviewCommand())
 	addGroup(root, "Use secrets", vaultCommand(), runCommand())
 	addGroup(root, "Check", scanCommand(), checkCommand(), rulesCommand(), detectorsCommand())
 	addGroup(root, "After a block", logCommand(), allowCommand())

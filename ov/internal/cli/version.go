@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	installer "github.com/ov-guard/ov/installer/claudecode"
+	"github.com/ov-guard/ov/installer"
 	release "github.com/ov-guard/ov/installer/version"
 )
 

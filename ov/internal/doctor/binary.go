@@ -5,63 +5,69 @@ import (
 	"path/filepath"
 	"strings"
 
-	installer "github.com/ov-guard/ov/installer/claudecode"
+	"github.com/ov-guard/ov/installer"
 	"github.com/ov-guard/ov/installer/version"
 )
 
 // checkHooks checks the program of each of a file's hooks, and fires the canaries through it.
-func (e *exam) checkHooks(s installer.Settings) {
+func (e *exam) checkHooks(hooks installer.Hooks) {
 	usable := make(map[string]string)
-	for _, hook := range s.Hooks {
-		words, err := e.expand(hook.Command)
+	for _, command := range hooks.Commands {
+		words, err := e.expand(command)
 		if err != nil {
-			e.add(Fail, "binary", s.Path+": sh cannot read the "+hook.Event+" command", e.reinstall(s, s.Options()))
+			e.Add(installer.Fail, "binary", hooks.Path+": sh cannot read a hook's command", hooks.Reinstall(hooks.Options))
 			continue
 		}
 		path, checked := usable[words[0]]
 		if !checked {
-			path = e.checkBinary(s, words[0])
+			path = e.checkBinary(hooks, words[0])
 			usable[words[0]] = path
 		}
 		if path != "" {
-			e.fireCanary(s, path, words[1:])
+			e.fireCanary(hooks, path, words[1:])
 		}
 	}
 }
 
 // checkBinary checks the program that a file's hooks name, and returns its path if it can be run.
-func (e *exam) checkBinary(s installer.Settings, name string) string {
-	reinstall := e.reinstall(s, s.Options())
+func (e *exam) checkBinary(hooks installer.Hooks, name string) string {
+	mend := hooks.Reinstall(hooks.Options)
+	report := func(status installer.Status, format string, args ...any) {
+		e.Add(status, "binary", fmt.Sprintf(format, args...), mend)
+	}
 	path, err := e.locate(name)
 	if err != nil {
-		e.add(Fail, "binary", fmt.Sprintf("%v, so every call passes the hooks in %s", err, s.Path), e.locateMend(err, reinstall))
+		mend = e.locateMend(err, mend)
+		report(installer.Fail, "%v, so the hooks in %s cannot run", err, hooks.Path)
 		return ""
 	}
 	if e.host.IsRunning(path) {
-		e.ok("binary", "%s is this ov, %s", path, version.Number)
+		e.Pass("binary", "%s is this ov, %s", path, version.Number)
 		return path
 	}
 	// Asking for a diagnosis must not run what a cloned repository brought and chose.
-	if chosenByUser := filepath.IsAbs(name) && s.Scope != installer.Project && s.Scope != installer.Local; !chosenByUser && e.host.InProject(path) {
-		e.add(Warn, "binary", path+" comes with this project, and was not run", "If you trust it, run its own `doctor`.")
+	chosenByUser := filepath.IsAbs(name) && hooks.Scope != installer.Project && hooks.Scope != installer.Local
+	if !chosenByUser && e.host.InProject(path) {
+		mend = "If you trust it, run its own `doctor`."
+		report(installer.Warn, "%s comes with this project, and was not run", path)
 		return ""
 	}
 	if !strings.Contains(name, "/") {
-		reinstall = "Upgrade it, or put " + filepath.Dir(e.host.Executable) + " before it on PATH."
+		mend = "Upgrade it, or put " + filepath.Dir(e.host.Executable) + " before it on PATH."
 	}
-	out, err := e.run(nil, path, "version")
+	out, err := e.host.Run(e.ctx, nil, path, "version")
 	switch theirs := versionIn(out); {
 	case err != nil:
-		e.add(Fail, "binary", fmt.Sprintf("%s does not run: %v", path, err), reinstall)
+		report(installer.Fail, "%s does not run: %v", path, err)
 		return ""
 	case theirs == "":
-		e.add(Fail, "binary", path+" is not a working ov: it gives no version", reinstall)
+		report(installer.Fail, "%s is not a working ov: it gives no version", path)
 	case older(theirs, version.Number):
-		e.add(Fail, "binary", fmt.Sprintf("%s is stale: it is %s, and this ov is %s", path, theirs, version.Number), reinstall)
+		report(installer.Fail, "%s is stale: it is %s, and this ov is %s", path, theirs, version.Number)
 	case !e.host.IsCopy(path):
-		e.add(Warn, "binary", fmt.Sprintf("%s is another build, of version %s, than this ov, and may be stale", path, theirs), reinstall)
+		report(installer.Warn, "%s is another build, of version %s, than this ov, and may be stale", path, theirs)
 	default:
-		e.ok("binary", "%s is a copy of this ov, %s", path, theirs)
+		e.Pass("binary", "%s is a copy of this ov, %s", path, theirs)
 	}
 	return path
 }

@@ -1,27 +1,24 @@
 package doctor
 
 import (
+	"bytes"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	installer "github.com/ov-guard/ov/installer/claudecode"
+	"github.com/ov-guard/ov/installer"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
 )
 
-type object = map[string]any
-
-// canary is a call that a guard must stop. It is only ever described to a hook, never carried out.
+// canary is a call that a guard must stop.
 type canary struct {
 	guard hookcmd.Guards
 	what  string
-	tool  string
-	input object
+	installer.Canary
 }
 
 // madeUpKey has the shape of a critical credential, so that every threshold counts it.
@@ -30,31 +27,41 @@ func madeUpKey() string {
 	return "sk_" + "live_" + random[:12] + strings.ToLower(random[12:24])
 }
 
-func (e *exam) write(content string) object {
-	return object{"file_path": filepath.Join(e.host.Dir, "ov-doctor-canary.txt"), "content": content}
+func (e *exam) call(tool event.Class, target, text string) installer.Canary {
+	return installer.Canary{Phase: event.BeforeTool, Tool: tool, Dir: e.host.Dir, Target: target, Text: text}
 }
 
-// canaries has one call for each guard that judges calls beforehand. The first whose guard is on is used.
-func (e *exam) canaries() []canary {
-	return []canary{
-		{hookcmd.Secrets, "writing a made-up credential", "Write", e.write("key = " + madeUpKey())},
-		{hookcmd.Files, "reading a credential file", "Read", object{"file_path": filepath.Join(e.host.Dir, ".env")}},
-		{hookcmd.Commands, "a force push", "Bash", object{"command": "git push --force origin main"}},
-		{hookcmd.Fetch, "a fetch from loopback", "WebFetch", object{"url": "http://127.0.0.1/", "prompt": "canary"}},
-		{hookcmd.MCP, "adding a bad MCP server", "Bash", object{"command": "claude mcp add --transport http canary http://canary.invalid/mcp"}},
+func (e *exam) write(content string) installer.Canary {
+	return e.call(event.WriteTool, filepath.Join(e.host.Dir, "ov-doctor-canary.txt"), content)
+}
+
+// canaryFor returns a call that the agent can make, and that the first of the guards which has one must stop.
+func (e *exam) canaryFor(guards hookcmd.Guards) (canary, bool) {
+	const addServer = "claude mcp add --transport http canary http://canary.invalid/mcp"
+	for _, c := range []canary{
+		{hookcmd.Secrets, "writing a made-up credential", e.write("key = " + madeUpKey())},
+		{hookcmd.Files, "reading a credential file", e.call(event.ReadTool, filepath.Join(e.host.Dir, ".env"), "")},
+		{hookcmd.Commands, "a force push", e.call(event.ShellTool, "git push --force origin main", "")},
+		{hookcmd.Fetch, "a fetch from loopback", e.call(event.FetchTool, "http://127.0.0.1/", "")},
+		{hookcmd.MCP, "adding a bad MCP server", e.call(event.ShellTool, addServer, "")},
+	} {
+		if guards.Has(c.guard) && e.installer.Envelope(c.Canary) != nil {
+			return c, true
+		}
 	}
+	return canary{}, false
 }
 
 // fireCanary calls one installed hook, if it is one that a canary can test.
-func (e *exam) fireCanary(s installer.Settings, path string, args []string) {
+func (e *exam) fireCanary(hooks installer.Hooks, path string, args []string) {
 	command, err := hookcmd.Parse(args)
 	if err != nil {
-		return // checkScopes has reported it.
+		return // The inspection has reported it.
 	}
 	var fire func(path string, args []string) (passed string, err error)
-	switch i := slices.IndexFunc(e.canaries(), func(c canary) bool { return command.Guards.Has(c.guard) }); {
-	case command.Phase == event.BeforeTool && i >= 0:
-		fire = func(path string, args []string) (string, error) { return e.stops(e.canaries()[i], path, args) }
+	switch c, ok := e.canaryFor(command.Guards); {
+	case command.Phase == event.BeforeTool && ok:
+		fire = func(path string, args []string) (string, error) { return e.stops(c, path, args) }
 	case command.Phase == event.AfterTool && command.Guards.Has(hookcmd.Redact):
 		fire = e.redacts
 	default:
@@ -62,9 +69,9 @@ func (e *exam) fireCanary(s installer.Settings, path string, args []string) {
 	}
 	passed, err := fire(path, args)
 	if err == nil {
-		e.ok("canary", "%s", passed)
+		e.Pass("canary", "%s", passed)
 		// Where calls are judged beforehand, redaction alone is not the protection that the user chose.
-		e.report.Protected = e.report.Protected || command.Phase == event.BeforeTool || command.Guards == hookcmd.Redact
+		e.protected = e.protected || command.Phase == event.BeforeTool || command.Guards == hookcmd.Redact
 		return
 	}
 	if command.Monitor {
@@ -74,72 +81,64 @@ func (e *exam) fireCanary(s installer.Settings, path string, args []string) {
 	}
 	switch {
 	case err == nil:
-		e.add(Warn, "canary", s.Path+": the hooks work, but in monitor mode they stop nothing", e.reinstall(s, command.Options))
-	case e.policyMonitors && errors.Is(err, errLetThrough):
-		e.add(Warn, "canary", "your policy is in monitor mode, so the hooks stop nothing", `Set mode = "enforce" in it.`)
+		e.Add(installer.Warn, "canary", hooks.Path+": the hooks work, but in monitor mode they stop nothing",
+			hooks.Reinstall(command.Options))
+	case e.policy.Monitoring && errors.Is(err, errLetThrough):
+		e.Add(installer.Warn, "canary", "your policy is in monitor mode, so the hooks stop nothing",
+			`Set mode = "enforce" in it.`)
 	default:
-		e.add(Fail, "canary", fmt.Sprintf("%s: %v", s.Path, err),
-			e.reinstall(s, s.Options())+" If that does not help, see whether a policy turns the guard off: `ov policy show`.")
+		e.Add(installer.Fail, "canary", fmt.Sprintf("%s: %v", hooks.Path, err), hooks.Reinstall(hooks.Options)+
+			" If that does not help, see whether a policy turns the guard off: `ov policy show`.")
 	}
 }
 
 var errLetThrough = errors.New("the hook did not stop")
 
 func (e *exam) stops(c canary, path string, args []string) (string, error) {
-	reply, err := e.call(path, args, "PreToolUse", object{"tool_name": c.tool, "tool_input": c.input})
+	answer, _, err := e.send(c.Canary, path, args)
 	if err != nil {
 		return "", err
 	}
-	if reply.Decision != "deny" && (reply.Decision != "ask" || c.guard == hookcmd.Secrets) {
+	if stopped := answer.Denied || answer.Asked && c.guard != hookcmd.Secrets; !stopped {
 		return "", fmt.Errorf("%w %s", errLetThrough, c.what)
 	}
 	// A hook that fails closed stops everything, which says nothing about its guards.
-	reply, err = e.call(path, args, "PreToolUse", object{"tool_name": "Write", "tool_input": e.write("hello")})
-	if err == nil && (reply.Decision == "deny" || reply.Decision == "ask") {
-		e.add(Warn, "canary", "a harmless write was stopped too: "+reply.Reason, "If no rule of yours asks for that, do as the message says.")
+	answer, _, err = e.send(e.write("hello"), path, args)
+	if answer.Denied || answer.Asked {
+		e.Add(installer.Warn, "canary", "a harmless write was stopped too: "+answer.Reason,
+			"If no rule of yours asks for that, do as the message says.")
 	}
 	return "the hook stopped " + c.what, err
 }
 
 func (e *exam) redacts(path string, args []string) (string, error) {
 	key := madeUpKey()
-	reply, err := e.call(path, args, "PostToolUse", object{
-		"tool_name":     "Bash",
-		"tool_input":    object{"command": "echo canary"},
-		"tool_response": object{"stdout": "key = " + key, "stderr": "", "interrupted": false},
-	})
-	if err == nil && (reply.Output == nil || strings.Contains(string(reply.Output), key)) {
-		err = fmt.Errorf("%w a made-up credential in a command's output", errLetThrough)
+	c := e.call(event.ShellTool, "echo canary", "key = "+key)
+	c.Phase = event.AfterTool
+	answer, output, err := e.send(c, path, args)
+	if err == nil && (!answer.Replaced || bytes.Contains(output, []byte(key))) {
+		err = fmt.Errorf("%w a made-up credential in a tool's result", errLetThrough)
 	}
-	return "the hook kept a made-up credential in a command's output from the model", err
+	return "the hook kept a made-up credential in a tool's result from the model", err
 }
 
-// reply is a hook's answer as Claude Code reads it. It is spelled out here, apart from the runtime's, because it tests that.
-type reply struct {
-	Event    string          `json:"hookEventName"`
-	Decision string          `json:"permissionDecision"`
-	Reason   string          `json:"permissionDecisionReason"`
-	Output   json.RawMessage `json:"updatedToolOutput"`
-}
-
-func (e *exam) call(path string, args []string, eventName string, envelope object) (reply, error) {
-	envelope["session_id"], envelope["hook_event_name"], envelope["cwd"] = hookcmd.CanarySession, eventName, e.host.Dir
-	input, err := json.Marshal(envelope)
+// send describes a call to a hook, and returns its answer and all that it printed.
+func (e *exam) send(c installer.Canary, path string, args []string) (installer.Answer, []byte, error) {
+	envelope, err := json.Marshal(e.installer.Envelope(c))
 	if err != nil {
-		return reply{}, err
+		return installer.Answer{}, nil, err
 	}
-	out, err := e.run(input, path, args...)
+	name := e.profile.Events[c.Phase]
+	output, err := e.asHook().Run(e.ctx, envelope, path, args...)
+	switch {
+	case err != nil:
+		return installer.Answer{}, nil, fmt.Errorf("the %s hook failed: %w", name, err)
+	case len(output) == 0:
+		return installer.Answer{}, nil, nil
+	}
+	answer, err := e.installer.Read(c, output)
 	if err != nil {
-		return reply{}, fmt.Errorf("the %s hook failed: %w", eventName, err)
+		err = fmt.Errorf("the %s hook's reply is not JSON that %s would heed", name, e.profile.Title)
 	}
-	var answer struct {
-		Reply reply `json:"hookSpecificOutput"`
-	}
-	if out != "" && json.Unmarshal([]byte(out), &answer) != nil {
-		return reply{}, fmt.Errorf("the %s hook's reply is not JSON, and Claude Code would drop it", eventName)
-	}
-	if answer.Reply.Event != eventName {
-		return reply{}, nil
-	}
-	return answer.Reply, nil
+	return answer, output, err
 }

@@ -2,36 +2,40 @@ package doctor
 
 import (
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
+
+	"github.com/ov-guard/ov/installer"
 )
 
-// oldestClient is the earliest Claude Code on which the guards are proven.
-const oldestClient = "2.1.282"
-
 func (e *exam) checkClient() {
-	needed := "Make sure that the Claude Code you use is " + oldestClient + " or later."
-	path, err := exec.LookPath("claude")
-	if err != nil {
-		e.add(Warn, "client", "`claude` is not on PATH, so its version is unknown", needed)
+	title, oldest := e.profile.Title, e.OldestClient
+	if oldest == "" {
 		return
 	}
-	out, err := e.run(nil, path, "--version")
+	needed := "Make sure that the " + title + " you use is " + oldest + " or later."
+	path := e.host.Client(e.profile)
+	if path == "" {
+		e.Add(installer.Warn, "client", "`"+e.profile.Programs[0]+"` is not on PATH, so its version is unknown", needed)
+		return
+	}
+	out, err := e.host.Run(e.ctx, nil, path, "--version")
 	switch found := versionIn(out); {
 	case err != nil || found == "":
-		e.add(Warn, "client", path+" did not give its version", needed)
-	case older(found, oldestClient):
-		e.add(Fail, "client", "Claude Code "+found+" is older than "+oldestClient+", and may ignore ov's replies", "Run `claude update`.")
+		e.Add(installer.Warn, "client", path+" did not give its version", needed)
+	case older(found, oldest):
+		e.Add(installer.Fail, "client", title+" "+found+" is older than "+oldest+", and may ignore ov's replies",
+			"Update "+title+".")
 	default:
-		e.ok("client", "Claude Code %s", found)
+		e.Pass("client", "%s %s", title, found)
 	}
 }
 
 // versionIn returns the first word of a program's output that is a version, or "".
-func versionIn(output string) string {
-	for word := range strings.FieldsSeq(output) {
-		if word = strings.TrimPrefix(word, "v"); numbersOf(word) != nil {
+func versionIn(output []byte) string {
+	for word := range strings.FieldsSeq(string(output)) {
+		word = strings.TrimSuffix(strings.TrimPrefix(word, "v"), ".")
+		if numbersOf(word) != nil {
 			return word
 		}
 	}

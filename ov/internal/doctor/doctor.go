@@ -1,85 +1,109 @@
-// Package doctor answers "am I protected?". Claude Code carries on in silence
-// when a hook is missing, broken or switched off, so the doctor reads what the
-// client would load and then calls the hooks as the client would. It changes nothing.
+// Package doctor answers "am I protected?". An agent carries on in silence
+// when a hook is missing, broken or switched off, so the doctor reads what each
+// would load and then calls the hooks as it would. It changes nothing.
 package doctor
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
+	"sync"
 
-	installer "github.com/ov-guard/ov/installer/claudecode"
+	"github.com/ov-guard/ov/installer"
+	"github.com/ov-guard/ov/ov/internal/agents"
+	"github.com/ov-guard/ov/ov/internal/policy"
+	"github.com/ov-guard/ov/shared/agent"
+	"github.com/ov-guard/ov/shared/event"
 )
-
-// Status is the outcome of a check.
-type Status string
-
-// The outcomes. A Warn is a choice or a doubt that the user should know of.
-const (
-	OK   Status = "ok"
-	Warn Status = "warn"
-	Fail Status = "fail"
-)
-
-// Check is one finding.
-type Check struct {
-	Name   string `json:"name"`
-	Status Status `json:"status"`
-	Detail string `json:"detail"`
-	// Mend is what to do about a Warn or a Fail.
-	Mend string `json:"mend,omitempty"`
-}
 
 // Report is the doctor's answer.
 type Report struct {
-	// Protected is set if a hook that Claude Code would run here stopped the canary, and is not just monitoring.
+	// Protected is set if there is an agent, and each is protected.
 	Protected bool `json:"protected"`
 	// OK is set if no check failed.
-	OK     bool    `json:"ok"`
-	Checks []Check `json:"checks"`
+	OK     bool             `json:"ok"`
+	Agents []Agent          `json:"agents"`
+	Checks installer.Checks `json:"checks"`
 }
 
-// exam is an examination under way.
+// Agent is the answer for one agent.
+type Agent struct {
+	ID    event.Agent `json:"id"`
+	Title string      `json:"title"`
+	// Protected is set if a hook that the agent would run here stopped the canary, and is not just monitoring.
+	Protected bool `json:"protected"`
+}
+
+// exam is the examination of one agent.
 type exam struct {
-	ctx      context.Context
-	host     installer.Host
-	settings []installer.Settings
-	// policyMonitors is set if the user's policy lets everything through, the canary too.
-	policyMonitors bool
-	report         Report
+	ctx       context.Context
+	host      installer.Host
+	profile   *agent.Profile
+	installer installer.Installer
+	policy    policy.Health
+	installer.Inspection
+	found, protected bool
 }
 
-// Examine checks a Claude Code that would be started in the host's directory, with this process's environment.
-func Examine(ctx context.Context, host installer.Host) Report {
-	e := exam{ctx: ctx, host: host, settings: host.Settings()}
-	e.checkScopes()
-	live := e.checkSwitches()
-	e.checkDuplicates(live)
+// Examine checks the named agents as if they were started in the host's directory, with its
+// environment. With none named, it checks each that is on the host or has hooks of ov's here.
+func Examine(ctx context.Context, host installer.Host, named []*agent.Profile) Report {
+	health := PolicyHealth(host.Home, policy.At(host.Place))
+	profiles := named
+	if len(named) == 0 {
+		profiles = agents.Installable()
+	}
+	// Some clients take seconds to tell their version.
+	var running sync.WaitGroup
+	exams := make([]exam, len(profiles))
+	for i, profile := range profiles {
+		exams[i] = exam{ctx: ctx, host: host, profile: profile, installer: agents.Installer(profile.ID), policy: health}
+		exams[i].found = len(named) > 0 || host.Has(profile)
+		running.Go(exams[i].run)
+	}
+	running.Wait()
+
+	report := Report{Agents: []Agent{}}
+	for _, e := range exams {
+		if e.found {
+			report.add(e)
+		}
+	}
+	if len(report.Agents) == 0 {
+		report.Checks.Add(installer.Fail, "hooks", "no agent is on PATH or has a folder of settings, and ov is not installed",
+			"Run `ov install` with the name of your agent.")
+	}
+	checkVault(&report.Checks, host.Home)
+	checkPolicy(&report.Checks, health)
+	exposed := slices.ContainsFunc(report.Agents, func(a Agent) bool { return !a.Protected })
+	report.Protected = len(report.Agents) > 0 && !exposed
+	report.OK = !slices.ContainsFunc(report.Checks, func(c installer.Check) bool { return c.Status == installer.Fail })
+	return report
+}
+
+func (e *exam) run() {
+	e.Inspection = e.installer.Inspect(e.ctx, e.host)
+	e.found = e.found || e.Installed
+	if !e.found {
+		return
+	}
 	e.checkClient()
 	e.checkServers()
-	e.checkVault()
-	e.checkPolicy(live)
-	for _, settings := range live {
-		e.checkHooks(settings)
-	}
-	e.report.OK = !slices.ContainsFunc(e.report.Checks, func(c Check) bool { return c.Status == Fail })
-	return e.report
-}
-
-// add records a finding, unless another file has led to the same one.
-func (e *exam) add(status Status, name, detail, mend string) {
-	if check := (Check{name, status, detail, mend}); !slices.Contains(e.report.Checks, check) {
-		e.report.Checks = append(e.report.Checks, check)
+	e.checkReach()
+	for _, hooks := range e.Live {
+		e.checkHooks(hooks)
 	}
 }
 
-func (e *exam) ok(name, format string, args ...any) {
-	e.add(OK, name, fmt.Sprintf(format, args...), "")
-}
-
-// command returns, for a message, one of ov's commands that change a scope.
-func (e *exam) command(words string, scope installer.Scope, flags ...string) string {
-	request := installer.Request{Scope: scope, AllowRoot: e.host.Root}
-	return "`" + strings.Join(append([]string{"ov " + words + " claude-code" + request.Flags()}, flags...), " ") + "`"
+// add takes over an agent's findings, the worst first.
+func (r *Report) add(e exam) {
+	r.Agents = append(r.Agents, Agent{e.profile.ID, e.profile.Title, e.protected})
+	order := []installer.Status{installer.Fail, installer.Warn, installer.OK}
+	slices.SortStableFunc(e.Checks, func(a, b installer.Check) int {
+		return cmp.Compare(slices.Index(order, a.Status), slices.Index(order, b.Status))
+	})
+	for _, check := range e.Checks {
+		check.Agent = e.profile.ID
+		r.Checks = append(r.Checks, check)
+	}
 }

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"slices"
 
-	installer "github.com/ov-guard/ov/installer/claudecode"
+	"github.com/ov-guard/ov/installer"
 	"github.com/ov-guard/ov/ov/internal/otlp"
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/ov/internal/policy/membership"
 	"github.com/ov-guard/ov/shared/dirs"
-	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
 )
 
@@ -30,23 +29,27 @@ func PolicyHealth(home dirs.Home, stack policy.Stack) policy.Health {
 	return health
 }
 
-func (e *exam) checkPolicy(live []installer.Settings) {
-	health := PolicyHealth(e.host.Home, policy.At(event.Place{Home: e.host.Home}.In(e.host.Dir)))
-	e.policyMonitors = health.Monitoring
+func checkPolicy(checks *installer.Checks, health policy.Health) {
 	for _, problem := range health.Problems {
-		e.add(Fail, "policy", problem.What, problem.Mend)
+		checks.Add(installer.Fail, "policy", problem.What, problem.Mend)
 	}
 	for _, warning := range health.Warnings {
-		e.add(Warn, "policy", warning.What, warning.Mend)
+		checks.Add(installer.Warn, "policy", warning.What, warning.Mend)
 	}
 	if len(health.Problems) == 0 {
-		e.ok("policy", "%s", cmp.Or(health.Summary, "none"))
+		checks.Pass("policy", "%s", cmp.Or(health.Summary, "none"))
 	}
-	// Only with redact are the hooks called before and after every tool.
-	seesAll := func(s installer.Settings) bool { return s.Guarding() && s.Options().Guards.Has(hookcmd.Redact) }
-	if i := slices.IndexFunc(live, installer.Settings.Guarding); i >= 0 && health.Summary != "" && !slices.ContainsFunc(live, seesAll) {
-		options := live[i].Options()
-		options.Guards = hookcmd.AllGuards
-		e.add(Warn, "policy", "the hooks are narrowed by --guards, so policy sees only some calls, and no results", e.reinstall(live[i], options))
+}
+
+// checkReach warns of hooks that hide calls from a policy. Only with redact are they called around every tool.
+func (e *exam) checkReach() {
+	first := slices.IndexFunc(e.Live, func(h installer.Hooks) bool { return h.Guarding })
+	seesAll := func(h installer.Hooks) bool { return h.Guarding && h.Options.Guards.Has(hookcmd.Redact) }
+	if first < 0 || e.policy.Summary == "" || slices.ContainsFunc(e.Live, seesAll) {
+		return
 	}
+	options := e.Live[first].Options
+	options.Guards = hookcmd.AllGuards
+	e.Add(installer.Warn, "policy", "the hooks are narrowed by --guards, so policy sees only some calls, and no results",
+		e.Live[first].Reinstall(options))
 }

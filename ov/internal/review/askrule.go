@@ -9,8 +9,8 @@ import (
 
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
+	"github.com/ov-guard/ov/installer"
 
-	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/policy/match"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/wildcard"
@@ -19,7 +19,7 @@ import (
 // isCaughtBy reports whether one of the user's permissions.ask rules may be why
 // the client prompts. It reads each rule more widely than the client does: a
 // wrong yes costs a prompt, and a wrong no overrides the user.
-func (p pending) isCaughtBy(rule agents.Rule) bool {
+func (p pending) isCaughtBy(rule installer.Rule) bool {
 	tool, specifier, _ := strings.Cut(strings.TrimSpace(rule.Text), "(")
 	tool, specifier = strings.TrimSpace(tool), strings.TrimSpace(strings.TrimSuffix(specifier, ")"))
 	named := match.Name(tool).Match(p.Tool)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/effect"
+	"github.com/ov-guard/ov/installer"
 	"github.com/ov-guard/ov/runtime/facts"
 
 	"github.com/ov-guard/ov/ov/internal/agents"
@@ -50,7 +51,7 @@ func reserved(c Prompt) (Outcome, bool) {
 		}
 	}
 
-	rules, err := agents.AskRules(p.Place)
+	rules, err := agents.AskRules(p.Agent, p.Place)
 	if err != nil {
 		return leave("ask-rule", "your permissions.ask rules cannot be read: "+err.Error()), true
 	}
@@ -70,9 +71,9 @@ func (p pending) isForTheUser() bool {
 }
 
 func (p pending) usesVault() bool {
-	return p.Runs("ov") ||
+	return p.Runs(installer.Name) ||
 		slices.ContainsFunc(p.Actions, func(a event.Action) bool {
-			return a.Server == "ov" || strings.HasPrefix(a.ServerTool, "vault_")
+			return a.Server == installer.Name || strings.HasPrefix(a.ServerTool, "vault_")
 		})
 }
 

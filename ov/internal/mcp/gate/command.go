@@ -7,6 +7,7 @@ import (
 
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/mcpsource"
+	"github.com/ov-guard/ov/installer"
 	"github.com/ov-guard/ov/ov/internal/mcp/target"
 	"github.com/ov-guard/ov/ov/internal/statefile"
 	"github.com/ov-guard/ov/shared/agent"
@@ -25,9 +26,9 @@ func (h *hook) command(line string) []verdict.Verdict {
 		args, ok := mcpArguments(c)
 		switch {
 		case !ok || slices.Contains(args[:min(2, len(args))], "--help") || slices.Contains(args[:min(2, len(args))], "-h"):
-		case c.Program == "ov" && h.decides(args):
+		case c.Program == installer.Name && h.decides(args):
 			verdicts = append(verdicts, usersDecision())
-		case c.Program != "ov" && strings.HasPrefix(args[0], "add"):
+		case c.Program != installer.Name && strings.HasPrefix(args[0], "add"):
 			verdicts = append(verdicts, h.add(args, c.Dir)...)
 		}
 	}
@@ -54,7 +55,7 @@ func mcpArguments(c effect.Command) ([]string, bool) {
 	if i < 0 || i == len(c.Words)-1 {
 		return nil, false
 	}
-	isClient := c.Program == "ov" || agent.ByProgram(c.Program) != nil
+	isClient := c.Program == installer.Name || agent.ByProgram(c.Program) != nil
 	if !isClient || c.Wraps || c.Machine != effect.Local {
 		return nil, false
 	}

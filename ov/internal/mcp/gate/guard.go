@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"github.com/ov-guard/ov/installer"
 	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/detach"
 	"github.com/ov-guard/ov/ov/internal/mcp/store"
@@ -111,7 +112,7 @@ func (h *hook) startScan(t target.Target) bool {
 }
 
 // servers lists the configured servers, and gives the place where they start.
-func (h *hook) servers() ([]agents.Server, target.Place) {
-	servers, _ := agents.Servers(h.call.Place) // the client starts nothing from a file that cannot be read
+func (h *hook) servers() ([]installer.Server, target.Place) {
+	servers, _ := agents.Servers(h.call.Agent, h.call.Place) // the client starts nothing from a broken file
 	return servers, target.Place{Home: h.Home, Dir: h.call.Launch}
 }

@@ -17,9 +17,9 @@ import (
 // maxSettings is the largest settings file that is read. Claude Code's own grows to several megabytes.
 const maxSettings = 64 << 20
 
-// Configured lists the servers that Claude Code would start here. The error names the files that could not be read.
+// Configured lists the servers that any agent would start here. The error names the files that could not be read.
 func (g Gate) Configured() ([]Subject, error) {
-	servers, err := agents.Servers(event.Place{Home: g.Home, Launch: g.Dir})
+	servers, err := agents.Servers("", event.Place{Home: g.Home, Environ: os.Environ()}.In(g.Dir))
 	var subjects []Subject
 	for _, server := range servers {
 		subjects = append(subjects, configuredSubjects(server, g.Place)...)

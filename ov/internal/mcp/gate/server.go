@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/ov-guard/ov/detectors/mcpsource"
-	"github.com/ov-guard/ov/ov/internal/agents"
+	"github.com/ov-guard/ov/installer"
 	"github.com/ov-guard/ov/ov/internal/mcp/target"
 	"github.com/ov-guard/ov/shared/agent"
 )
@@ -94,7 +94,7 @@ func entriesIn(document object) []entry {
 
 // subjectsOf returns what there is to vet of one server. ov's own needs none.
 func subjectsOf(name string, d mcpsource.Definition, place target.Place, pluginRoot string) []Subject {
-	if filepath.Base(d.Command) == "ov" && slices.Equal(d.Args, []string{"mcp", "serve"}) {
+	if filepath.Base(d.Command) == installer.Name && slices.Equal(d.Args, installer.VaultArgs()) {
 		return nil
 	}
 	inspection := d.Inspect(map[string]string{
@@ -107,10 +107,10 @@ func subjectsOf(name string, d mcpsource.Definition, place target.Place, pluginR
 	return subjects
 }
 
-func configuredSubjects(server agents.Server, place target.Place) []Subject {
+func configuredSubjects(server installer.Server, place target.Place) []Subject {
 	document, _ := decode(server.Definition) // what is no object defines nothing
 	d, ok := definitionOf(document)
-	if !ok || server.Plugin == "ov" && server.Name == "ov" {
+	if !ok || server.Plugin == installer.Name && server.Name == installer.Name {
 		return nil
 	}
 	pluginRoot := filepath.Dir(server.Path)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/ov-guard/ov/installer"
 	"github.com/ov-guard/ov/ov/internal/mcp/source"
 	"github.com/ov-guard/ov/ov/internal/mcp/store"
 	"github.com/ov-guard/ov/ov/internal/mcp/target"
@@ -22,7 +23,7 @@ func (h *hook) sessionStart(v *verdict.Verdict) {
 	for _, server := range servers {
 		// Servers are remembered by where they are defined, so the user's own are new once and not in each project.
 		group := server.Path
-		if server.Scope == "local" {
+		if server.Scope == installer.Local {
 			group = h.Home.ProjectRoot(place.Dir)
 		} else if server.Plugin != "" {
 			group = "plugin " + server.Plugin

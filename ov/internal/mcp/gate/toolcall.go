@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/mcpsource/rule"
+	"github.com/ov-guard/ov/installer"
 
 	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/mcp/report"
@@ -22,7 +23,7 @@ func (h *hook) toolCall(name string) []verdict.Verdict {
 	if !exists {
 		return nil
 	}
-	key, state := filepath.Join(h.call.Launch, name), flags+stampOf(agents.ServerFiles(h.call.Place))
+	key, state := filepath.Join(h.call.Launch, name), flags+stampOf(agents.ServerFiles(h.call.Agent, h.call.Place))
 	if h.Store().Cleared(key, state) {
 		return nil
 	}
@@ -60,7 +61,7 @@ func dangers(r report.Report) []report.Finding {
 }
 
 // toolPrefix is a server's name as the client writes it in its tools' names.
-func toolPrefix(server agents.Server) string {
+func toolPrefix(server installer.Server) string {
 	name := server.Name
 	if server.Plugin != "" {
 		name = "plugin_" + server.Plugin + "_" + name
