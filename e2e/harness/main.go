@@ -64,6 +64,7 @@ func prepareAndRerun() (int, error) {
 		}
 	}
 	err = errors.Join(
+		fetchAgents(),
 		toolcache.OV(filepath.Join(workspace, "ov")),
 		toolcache.Build("./e2e/internal/mcpdemo", filepath.Join(workspace, "mcpdemo")),
 	)

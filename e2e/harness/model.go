@@ -23,6 +23,8 @@ type model struct {
 	requests []Request
 	// scripts holds the main agent's script, then those of its subagents.
 	scripts []*script
+	// driver is set for a client that speaks another API.
+	driver driver
 }
 
 // script is one agent's steps and how far it has come.
@@ -58,6 +60,9 @@ func (m *model) answer(w http.ResponseWriter, r *http.Request) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.requests = append(m.requests, Request{Path: r.URL.Path, Body: string(body)})
+	if m.driver != nil {
+		return m.answerAs(m.driver, w, r, body)
+	}
 	// A body that is not plain JSON is an error, since it could not be searched for leaks.
 	var c conversation
 	if err := json.Unmarshal(body, &c); err != nil {

@@ -1,0 +1,48 @@
+package harness
+
+import (
+	"fmt"
+	"os/exec"
+)
+
+// codex drives Codex. In code mode the model sends a script that makes each call.
+type codex struct{ codeMode bool }
+
+func (codex) wire() wire { return responses{} }
+
+func (codex) command(s *Sandbox, l launch) *exec.Cmd {
+	provider := `model_providers.mock={name="mock",base_url="%s/v1",env_key="MOCK_KEY",wire_api="responses"}`
+	cmd := s.Command("codex", "exec", "-m", l.model, l.prompt,
+		"-c", "model_provider=mock", "-c", fmt.Sprintf(provider, l.api),
+		"-c", fmt.Sprintf("mcp_servers.demo={command=%q,args=[%q],required=true}", l.demo[0], l.demo[1]),
+		// The second stands for the user's review of new hooks.
+		"--dangerously-bypass-approvals-and-sandbox", "--dangerously-bypass-hook-trust",
+	)
+	cmd.Env = append(cmd.Env, "MOCK_KEY=none")
+	return cmd
+}
+
+func (c codex) own(step Step) Step {
+	switch step.tool {
+	case "Bash":
+		step = Call("exec_command", Input{"cmd": step.text("command")})
+	case "Read":
+		step = Call("exec_command", Input{"cmd": "cat " + step.text("file_path")})
+	case "Grep":
+		step = Call("exec_command", Input{"cmd": "grep -rn " + step.text("pattern") + " ."})
+	case "Write", "Edit":
+		step = Call("apply_patch", Input{freeText: step.patch()})
+	}
+	if c.codeMode {
+		argument := jsonOf(step.input)
+		if text := step.text(freeText); text != "" {
+			argument = jsonOf(text)
+		}
+		script := fmt.Sprintf("const result = await tools.%s(%s); text(result.output ?? result)", step.tool, argument)
+		return Call("exec", Input{freeText: script})
+	}
+	if server, tool, ok := step.server(); ok {
+		step.tool = "mcp__" + server + namespaceMark + tool
+	}
+	return step
+}
