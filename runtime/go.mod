@@ -9,6 +9,7 @@ require (
 
 require (
 	github.com/pelletier/go-toml/v2 v2.4.3 // indirect
+	golang.org/x/text v0.45.0
 	mvdan.cc/sh/v3 v3.15.0 // indirect
 )
 

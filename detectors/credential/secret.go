@@ -57,7 +57,36 @@ func In(name, value string) []Secret {
 			add(value, sensitive.ConnectionVariable(name) || sensitive.SecretVariable(name))
 		}
 	case !IsSetting(name, value):
-		add(value, len(secrets) > 0 || sensitive.LikelySecret(name))
+		add(value, len(secrets) > 0 || namesSecret(name))
+	}
+	return secrets
+}
+
+// Stored is In for a value that the user has put away as a secret, whatever its name.
+func Stored(name, value string) []Secret {
+	secrets := In(name, value)
+	value = strings.TrimSpace(value)
+	if secrets == nil && isDistinctive(value) && !isLocation(value) {
+		secrets = []Secret{{Name: name, Value: value}}
+	}
+	for i := range secrets {
+		secrets[i].Sure = secrets[i].Sure || !isPublic(name)
+	}
+	return secrets
+}
+
+// InEnvironment returns the secrets in the secret-named variables and the addresses of a list of NAME=value.
+func InEnvironment(environ []string) []Secret {
+	var secrets []Secret
+	for _, variable := range environ {
+		name, value, _ := strings.Cut(variable, "=")
+		if len(value) < MinLength {
+			continue
+		}
+		hasLogin := strings.Contains(value, "@") && strings.Contains(value, "://")
+		if hasLogin || sensitive.SecretVariable(name) {
+			secrets = append(secrets, In(name, value)...)
+		}
 	}
 	return secrets
 }
@@ -87,6 +116,12 @@ func isDistinctive(value string) bool {
 	oneWord := len(value) <= longestWord && !strings.ContainsFunc(value, notLower) && isPronounceable(value)
 	oneCharacter := strings.Trim(value, value[:1]) == ""
 	return !oneWord && !oneCharacter && !secret.IsStock(value) && !secret.IsPlaceholder(value)
+}
+
+// namesSecret passes over a prefix that hands a variable to the browser, since a password there is a mistake.
+func namesSecret(name string) bool {
+	_, unprefixed, _ := strings.Cut(name, "_")
+	return sensitive.LikelySecret(name) || strings.Contains(strings.ToLower(unprefixed), "passw")
 }
 
 // isPublic reports whether a name says that its value is handed to everyone, or only tells things apart.

@@ -94,7 +94,7 @@ func markerName(name string) string {
 	}
 	odd := name == "" || len(name) > longest || strings.ContainsFunc(name, func(r rune) bool { return !plain(r) })
 	if odd || len(secret.Scan(name)) > 0 {
-		return Detector
+		return secret.KnownValue
 	}
 	return name
 }
@@ -149,5 +149,5 @@ func (d *Digests) nameOf(r *record) string {
 	if names := strings.Split(d.Names, "\n"); r.name() < len(names) {
 		return names[r.name()]
 	}
-	return Detector
+	return secret.KnownValue
 }

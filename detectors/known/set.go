@@ -8,9 +8,6 @@ import (
 	"github.com/ov-guard/ov/detectors/mask"
 )
 
-// Detector is the name of the findings.
-const Detector = "known-value"
-
 // Source is one place that holds secrets.
 type Source struct {
 	// Path is that of a credential file or a vault. The environment has none.

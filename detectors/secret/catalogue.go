@@ -19,9 +19,13 @@ type Detector struct {
 	Description string           `json:"description"`
 }
 
+// KnownValue is the detector of a user's own secrets, which package known finds.
+const KnownValue = "known-value"
+
 // Detectors returns the catalogue, sorted by name.
 func Detectors() []Detector {
 	all := []Detector{{jwt.Name, jwt.Severity, jwt.About}, {privatekey.Name, privatekey.Severity, privatekey.About}}
+	all = append(all, Detector{KnownValue, verdict.High, "A value from your own credential files, vault or environment"})
 	format.Detectors(func(name, about string, severity verdict.Severity) {
 		all = append(all, Detector{name, severity, about})
 	})

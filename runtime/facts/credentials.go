@@ -7,6 +7,7 @@ import (
 
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
+	"github.com/ov-guard/ov/detectors/output"
 	"github.com/ov-guard/ov/detectors/sensitive"
 )
 
@@ -59,7 +60,12 @@ func (c *Credentials) Is(file string) bool {
 	if strings.Contains(file, effect.Unknown) {
 		return odds >= sensitive.Likely
 	}
-	return odds == sensitive.Certain || sensitive.HoldsCredential(file, c.disk.Head(file, sensitive.LookLimit))
+	return odds == sensitive.Certain || c.holdsOne(file)
+}
+
+func (c *Credentials) holdsOne(file string) bool {
+	head, _ := output.Readable(string(c.disk.Head(file, sensitive.LookLimit)))
+	return sensitive.HoldsCredential(file, []byte(head))
 }
 
 // Odds judges a path by its name and by the name of what it links to. It reads no content.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/ov-guard/ov/detectors/effect"
+	"github.com/ov-guard/ov/detectors/known"
 	"github.com/ov-guard/ov/detectors/location"
 	"github.com/ov-guard/ov/shared/event"
 )
@@ -15,6 +16,8 @@ import (
 type Call struct {
 	*event.Event
 	Disk Disk
+	// Secrets returns the user's own. It may be nil.
+	Secrets func() *known.Set
 
 	whole    *effect.Script
 	scripts  map[string]*effect.Script

@@ -6,6 +6,9 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Head implements location.Disk.
@@ -30,13 +33,14 @@ func (d *Disk) Lines(path string, first, count, limit int) (text string, whole b
 	}
 	defer func() { _ = file.Close() }()
 
+	content := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
 	var out strings.Builder
 	if first <= 1 && count == 0 {
 		out.Grow(int(min(info.Size(), int64(limit))))
-		n, _ := io.Copy(&out, io.LimitReader(file, int64(limit)))
-		return out.String(), n >= info.Size()
+		n, _ := io.Copy(&out, io.LimitReader(content, int64(limit)+1))
+		return out.String()[:min(int(n), limit)], n <= int64(limit)
 	}
-	lines := bufio.NewReaderSize(file, 64<<10)
+	lines := bufio.NewReaderSize(content, 64<<10)
 	for number, first := 1, max(first, 1); count == 0 || number < first+count; {
 		piece, err := lines.ReadSlice('\n')
 		if number >= first {

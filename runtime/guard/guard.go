@@ -41,6 +41,7 @@ type call struct {
 func newCall(known *facts.Call, s Settings) *call {
 	c := &call{Call: known, Options: s.Options, credentials: known.Credentials(s.AddedCredential)}
 	c.scanner = s.Scanner(known.Place)
+	c.scanner.Known = known.Secrets
 	c.output = &redact.Output{Scanner: c.scanner, Call: known, Credentials: c.credentials}
 	c.output.HidesLifelike = true
 	return c

@@ -9,8 +9,11 @@ import (
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
-// maxNamed bounds the detectors that one reason lists.
-const maxNamed = 8
+const (
+	// maxNamed bounds the detectors that one reason lists, and maxFingerprints the values that one record can allow.
+	maxNamed        = 8
+	maxFingerprints = 1_000
+)
 
 // scanInput returns the hits in the call's arguments or prompt, and whether all of that was scanned.
 func (c *call) scanInput() (hits []redact.Hit, complete bool) {
@@ -22,10 +25,13 @@ func (c *call) scanInput() (hits []redact.Hit, complete bool) {
 func (c *call) about(decision verdict.Decision, hits []redact.Hit) (v verdict.Verdict, named string) {
 	gravestFirst := func(a, b redact.Hit) int { return cmp.Compare(b.Severity, a.Severity) }
 	hits = slices.SortedStableFunc(slices.Values(hits), gravestFirst)
-	hits = hits[:min(len(hits), redact.MaxFindings)]
+	hits = hits[:min(len(hits), maxFingerprints)]
 	var names []string
 	for _, h := range hits {
 		name := h.Detector + " (" + h.Severity.String() + ")"
+		if h.Variable != "" {
+			name = "the value of " + h.Variable + ", " + name
+		}
 		if len(names) < maxNamed && !slices.Contains(names, name) {
 			names = append(names, name)
 		}

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/ov-guard/ov/detectors/effect"
+	"github.com/ov-guard/ov/detectors/secret"
+	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/runtime/redact"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/verdict"
@@ -22,7 +24,8 @@ func secrets(c *call) []verdict.Verdict {
 	}
 	hits, complete := c.scanInput()
 	hits = slices.DeleteFunc(hits, func(h redact.Hit) bool {
-		return c.goesNowhere(c.Input[h.Text].Value, h.Start, h.End)
+		belongs := h.Detector == secret.KnownValue && c.writesOnlyCredentialFiles()
+		return belongs || c.goesNowhere(c.Input[h.Text].Value, h.Start, h.End)
 	})
 	switch {
 	case len(hits) > 0:
@@ -33,6 +36,12 @@ func secrets(c *call) []verdict.Verdict {
 		return []verdict.Verdict{verdict.Incomplete.Verdict()}
 	}
 	return nil
+}
+
+func (c *call) writesOnlyCredentialFiles() bool {
+	return c.Does(event.Write) && !slices.ContainsFunc(c.Actions, func(a event.Action) bool {
+		return a.Kind == event.Write && c.credentials.Odds(a.Path) == sensitive.Unlikely
+	})
 }
 
 // goesNowhere reports whether bytes [start, end) of an argument are part of a

@@ -11,6 +11,8 @@ import (
 	"testing/iotest"
 	"time"
 
+	"github.com/ov-guard/ov/detectors/credential"
+	"github.com/ov-guard/ov/detectors/known"
 	"github.com/ov-guard/ov/detectors/secret/sample"
 	"github.com/ov-guard/ov/runtime/adapter/claudecode"
 	"github.com/ov-guard/ov/runtime/facts"
@@ -35,7 +37,10 @@ type response struct {
 func withoutPolicy(r Request) Answer {
 	verdicts := []verdict.Verdict{r.Failure.Verdict()}
 	if r.Failure == "" {
-		verdicts = guard.Check(facts.Of(r.Event()), guard.Settings{Options: r.Options})
+		call := facts.Of(r.Event())
+		inherited := known.Source{Digests: known.Digest(credential.InEnvironment(call.Environ), nil)}
+		call.Secrets = func() *known.Set { return known.NewSet([]known.Source{inherited}) }
+		verdicts = guard.Check(call, guard.Settings{Options: r.Options})
 	}
 	verdict.RunTasks(verdicts)
 	return Answer{verdicts, r.Reply(verdict.Fit(verdicts, r.Abilities()))}
@@ -170,8 +175,7 @@ func TestUnfinishedChecksDeny(t *testing.T) {
 		"finding after it":     {write([]string{long + " ", token}), nil, sample.Slack},
 		"most entries":         {write(make([]string, 10_000)), nil, ""},
 		"many entries":         {write(make([]string, 10_001)), nil, "incomplete"},
-		"most lesser findings": {write(strings.Repeat(token+"\n", 1000)), []string{"--block-at", "critical"}, ""},
-		"many lesser findings": {write(strings.Repeat(token+"\n", 1001)), []string{"--block-at", "critical"}, "incomplete"},
+		"many lesser findings": {write(strings.Repeat(token+"\n", 1001)), []string{"--block-at", "critical"}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s.call(t, c.stdin, append([]string{"pre-tool-use"}, c.args...)...).wantDenied(t, c.want)

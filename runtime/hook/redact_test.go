@@ -141,7 +141,7 @@ func TestValuesKnownByTheirOrigin(t *testing.T) {
 	s.write(t, ".env", "DB=rover\nNOTE=correct horse battery\n")
 	s.write(t, "api/.env.local", "A=b\n")
 	inherited := sample.Expand("{alnum 32}", 1)
-	s.Place.Environ = []string{"SERVICE_TOKEN=" + inherited, "DB_PASSWORD=postgres", "SIGNING_SECRET=one\ntwo"}
+	s.Place.Environ = []string{"SERVICE_TOKEN=" + inherited, "DB_PASSWORD=postgres", "SIGNING_SECRET=plum\nharbor"}
 	for _, c := range []struct{ command, output, want string }{
 		{"grep -rn DB .", "./.env:1:DB=rover\n./app.js:3:DB=rover\n", "./.env:1:DB=#\n./app.js:3:DB=rover\n"},
 		{"grep -r -C1 DB .", ".env:DB=rover\n.env-export B = 'a b'\n--\n.env.example:DB=x", ".env:DB=#\n.env-export B = #\n--\n.env.example:DB=x"},
@@ -150,7 +150,7 @@ func TestValuesKnownByTheirOrigin(t *testing.T) {
 		{"grep -rh DB .", "DB=rover\nconst DB=1\n", "DB=#\nconst DB=1\n"},
 		{"grep -rho 'corr.*' .", "correct horse battery\n", "#\n"},
 		{"git diff", "diff\n--- a/.env\n+++ b/.env\n@@ -2 +2 @@ A=x\n-DB=old\n+DB=new\ndiff\n--- a/b\n+++ b/b\n+DB=new\n", "diff\n--- a/.env\n+++ b/.env\n@@ -2 +2 @@ A=#\n-DB=#\n+DB=#\ndiff\n--- a/b\n+++ b/b\n+DB=new\n"},
-		{"env | sort", "API_KEY=a b\nLANG=C\nSIGNING_SECRET=one\ntwo\n", "API_KEY=#\nLANG=C\nSIGNING_SECRET=#\n#\n"},
+		{"env | sort", "API_KEY=a b\nLANG=C\nSIGNING_SECRET=plum\nharbor\n", "API_KEY=#\nLANG=C\nSIGNING_SECRET=#\n#\n"},
 		{"./report", "declare -x HOME=\"/h\"\ndeclare -x PATH=\"/bin\"\ndeclare -x DB_PASSWORD=\"a\\\"b\"\n", "declare -x HOME=\"/h\"\ndeclare -x PATH=\"/bin\"\ndeclare -x DB_PASSWORD=\"#\"\n"},
 		{"./report", `environ({'PATH': '/bin', 'DB_PASSWORD': 'cat', 'HOME': '/h'})`, `environ({'PATH': '/bin', 'DB_PASSWORD': '#', 'HOME': '/h'})`},
 		{"./report", `["PATH=/bin","DB_PASSWORD=cat","HOSTNAME=x"]`, `["PATH=/bin","DB_PASSWORD=#","HOSTNAME=x"]`},

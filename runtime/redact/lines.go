@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/effect"
+	"github.com/ov-guard/ov/detectors/mask"
 	"github.com/ov-guard/ov/detectors/output"
 	"github.com/ov-guard/ov/detectors/secret"
 	"github.com/ov-guard/ov/detectors/sensitive"
@@ -35,7 +36,7 @@ func (o *Output) credentialLines(text string) []secret.Finding {
 // namesCredentialFile judges a path that a command printed.
 func (o *Output) namesCredentialFile(path string) bool {
 	// Most of what a search lists is source code.
-	if !o.Credentials.Extended() && slices.Contains(sourceExtensions[:], filepath.Ext(path)) {
+	if !o.Credentials.Extended() && sensitive.SourceCode(path) {
 		return false
 	}
 	is, known := o.printedPaths[path]
@@ -47,11 +48,6 @@ func (o *Output) namesCredentialFile(path string) bool {
 		o.printedPaths[path] = is
 	}
 	return is
-}
-
-var sourceExtensions = [...]string{
-	".go", ".py", ".js", ".jsx", ".ts", ".tsx", ".rs", ".java", ".kt", ".rb", ".php", ".c", ".h", ".cpp", ".cs",
-	".md", ".html", ".css",
 }
 
 // findsCredentialFile tries a printed path from each directory that it may be relative to.
@@ -80,14 +76,14 @@ func (o *Output) findsCredentialFile(path string) bool {
 func (o *Output) unattributedLines(text string) []secret.Finding {
 	const bareLength = 12 // A shorter value may be an everyday word, so it needs its line around it.
 	lines := map[string]bool{}
-	var bare knownValues
+	var bare []mask.Secret
 	for path := range o.searchedCredentialFiles() {
 		content, _ := o.Disk.Lines(path, 0, 0, maxCredentialFile)
 		for _, line := range output.Lines(content) {
 			lines[line] = true
 			_, value := output.SplitAssignment(line)
 			if value = strings.Trim(value, `"', `); len(value) >= bareLength {
-				bare.add(value, credentialFileLine)
+				bare = append(bare, mask.Secret{Value: value})
 			}
 		}
 	}
@@ -96,7 +92,10 @@ func (o *Output) unattributedLines(text string) []secret.Finding {
 		return nil
 	}
 	spans := output.UnattributedValues(text, func(line string) bool { return lines[line] || only && output.Assigns(line) })
-	return append(byOrigin(credentialFileLine, spans...), bare.in(text)...)
+	for _, match := range mask.New(bare).Find(text) {
+		spans = append(spans, output.Span{Start: match.Start, End: match.End})
+	}
+	return byOrigin(credentialFileLine, spans...)
 }
 
 // searchesOnlyCredentials reports whether all that the call shows was picked out of credential files.

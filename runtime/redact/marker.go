@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 	"unicode"
@@ -31,7 +32,7 @@ func edits(texts []event.Text, hits []Hit, tag func(string) string) []verdict.Ed
 	var all []verdict.Edit
 	for _, h := range hits {
 		text := texts[h.Text].Value
-		for _, edit := range Cover(h.Text, text, h.Start, h.End, h.Detector) {
+		for _, edit := range Cover(h.Text, text, h.Start, h.End, cmp.Or(h.Variable, h.Detector)) {
 			if tag != nil {
 				edit.With = strings.TrimSuffix(edit.With, "]") + tagOpening + tag(text[edit.Start:edit.End]) + "]"
 			}

@@ -1,10 +1,8 @@
 package redact
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/output"
@@ -28,12 +26,12 @@ type Output struct {
 
 // Scan returns the hits in texts, and whether all of them were scanned.
 func (o *Output) Scan(texts []event.Text) (hits []Hit, complete bool) {
-	plain, coloured := withoutColour(texts)
+	plain, coloured := readable(texts)
+	o.hidesEveryKnown = true
 	hits, complete = o.Texts(plain, maxResults)
 	if !complete || o.Truncated {
 		return hits, false
 	}
-	inherited := o.inheritedSecrets()
 	for i, text := range plain {
 		if text.Role != event.Content {
 			continue
@@ -44,7 +42,7 @@ func (o *Output) Scan(texts []event.Text) (hits []Hit, complete bool) {
 			h.Layer = o.Credentials.TakeCredit()
 			hits = append(hits, h)
 		}
-		found := slices.Concat(o.keySlices(value), o.dumpedVariables(value), inherited.in(value))
+		found := slices.Concat(o.keySlices(value), o.dumpedVariables(value))
 		hits = append(hits, o.counting(i, value, found)...)
 	}
 	for i, h := range hits {
@@ -53,14 +51,14 @@ func (o *Output) Scan(texts []event.Text) (hits []Hit, complete bool) {
 	return hits, true
 }
 
-// withoutColour returns texts as a terminal shows them, and the cuts in each one that differs.
-func withoutColour(texts []event.Text) ([]event.Text, map[int]output.Cuts) {
+// readable returns texts as a person reads them, and the cuts in each one that differs.
+func readable(texts []event.Text) ([]event.Text, map[int]output.Cuts) {
 	var all map[int]output.Cuts
 	for i, text := range texts {
 		if text.Role != event.Content || len(text.Value) > MaxText {
 			continue
 		}
-		if plain, cuts := output.WithoutColour(text.Value); cuts != nil {
+		if plain, cuts := output.Readable(text.Value); cuts != nil {
 			if all == nil {
 				texts, all = slices.Clone(texts), map[int]output.Cuts{}
 			}
@@ -106,33 +104,5 @@ func byOrigin(name string, spans ...output.Span) []secret.Finding {
 	for i, span := range spans {
 		findings[i] = secret.Finding{Detector: name, Severity: verdict.Critical, Start: span.Start, End: span.End}
 	}
-	return findings
-}
-
-// knownValues are credentials to look for by their exact text, with the name for each one's marker.
-type knownValues []struct{ value, name string }
-
-// maxKnownValues keeps the search for them linear in the text.
-const maxKnownValues = 200
-
-func (k *knownValues) add(value, name string) {
-	if len(*k) < maxKnownValues {
-		*k = append(*k, struct{ value, name string }{value, name})
-	}
-}
-
-func (k knownValues) in(text string) []secret.Finding {
-	var findings []secret.Finding
-	for _, known := range k {
-		for at := 0; ; {
-			next := strings.Index(text[at:], known.value)
-			if next < 0 {
-				break
-			}
-			at += next + len(known.value)
-			findings = append(findings, byOrigin(known.name, output.Span{Start: at - len(known.value), End: at})...)
-		}
-	}
-	slices.SortFunc(findings, func(a, b secret.Finding) int { return cmp.Compare(a.Start, b.Start) })
 	return findings
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/ov-guard/ov/detectors/known"
 	"github.com/ov-guard/ov/detectors/secret"
 	"github.com/ov-guard/ov/runtime/allowance"
 	"github.com/ov-guard/ov/shared/event"
@@ -20,8 +21,6 @@ const (
 	// MaxArguments and maxResults bound the number of texts. A result lists lines and files one string each.
 	MaxArguments = 10_000
 	maxResults   = 250_000
-	// MaxFindings bounds the findings of one call.
-	MaxFindings = 1_000
 )
 
 // Scanner finds credentials. It is safe for concurrent use.
@@ -35,6 +34,10 @@ type Scanner struct {
 	Rate   func(secret.Finding) Rating
 	// Allowed are the values that the user has accepted. It may be nil.
 	Allowed *allowance.Set
+	// Known returns the user's own secrets. It may be nil.
+	Known func() *known.Set
+	// hidesEveryKnown makes each of those count, even at a severity below the threshold.
+	hidesEveryKnown bool
 }
 
 // Rating is what a policy makes of a finding.
@@ -56,16 +59,20 @@ type Hit struct {
 	// Layer and Binding are as in Rating.
 	Layer   string
 	Binding bool
+	// Variable is the name under which the user keeps the value, if it is one of their own.
+	Variable string
 }
 
 // Eager returns a scanner for text that is only shown or sent on. A false alarm costs
 // little there, so it works at the lowest threshold and ignores what has been allowed or switched off.
-func (s Scanner) Eager() Scanner { return Scanner{BlockAt: verdict.Medium, Detect: s.Detect} }
+func (s Scanner) Eager() Scanner {
+	return Scanner{BlockAt: verdict.Medium, Detect: s.Detect, Known: s.Known}
+}
 
 // Texts returns the hits in at most limit texts, and whether all of them were scanned.
 func (s Scanner) Texts(texts []event.Text, limit int) (hits []Hit, complete bool) {
 	complete = true
-	entries, total, found := 0, 0, 0
+	entries, total := 0, 0
 	for i, text := range texts {
 		if text.Role == event.Inert {
 			continue
@@ -80,16 +87,14 @@ func (s Scanner) Texts(texts []event.Text, limit int) (hits []Hit, complete bool
 		if text.Role == event.Content {
 			name = text.Key()
 		}
-		findings := s.find(name, value)
-		found += len(findings)
-		complete = complete && len(value) == len(text.Value) && found <= MaxFindings
-		hits = append(hits, s.counting(i, value, findings)...)
+		complete = complete && len(value) == len(text.Value)
+		hits = append(hits, s.scan(i, name, value)...)
 	}
 	return hits, complete
 }
 
 // Hits returns those in one text, in order.
-func (s Scanner) Hits(text string) []Hit { return s.counting(0, text, s.find("", text)) }
+func (s Scanner) Hits(text string) []Hit { return s.scan(0, "", text) }
 
 // Findings is Hits without the values.
 func (s Scanner) Findings(text string) []secret.Finding {
@@ -149,7 +154,7 @@ func (s Scanner) counting(index int, text string, findings []secret.Finding) []H
 			continue
 		}
 		f.Severity = rating.Severity
-		hits = append(hits, Hit{f, index, value, rating.Layer, rating.Binding})
+		hits = append(hits, Hit{f, index, value, rating.Layer, rating.Binding, ""})
 	}
 	return hits
 }

@@ -5,6 +5,8 @@
 package dirs
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"os"
 	"path/filepath"
@@ -53,6 +55,15 @@ func (h Home) Data() string { return filepath.Join(string(h), ".local", "share",
 
 // Vault holds the encrypted vaults and their key file.
 func (h Home) Vault() string { return filepath.Join(h.Data(), "vault") }
+
+// VaultName returns the name, in Vault, of the file of the project with the given key, or with none of the global one.
+func VaultName(project string) string {
+	if project == "" {
+		return "global.age"
+	}
+	digest := sha256.Sum256([]byte(project))
+	return "project-" + hex.EncodeToString(digest[:16]) + ".age"
+}
 
 // State holds the log and what ov remembers between calls.
 func (h Home) State() string { return filepath.Join(string(h), ".local", "state", "ov") }

@@ -13,13 +13,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ov-guard/ov/ov/internal/policy"
+	"github.com/ov-guard/ov/ov/internal/judge"
 	"github.com/ov-guard/ov/ov/internal/scan"
 	"github.com/ov-guard/ov/runtime/allowance"
 	"github.com/ov-guard/ov/runtime/audit"
 	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/event"
-	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
@@ -145,7 +144,7 @@ func recordOfLine(at event.Place, set *allowance.Set, position string) (audit.Re
 		return audit.Record{}, withHint(errors.New("the argument is neither an id nor FILE:LINE"), hint)
 	}
 	line, _ := strconv.Atoi(parts[2])
-	scanner, err := policy.Scanner(at, hookcmd.Defaults())
+	scanner, err := judge.Scanner(at)
 	if err != nil {
 		return audit.Record{}, err
 	}

@@ -123,7 +123,9 @@ func check(cmd *cobra.Command, call *event.Event, options hookcmd.Options, asJSO
 
 func reportOn(c *facts.Call, rules policy.Rules) checkReport {
 	verdicts, settings := judge.Check(c, rules), rules.Tunings(c)[0].Settings
-	hide := settings.Scanner(c.Place).Redact
+	scanner := settings.Scanner(c.Place)
+	scanner.Known = c.Secrets
+	hide := scanner.Redact
 	deciding, script := verdict.Strictest(verdicts), c.Effects()
 	report := checkReport{
 		Decision: deciding.Decision, Rule: deciding.Rule, Problem: script.Problem,

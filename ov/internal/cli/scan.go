@@ -11,11 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ov-guard/ov/ov/internal/policy"
+	"github.com/ov-guard/ov/ov/internal/judge"
 	"github.com/ov-guard/ov/ov/internal/scan"
 	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/event"
-	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
@@ -125,7 +124,7 @@ func (o *scanOptions) finderAt(dir string) (scan.Finder, error) {
 	if wd, err := os.Getwd(); err == nil && project == dir && isUnder(dir, wd) && !scan.IsRepository(dir) {
 		project = wd
 	}
-	scanner, err := policy.Scanner(event.Place{Home: home, Dir: dir, Project: project}, hookcmd.Defaults())
+	scanner, err := judge.Scanner(event.Place{Home: home, Dir: dir, Project: project, Environ: os.Environ()})
 	scanner.BlockAt = cmp.Or(o.blockAt, scanner.BlockAt)
 	return scanner.Findings, err
 }

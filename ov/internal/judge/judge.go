@@ -21,6 +21,7 @@ import (
 func Answer(call hook.Request) hook.Answer {
 	known := facts.Of(call.Event())
 	rules := policy.At(known.Place).Under(call.Options)
+	secrets := withSecrets(known, rules)
 
 	var verdicts []verdict.Verdict
 	switch {
@@ -32,6 +33,7 @@ func Answer(call hook.Request) hook.Answer {
 		verdicts = guards(known, rules)
 		verdicts = govern(known, rules, verdicts)
 		verdicts = append(verdicts, upkeep(call.Call, rules, verdicts)...)
+		verdicts = append(verdicts, verdict.Later(secrets.Upkeep))
 	}
 
 	// Nothing above has written a file or started a process that outlives it.
@@ -44,6 +46,9 @@ func Answer(call hook.Request) hook.Answer {
 
 // Check returns the verdicts that the hook would give on a call, and changes nothing.
 func Check(known *facts.Call, rules policy.Rules) []verdict.Verdict {
+	if known.Secrets == nil {
+		withSecrets(known, rules)
+	}
 	verdicts := govern(known, rules, guards(known, rules))
 	return slices.DeleteFunc(verdicts, func(v verdict.Verdict) bool { return v.Rule == "" })
 }
@@ -73,6 +78,7 @@ func govern(known *facts.Call, rules policy.Rules, verdicts []verdict.Verdict) [
 	if err != nil {
 		return append(verdicts, verdict.ParseError.Verdict())
 	}
+	masked.Secrets = known.Secrets
 	return policy.AfterMasking(verdicts, rules.Apply(masked, guards(masked, rules)))
 }
 

@@ -28,12 +28,15 @@ func Prompt(e *event.Event, rules policy.Rules) review.Prompt {
 	thorough := rules.Under(hookcmd.Options{BlockAt: rules.Line.BlockAt, Guards: hookcmd.AllGuards})
 	// The hook that raised the prompt may have other flags, and the guards ask more without redaction behind them.
 	wary := rules.Under(hookcmd.Options{BlockAt: verdict.Medium, Guards: hookcmd.AllGuards &^ (hookcmd.Redact | hookcmd.MCP)})
+	withSecrets(known, rules)
+	scanner := thorough.Tunings(known)[0].Scanner(known.Place)
+	scanner.Known = known.Secrets
 	return review.Prompt{
 		Call:     known,
 		Line:     rules.Line,
 		Verdicts: Check(known, thorough),
 		Wary:     Check(known, wary),
-		Scanner:  thorough.Tunings(known)[0].Scanner(known.Place).Eager(),
+		Scanner:  scanner.Eager(),
 		Privacy:  rules.Privacy(),
 	}
 }

@@ -65,10 +65,10 @@ tool = "*"
 		t.Errorf("monitor mode gave %q", got)
 	}
 
-	some := strings.Repeat(token+"\n", redact.MaxFindings/2+1)
-	got = setup{}.on(t).sent(some, "plain", some, some+some)
+	some := strings.Repeat(token+"\n", 1001)
+	got = setup{}.on(t).sent(some, "plain", some, strings.Repeat(" ", redact.MaxText)+token)
 	if got[0] != got[2] || got[1] != "plain" || strings.Contains(strings.Join(got, ""), token) {
-		t.Errorf("past the limit on findings, got %.80q", got)
+		t.Errorf("beside a text that is too long, got %.80q", got)
 	}
 	if strings.Contains(got[2], "withheld") || !strings.Contains(got[3], "withheld") {
 		t.Errorf("only the last text is too much, but got %.80q", got)

@@ -169,6 +169,14 @@ func (t tuning) rerate(detector string, severity verdict.Severity) verdict.Sever
 	return severity
 }
 
+// AddedCredential returns the test of whether any layer makes a path a credential file, or nil if none can.
+func (s Stack) AddedCredential(known *facts.Call) func(path string) bool {
+	if !slices.ContainsFunc(s.Layers, func(l *Layer) bool { return len(l.Policy.CredentialPaths) > 0 }) {
+		return nil
+	}
+	return func(path string) bool { return tuning(s.Layers).addsCredential(known, path) != "" }
+}
+
 // addsCredential returns the highest layer that makes a path a credential file, or "".
 func (t tuning) addsCredential(known *facts.Call, path string) Owner {
 	for _, l := range t {

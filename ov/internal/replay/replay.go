@@ -123,20 +123,22 @@ func (r Replayer) judge(entry adapter.Entry, launch string, stop Stop, report *R
 	}
 	report.Calls++
 	rules := policy.At(call.Place).Under(r.Options)
-	if v := verdict.Strictest(judge.Check(facts.Of(call), rules)); v.Stops() {
+	known := facts.Of(call)
+	known.Secrets = judge.SecretsOnce(call.Place)
+	if v := verdict.Strictest(judge.Check(known, rules)); v.Stops() {
 		stop.Tool, stop.Decision, stop.Guard, stop.Rule = entry.Tool, v.Decision, v.Guard, v.Rule
-		stop.Subject = subject(call, v)
+		stop.Subject = subject(known, v)
 		report.Stops = append(report.Stops, stop)
 	}
 }
 
-func subject(call *event.Event, v verdict.Verdict) string {
+func subject(call *facts.Call, v verdict.Verdict) string {
 	if len(call.Actions) == 0 {
 		return ""
 	}
 	action := call.Actions[len(call.Actions)-1]
 	text := cmp.Or(action.Command, action.URL, action.Path)
-	redacted := redact.Scanner{}.Eager().Redact(text)
+	redacted := redact.Scanner{Known: call.Secrets}.Eager().Redact(text)
 	if v.Guard == hookcmd.Secrets.String() && text != action.Path && redacted == text {
 		return "" // A policy's own detector found it, so it would be shown.
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"sync/atomic"
 
 	"github.com/ov-guard/ov/detectors/secret"
+	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
@@ -115,6 +117,10 @@ func (s *Scanner) scan(src source, window []byte) {
 	}
 	defer func() { _ = file.Close() }() // It was only read.
 	findings, err := scanStream(src, file, window, &s.bytes)
+	// A known value belongs in a credential file.
+	if path, _ := filepath.Abs(src.name); len(findings) > 0 && sensitive.CredentialOdds(path) > sensitive.Unlikely {
+		findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Detector == secret.KnownValue })
+	}
 	binary := errors.Is(err, errBinary)
 	if err == nil {
 		s.files.Add(1)

@@ -158,7 +158,11 @@ func (s *Store) edit(scopes []Scope, apply func([]contents) error) error {
 			return err
 		}
 	}
-	return s.write(vaults, key.Recipient())
+	err = s.write(vaults, key.Recipient())
+	for _, scope := range scopes {
+		index(s.File(scope), key)
+	}
+	return err
 }
 
 // write replaces the vaults' files. A vault with no secrets has none.

@@ -1,13 +1,11 @@
 // Package vault keeps secrets in age-encrypted files outside any repository: one
 // file for each project and a global one, all under one key of the user's.
 //
-// Reading creates nothing and takes no lock. The first write makes the key. Writes
+// Reading takes no lock, and creates only a missing index. The first write makes the key. Writes
 // are locked, atomic and synced. No error of this package holds a value.
 package vault
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -57,13 +55,7 @@ func At(home dirs.Home) *Store {
 const vaultSuffix = ".age"
 
 // File returns the path of a scope's encrypted file, which need not exist.
-func (s *Store) File(scope Scope) string {
-	if scope == Global {
-		return filepath.Join(s.dir, "global"+vaultSuffix)
-	}
-	digest := sha256.Sum256([]byte(scope))
-	return filepath.Join(s.dir, "project-"+hex.EncodeToString(digest[:16])+vaultSuffix)
-}
+func (s *Store) File(scope Scope) string { return filepath.Join(s.dir, dirs.VaultName(string(scope))) }
 
 // Read returns the secrets of the scopes, in the scopes' order and then by environment and name.
 func (s *Store) Read(scopes ...Scope) (Secrets, error) {
@@ -111,6 +103,7 @@ func (s *Store) open(files []string) ([]contents, error) {
 		if vaults[i], err = readVault(file, key); err != nil {
 			return nil, err
 		}
+		index(file, key)
 	}
 	return vaults, nil
 }

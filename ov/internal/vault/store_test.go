@@ -158,7 +158,7 @@ func TestSetUpThatWasCutShortKeepsItsKey(t *testing.T) {
 	key := snapshot(t, s)["key.txt"]
 	must(t, errors.Join(os.Remove(s.recordFile()), os.Rename(s.File(project), s.File(project)+".new")))
 	must(t, put(s, "B"))
-	if after := snapshot(t, s); after["key.txt"] != key || len(after) != 4 {
+	if after := snapshot(t, s); after["key.txt"] != key || len(after) != 5 {
 		t.Errorf("the key changed, or a staged file was left among %d", len(after))
 	}
 }
