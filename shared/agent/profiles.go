@@ -66,6 +66,7 @@ var Codex = Profile{
 		{event.ReadTool, []string{"view_image"}},
 		{event.WriteTool, []string{"apply_patch"}},
 		{event.SubagentTool, []string{"spawn_agent", "collaborationspawn_agent"}},
+		{event.QuestionTool, []string{"request_user_input"}},
 	},
 }
 
@@ -102,6 +103,7 @@ var Gemini = Profile{
 		{event.FetchTool, []string{"web_fetch"}},
 		{event.WebSearchTool, []string{"google_web_search"}},
 		{event.SubagentTool, []string{"invoke_agent"}},
+		{event.QuestionTool, []string{"ask_user", "exit_plan_mode"}},
 	},
 }
 
@@ -139,6 +141,7 @@ var Copilot = Profile{
 		{event.FetchTool, []string{"web_fetch"}},
 		{event.WebSearchTool, []string{"web_search"}},
 		{event.SubagentTool, []string{"task"}},
+		{event.QuestionTool, []string{"ask_user", "exit_plan_mode"}},
 	},
 }
 
@@ -171,7 +174,9 @@ var OpenCode = Profile{
 		{event.GrepTool, []string{"grep"}},
 		{event.GlobTool, []string{"glob"}},
 		{event.FetchTool, []string{"webfetch"}},
+		{event.WebSearchTool, []string{"websearch"}},
 		{event.SubagentTool, []string{"task"}},
+		{event.QuestionTool, []string{"question", "plan_exit"}},
 	},
 }
 

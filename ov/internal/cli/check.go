@@ -45,7 +45,7 @@ func checkCommand() *cobra.Command {
 	cmd.Flags().StringVar(&chosen.read, "read", "", "check a Read of the file at `PATH`")
 	cmd.Flags().StringVar(&chosen.write, "write", "", "check a Write to the file at `PATH`")
 	cmd.Flags().StringVar(&chosen.fetch, "fetch", "", "check a WebFetch of `URL`")
-	cmd.Flags().BoolVar(&replaying, "replay", false, "report what would have been stopped in past Claude Code transcripts")
+	cmd.Flags().BoolVar(&replaying, "replay", false, "report what would have been stopped in agents' past transcripts")
 	cmd.MarkFlagsMutuallyExclusive("read", "write", "fetch", "replay")
 	guardsFlag(cmd, &options.Guards)
 	blockAtFlag(cmd, &options.BlockAt)

@@ -13,7 +13,8 @@ import (
 
 // replay is "ov check --replay". It is a report, so it succeeds whatever would have been stopped.
 func replay(cmd *cobra.Command, paths []string, options hookcmd.Options, asJSON bool) error {
-	const hint = "Claude Code keeps its transcripts under ~/.claude/projects; name that folder or files in it."
+	const hint = "Name a folder of transcripts, or files in it: ~/.claude/projects, ~/.codex/sessions, ~/.gemini/tmp, " +
+		"~/.copilot/session-state or ~/.cursor/projects. OpenCode's are not plain files."
 	at, err := here()
 	if err != nil {
 		return err
@@ -33,7 +34,8 @@ func replay(cmd *cobra.Command, paths []string, options hookcmd.Options, asJSON 
 	}
 	records := make([]audit.Record, len(report.Stops))
 	for i, stop := range report.Stops {
-		say(cmd, "%s:%s: %s %s (%s)\n    %s", printable(stop.File), strconv.Itoa(stop.Line), stop.Decision, stop.Rule, printable(stop.Tool), stop.Subject)
+		say(cmd, "%s:%s: %s %s (%s)\n    %s", printable(stop.File), strconv.Itoa(stop.Line),
+			stop.Decision, stop.Rule, printable(stop.Tool), stop.Subject)
 		records[i].Ruling = audit.Ruling{Guard: stop.Guard, Rule: stop.Rule, Decision: stop.Decision}
 	}
 	if len(records) > 0 {
@@ -43,7 +45,8 @@ func replay(cmd *cobra.Command, paths []string, options hookcmd.Options, asJSON 
 		}
 		say(cmd, "")
 	}
+	share := 100 * float64(len(report.Stops)) / float64(max(report.Calls, 1))
 	say(cmd, "ov would have stopped %d of %s (%.1f%%) in %s, judged against the files as they are today.",
-		len(report.Stops), countOf(report.Calls, "call"), 100*float64(len(report.Stops))/float64(max(report.Calls, 1)), countOf(report.Transcripts, "transcript"))
+		len(report.Stops), countOf(report.Calls, "call"), share, countOf(report.Transcripts, "transcript"))
 	return nil
 }

@@ -82,15 +82,16 @@ func (r Replayer) transcript(path string, seen map[string]bool, report *Report) 
 	defer func() { _ = file.Close() }()
 	report.Transcripts++
 	lines, launch := bufio.NewReaderSize(file, 64<<10), ""
+	readers := recorders()
 	for number := 1; ; number++ {
 		line, err := lines.ReadBytes('\n')
-		for _, entry := range entriesOn(line) {
+		for _, entry := range readers.entriesOn(line) {
+			// The directory follows the agent's cd, but the project stays where the session began.
+			launch = cmp.Or(launch, entry.Dir)
 			if entry.Tool == "" || entry.CallID != "" && seen[entry.CallID] {
 				continue
 			}
 			seen[entry.CallID] = true
-			// The directory follows the agent's cd, but the project stays where the session began.
-			launch = cmp.Or(launch, entry.Dir)
 			r.judge(entry, launch, Stop{File: path, Line: number}, report)
 		}
 		if errors.Is(err, io.EOF) {
@@ -101,13 +102,24 @@ func (r Replayer) transcript(path string, seen map[string]bool, report *Report) 
 	}
 }
 
-// entriesOn reads a line of any agent's transcript.
-func entriesOn(line []byte) []adapter.Entry {
+// candidates are the readers of the agents that may have written a transcript.
+type candidates []adapter.Recorder
+
+func recorders() (all candidates) {
 	for _, profile := range agent.All() {
-		if reader := agents.Transcripts(profile.ID); reader != nil {
-			if entries := reader.Entries(line); len(entries) > 0 {
-				return entries
-			}
+		if reader, ok := agents.Adapter(profile.ID).(adapter.Recorder); ok {
+			all = append(all, reader)
+		}
+	}
+	return all
+}
+
+// entriesOn reads a line. The first reader that knows one is the only one for the rest.
+func (c *candidates) entriesOn(line []byte) []adapter.Entry {
+	for i, reader := range *c {
+		if entries := reader.Entries(line); len(entries) > 0 {
+			*c = (*c)[i : i+1]
+			return entries
 		}
 	}
 	return nil
@@ -116,7 +128,8 @@ func entriesOn(line []byte) []adapter.Entry {
 // judge counts a call, and completes and reports the stop if it would have been stopped.
 func (r Replayer) judge(entry adapter.Entry, launch string, stop Stop, report *Report) {
 	place := r.Place
-	place.Dir, place.Launch = cmp.Or(entry.Dir, place.Dir), launch
+	place.Dir, place.Launch = cmp.Or(launch, place.Dir), launch
+	place.Dir = place.Absolute(entry.Dir)
 	call, err := agents.Describe(entry.Agent, entry.Tool, entry.Input, place)
 	if err != nil {
 		return // The client refuses a malformed call before any hook sees it.
