@@ -50,7 +50,7 @@ func In(name, value string) []Secret {
 		}
 	}
 	switch {
-	case len(secrets)+len(passwords) > 0 && strings.ContainsAny(value, ":;{"):
+	case len(secrets)+len(passwords) > 0 && strings.ContainsAny(value, ":;{ "):
 		// The rest of an address or a document is no secret.
 	case isLocation(value):
 		if strings.Contains(value, "://") && slices.ContainsFunc(runsOf(value), isLongAndRandom) {

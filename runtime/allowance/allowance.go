@@ -1,4 +1,4 @@
-// Package allowance keeps the values that a user has accepted in a project,
+// Package allowance keeps the values and the calls that a user has accepted in a project,
 // as keyed fingerprints. Each is a file of its own, so no change needs a lock.
 package allowance
 
@@ -21,7 +21,7 @@ import (
 // version is the format of the key and of each allowance.
 const version = 1
 
-// Allowance is one accepted value.
+// Allowance is one accepted value or call.
 type Allowance struct {
 	Version     int    `json:"version"`
 	Fingerprint string `json:"fingerprint"`
@@ -30,6 +30,8 @@ type Allowance struct {
 	Rule    string    `json:"rule"`
 	Project string    `json:"project"`
 	Time    time.Time `json:"time"`
+	// Call is nil for a value.
+	Call *Call `json:"call,omitempty"`
 }
 
 // Set is the values accepted in one project. It reads nothing until it is
@@ -94,22 +96,27 @@ func shortHex(sum [sha256.Size]byte) string { return hex.EncodeToString(sum[:12]
 
 // Add accepts the values with the given fingerprints.
 func (s *Set) Add(id, rule string, fingerprints []string) error {
-	now := time.Now().UTC().Truncate(time.Second)
 	for _, f := range fingerprints {
 		if _, err := hex.DecodeString(f); err != nil {
-			return errors.New("the record's fingerprints are damaged; repeat the call that was blocked, then allow it")
+			return errDamagedRecord
 		}
-		if err := createJSON(s.path(f), Allowance{version, f, id, rule, s.project(), now}); err != nil {
+		if err := createJSON(s.path(f), s.newAllowance(id, rule, f, nil)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+var errDamagedRecord = errors.New("the record's fingerprints are damaged; repeat the call that was blocked, then allow it")
+
+func (s *Set) newAllowance(id, rule, fingerprint string, call *Call) Allowance {
+	return Allowance{version, fingerprint, id, rule, s.project(), time.Now().UTC().Truncate(time.Second), call}
+}
+
 // Remove withdraws an allowance that List returned.
 func (s *Set) Remove(a Allowance) error { return os.Remove(s.path(a.Fingerprint)) }
 
-// List returns the allowances, oldest first.
+// List returns the allowances that hold, oldest first.
 func (s *Set) List() ([]Allowance, error) {
 	fingerprints, err := s.fingerprints()
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -122,6 +129,7 @@ func (s *Set) List() ([]Allowance, error) {
 		}
 		list[i].Fingerprint = f
 	}
+	list = slices.DeleteFunc(list, Allowance.expired)
 	slices.SortStableFunc(list, func(a, b Allowance) int { return a.Time.Compare(b.Time) })
 	return list, nil
 }

@@ -23,6 +23,9 @@ type Filter struct {
 	Guard, Rule   string
 	Decision      verdict.Decision
 	Since         time.Time
+	Agent         string
+	// Test is any further condition. It may be nil.
+	Test func(Record) bool
 }
 
 // Select returns the records after from that the filter chooses, and the cursor past all that were read.
@@ -86,13 +89,21 @@ func (f Filter) chooser() func(Record) bool {
 		return keys[root]
 	}
 	return func(r Record) bool {
-		return matches(f.ID, r.ID) && matches(f.Session, r.Session) && matches(f.Tool, r.Tool) && !r.Time.Before(f.Since) &&
-			slices.ContainsFunc(r.Rulings(), f.choosesRuling) && (f.Project == "" || key(f.Project) == key(r.Project))
+		switch {
+		case !matches(f.ID, r.ID), !matches(f.Session, r.Session), r.Time.Before(f.Since):
+			return false
+		case !matches(f.Agent, string(r.Agent)), !matches(f.Tool, r.Tool):
+			return false
+		case !slices.ContainsFunc(r.Rulings(), f.choosesRuling), f.Test != nil && !f.Test(r):
+			return false
+		}
+		return f.Project == "" || key(f.Project) == key(r.Project)
 	}
 }
 
 func (f Filter) choosesRuling(r Ruling) bool {
-	return matches(f.Guard, r.Guard) && matches(f.Rule, r.Rule) && (f.Decision == verdict.None || f.Decision == r.Decision)
+	sameDecision := f.Decision == verdict.None || f.Decision == r.Decision
+	return sameDecision && matches(f.Guard, r.Guard) && matches(f.Rule, r.Rule)
 }
 
 func matches(wanted, got string) bool { return wanted == "" || strings.EqualFold(wanted, got) }

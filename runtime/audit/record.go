@@ -1,11 +1,12 @@
 // Package audit is the decision log: one JSON line for each call that a rule
-// had something to say about. A record has no field for a value or a command.
+// had something to say about. A record never holds a secret.
 package audit
 
 import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/ov-guard/ov/shared/event"
@@ -15,8 +16,8 @@ import (
 // Version is the format of the records that this release writes.
 const Version = 1
 
-// maxLabel bounds the fields that the agent supplies.
-const maxLabel = 200
+// maxLabel bounds the fields that the agent supplies, and maxReason a long explanation.
+const maxLabel, maxReason = 200, 700
 
 // Record is one line of the log.
 type Record struct {
@@ -32,7 +33,12 @@ type Record struct {
 	// Ruling is the verdict that decided, and Also the others on the same call.
 	Ruling
 	Also []Ruling `json:"also,omitempty"`
-	// Fingerprints are for "ov allow", and mean nothing without this machine's key.
+	// Summary is the call's command or path, redacted, and Reason what was said of a stop.
+	Summary string `json:"summary,omitempty"`
+	Reason  string `json:"reason,omitempty"`
+	// Fingerprints of values, or that of the whole Call, are what "ov allow" accepts.
+	// They mean nothing without this machine's key.
+	Call         string         `json:"call,omitempty"`
 	Fingerprints []string       `json:"fingerprints,omitempty"`
 	Usage        *verdict.Usage `json:"usage,omitempty"`
 }
@@ -49,16 +55,24 @@ type Ruling struct {
 // Rulings returns the deciding ruling and then the others.
 func (r Record) Rulings() []Ruling { return append([]Ruling{r.Ruling}, r.Also...) }
 
+// Records reports whether any verdict is worth a record.
+func Records(verdicts []verdict.Verdict) bool {
+	return slices.ContainsFunc(verdicts, func(v verdict.Verdict) bool { return v.Decision > verdict.None })
+}
+
 // NewRecord returns the record of a call, or false if no verdict is worth one.
 func NewRecord(e *event.Event, verdicts []verdict.Verdict) (Record, bool) {
 	var record Record
 	var rulings []Ruling
 	for _, v := range verdicts {
-		ruling := Ruling{v.Guard, v.Rule, v.Decision, v.Layer, v.Monitored}
+		ruling := rulingOf(v)
 		if v.Decision > verdict.None && !slices.Contains(rulings, ruling) {
 			rulings = append(rulings, ruling)
 		}
 		record.Fingerprints = append(record.Fingerprints, v.Fingerprints...)
+		if v.Call != "" && verdict.Liftable(verdicts) {
+			record.Call = v.Call
+		}
 		if v.Usage != nil {
 			record.Usage = v.Usage
 		}
@@ -71,9 +85,18 @@ func NewRecord(e *event.Event, verdicts []verdict.Verdict) (Record, bool) {
 	record.Fingerprints = slices.Compact(record.Fingerprints)
 	record.Ruling, record.Also = rulings[0], rulings[1:]
 	record.Version, record.ID, record.Time = Version, newID(), time.Now().UTC().Truncate(time.Millisecond)
+	deciding := verdicts[slices.IndexFunc(verdicts, func(v verdict.Verdict) bool { return rulingOf(v) == record.Ruling })]
+	if deciding.Stops() {
+		reason := deciding.Explanation()
+		record.Reason = strings.ToValidUTF8(reason[:min(len(reason), maxReason)], "")
+	}
 	record.Agent, record.Project = e.Agent, e.Project
 	record.Session, record.ToolUseID, record.Tool = label(e.Session), label(e.CallID), label(e.Tool)
 	return record, true
+}
+
+func rulingOf(v verdict.Verdict) Ruling {
+	return Ruling{v.Guard, v.Rule, v.Decision, v.Layer, v.Monitored}
 }
 
 // weight puts what was done to a call before what would have been, and that before mere logging.

@@ -12,7 +12,7 @@ import (
 
 var deleteRules = []Rule{
 	{
-		ID: "wipe-system", Guard: hookcmd.Commands, Decision: verdict.Deny,
+		ID: "wipe-system", Guard: hookcmd.Commands, Decision: verdict.Deny, Lift: verdict.Never,
 		Summary: "This would delete or move the root directory or a whole system tree.",
 		SafeWay: "Name the exact folder that you mean, and check for a stray space or slash.",
 		Stops:   []string{"rm -rf build /", "cd / && rm -rf usr", "find / -type f -delete"},
@@ -20,7 +20,7 @@ var deleteRules = []Rule{
 		breaks:  func(t touch) bool { return t.wipes() && t.In(location.Root, location.SystemTree) },
 	},
 	{
-		ID: "wipe-home", Guard: hookcmd.Commands, Decision: verdict.Deny,
+		ID: "wipe-home", Guard: hookcmd.Commands, Decision: verdict.Deny, Lift: verdict.Never,
 		Summary: "This would delete or move a home directory, or all that is in it.",
 		SafeWay: "Name the exact folder that you mean. A folder that is really named ~ is `./~`.",
 		Stops:   []string{"rm -rf ~", "cd && rm -rf *", `bash -c 'rm -rf "$HOME"'`},
@@ -28,7 +28,7 @@ var deleteRules = []Rule{
 		breaks:  func(t touch) bool { return t.wipes() && t.In(location.Home) },
 	},
 	{
-		ID: "wipe-project", Guard: hookcmd.Commands, Decision: verdict.Deny,
+		ID: "wipe-project", Guard: hookcmd.Commands, Decision: verdict.Deny, Lift: verdict.Never,
 		Summary: "This would delete the whole project, with all work that is not pushed.",
 		SafeWay: "Name the files or the build folders that you mean.",
 		Stops:   []string{`rm -rf "$PWD"`, "rm -rf *", "find . -delete"},
@@ -36,7 +36,7 @@ var deleteRules = []Rule{
 		breaks:  func(t touch) bool { return t.wipes() && t.In(location.Project) && t.How != effect.Move },
 	},
 	{
-		ID: "wipe-disk", Guard: hookcmd.Commands, Decision: verdict.Deny,
+		ID: "wipe-disk", Guard: hookcmd.Commands, Decision: verdict.Deny, Lift: verdict.Never,
 		Summary: "This would overwrite, format or repartition a disk.",
 		SafeWay: "Work on an image file, or ask the user to run it.",
 		Stops:   []string{"dd if=/dev/zero of=/dev/sda", "mkfs.ext4 /dev/nvme0n1p1", "wipefs -a /dev/sdb"},

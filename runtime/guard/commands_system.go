@@ -12,7 +12,7 @@ import (
 
 var systemRules = []Rule{
 	{
-		ID: "break-permissions", Guard: hookcmd.Commands, Decision: verdict.Deny,
+		ID: "break-permissions", Guard: hookcmd.Commands, Decision: verdict.Deny, Lift: verdict.Never,
 		Summary: "This would change the mode or the owner of a whole system tree, or open a home directory to everyone.",
 		SafeWay: "Change only the file that has the wrong mode.",
 		Stops:   []string{"chmod -R 777 /", "chown -R dev /usr"},
@@ -23,7 +23,7 @@ var systemRules = []Rule{
 		},
 	},
 	{
-		ID: "fork-bomb", Guard: hookcmd.Commands, Decision: verdict.Deny,
+		ID: "fork-bomb", Guard: hookcmd.Commands, Decision: verdict.Deny, Lift: verdict.Never,
 		Summary: "This would start processes without end, until the machine stops answering.",
 		SafeWay: "Give the recursion an end, or use a loop.",
 		Stops:   []string{":(){ :|:& };:"},

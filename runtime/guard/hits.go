@@ -36,7 +36,7 @@ func (c *call) about(decision verdict.Decision, hits []redact.Hit) (v verdict.Ve
 			names = append(names, name)
 		}
 	}
-	v = verdict.Verdict{Decision: decision, Rule: hits[0].Detector, Layer: hits[0].Layer}
+	v = verdict.Verdict{Decision: decision, Rule: hits[0].Detector, Layer: hits[0].Layer, Lift: verdict.ByValue}
 	// The first fingerprint makes the key.
 	v.Task = func(v *verdict.Verdict) { v.Fingerprints = c.fingerprints(hits) }
 	return v, strings.Join(names, ", ")

@@ -17,6 +17,8 @@ type Rule struct {
 	ID       string
 	Guard    hookcmd.Guards
 	Decision verdict.Decision
+	// Lift is Never for a catastrophe.
+	Lift verdict.Lift
 	// Summary says what the call would do, and SafeWay how to reach the goal without it.
 	Summary, SafeWay string
 	// Stops and Passes are examples, which the tests execute. Each is a command
@@ -58,8 +60,8 @@ func (r *Rule) brokenBy(t touch) bool {
 }
 
 func (r *Rule) verdict() verdict.Verdict {
-	reason := "ov (" + r.ID + "): " + r.Summary + " " + r.SafeWay
-	return verdict.Verdict{Decision: r.Decision, Rule: r.ID, Reason: reason}
+	reason := "ov (" + r.ID + "): " + r.Summary
+	return verdict.Verdict{Decision: r.Decision, Rule: r.ID, Reason: reason, Advice: r.SafeWay, Lift: r.Lift}
 }
 
 // touch is one effect of the call that is being judged.

@@ -37,6 +37,8 @@ type Request struct {
 type Answer struct {
 	Verdicts []verdict.Verdict
 	Reply    adapter.Reply
+	// Summary says in the log what the call was.
+	Summary string
 }
 
 // Judge answers a request. It is the only way from this package to the rest of ov.
@@ -108,7 +110,7 @@ func (s Server) refuse(r Request) int {
 	return s.within(grace, word, func(a answered, again verdict.Failure) int {
 		if again != "" {
 			verdicts := []verdict.Verdict{r.Failure.Verdict()}
-			a = answered{r.Call, Answer{verdicts, r.Reply(verdict.Fit(verdicts, r.Abilities()))}}
+			a = answered{r.Call, Answer{Verdicts: verdicts, Reply: r.Reply(verdict.Fit(verdicts, r.Abilities()))}}
 		}
 		return s.deliver(a)
 	})
@@ -122,6 +124,7 @@ func (s Server) deliver(a answered) int {
 	if !worthLogging || e.Home == "" || e.Session == hookcmd.CanarySession {
 		return status
 	}
+	record.Summary = a.Summary
 	add := func() (answered, error) { return answered{}, audit.Of(e.Home).Append(record) }
 	return s.within(grace, add, func(answered, verdict.Failure) int { return status })
 }

@@ -43,7 +43,7 @@ func withoutPolicy(r Request) Answer {
 		verdicts = guard.Check(call, guard.Settings{Options: r.Options})
 	}
 	verdict.RunTasks(verdicts)
-	return Answer{verdicts, r.Reply(verdict.Fit(verdicts, r.Abilities()))}
+	return Answer{Verdicts: verdicts, Reply: r.Reply(verdict.Fit(verdicts, r.Abilities()))}
 }
 
 func newServer(t *testing.T) Server {

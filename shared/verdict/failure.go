@@ -23,6 +23,7 @@ func (f Failure) Verdict() Verdict {
 	return Verdict{
 		Decision: Deny,
 		Guard:    FailureGuard,
+		Lift:     Never,
 		Rule:     string(f),
 		Reason:   "ov could not finish its check (" + string(f) + "). " + f.nextStep(),
 	}

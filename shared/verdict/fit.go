@@ -33,16 +33,19 @@ type Outcome struct {
 const maxReasons = 3
 
 const (
-	cannotAsk = "This needs the user's approval, and this agent has no way to ask for it. Tell the user: " +
-		"if they run `ov allow` in their own terminal, the same call passes when you repeat it."
+	cannotAsk  = "This needs the user's approval, and this agent has no way to ask for it."
 	cannotEdit = "ov must take something out of this text, and this agent lets it only refuse the whole."
+	mayLift    = "If the user wants exactly this, they can run `ov allow` in their own terminal, and it then passes once."
+	ifRefused  = "ov put this call to the user. If it was not approved:"
 )
 
 // Fit combines the verdicts that are not monitored. It is the only place that
 // degrades one: what an agent cannot do gives way to the next stricter thing that it can.
 func Fit(verdicts []Verdict, can Abilities) Outcome {
 	o := Outcome{Decision: Strictest(verdicts).Decision}
-	var reasons, notices, context lines
+	// The person reads an ask, so what the agent needs goes to it apart.
+	asksPerson := o.Decision == Ask && can.Ask
+	var reasons, advice, notices, context lines
 	for _, v := range verdicts {
 		if v.Monitored {
 			continue
@@ -51,13 +54,27 @@ func Fit(verdicts []Verdict, can Abilities) Outcome {
 		context.add(v.Context)
 		o.Allowed = o.Allowed || v.Decision == Allow
 		o.Edits = append(o.Edits, v.Edits...)
-		if v.Decision == o.Decision && len(reasons) < maxReasons {
+		if v.Decision != o.Decision || len(reasons) == maxReasons {
+			continue
+		}
+		if asksPerson {
 			reasons.add(v.Reason)
+			advice.add(v.Advice)
+		} else {
+			reasons.add(v.Explanation())
 		}
 	}
 	if o.Decision == Ask && !can.Ask {
 		o.Decision = Deny
 		reasons.add(cannotAsk)
+	}
+	if Liftable(verdicts) && asksPerson {
+		advice.add(mayLift)
+	} else if Liftable(verdicts) && can.Stop {
+		reasons.add(mayLift)
+	}
+	if len(advice) > 0 {
+		context.add(ifRefused + " " + strings.Join(advice, " "))
 	}
 	if o.Decision < Deny && len(o.Edits) > 0 && !can.Edit {
 		o.Decision, context = Deny, nil
@@ -73,6 +90,12 @@ func Fit(verdicts []Verdict, can Abilities) Outcome {
 	}
 	o.Reason, o.Notice, o.Context = reasons.String(), notices.String(), context.String()
 	return o
+}
+
+// Liftable reports whether a call is stopped, and would pass if "ov allow" accepted the call itself.
+func Liftable(verdicts []Verdict) bool {
+	otherwise := func(v Verdict) bool { return v.Stops() && !v.Monitored && v.Lift != ByCall }
+	return Strictest(verdicts).Stops() && !slices.ContainsFunc(verdicts, otherwise)
 }
 
 // lines are texts that are each said once.

@@ -3,7 +3,10 @@
 // to log and to show to the model.
 package verdict
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Decision is what happens to a call. A greater decision is stricter.
 type Decision uint8
@@ -50,14 +53,18 @@ type Verdict struct {
 	Rule string
 	// Layer names the policy layer that decided; it is empty for a built-in rule.
 	Layer string
-	// Reason says why the call was stopped and how to reach the goal safely.
-	Reason string
+	// Reason says why the call was stopped: to the person if it is an ask, and else to the agent.
+	// Advice tells the agent how to reach the goal without the call, where Reason does not.
+	Reason, Advice string
+	// Lift is how "ov allow" gets past a stop.
+	Lift Lift
 	// Notice is shown to the user alone, and Context to the model alone, whatever the decision.
 	Notice, Context string
 	// Edits are the changes that a Rewrite makes.
 	Edits []Edit
-	// Fingerprints are keyed digests of the values found, which "ov allow" accepts.
+	// Fingerprints are keyed digests of the values found, and Call one of the whole call. "ov allow" accepts them.
 	Fingerprints []string
+	Call         string
 	// Monitored marks a verdict that is logged but not applied.
 	Monitored bool
 	// Usage is set when a model gave the verdict.
@@ -65,6 +72,22 @@ type Verdict struct {
 	// Task is what must be written or started for this verdict. It may be nil.
 	Task Task
 }
+
+// Lift is a way past a stop.
+type Lift uint8
+
+// The ways.
+const (
+	// ByCall lets the same call through.
+	ByCall Lift = iota
+	// ByValue accepts the values that were found.
+	ByValue
+	// Never is for a catastrophe, a team's rule, and a call that could not be checked.
+	Never
+)
+
+// Explanation is the Reason with its Advice.
+func (v Verdict) Explanation() string { return strings.TrimSpace(v.Reason + " " + v.Advice) }
 
 // Task is a side effect of judging. Only a hook runs it, just before it replies,
 // so to judge a call changes nothing. It may complete its verdict.

@@ -132,7 +132,9 @@ func reportOn(c *facts.Call, rules policy.Rules) checkReport {
 		Verdicts: []checkVerdict{}, Programs: []string{}, Effects: []checkedEffect{},
 	}
 	for _, v := range verdicts {
-		report.Verdicts = append(report.Verdicts, checkVerdict{v.Decision, v.Guard, v.Rule, cmp.Or(v.Layer, "built-in"), v.Monitored, v.Reason, v.Notice})
+		report.Verdicts = append(report.Verdicts, checkVerdict{
+			v.Decision, v.Guard, v.Rule, cmp.Or(v.Layer, "built-in"), v.Monitored, v.Explanation(), v.Notice,
+		})
 	}
 	slices.SortStableFunc(report.Verdicts, func(a, b checkVerdict) int { return cmp.Compare(b.Decision, a.Decision) })
 	for _, command := range script.Commands {

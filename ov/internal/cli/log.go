@@ -26,12 +26,17 @@ func logCommand() *cobra.Command {
 		thisProject, summary, follow, asJSON bool
 	)
 	cmd := &cobra.Command{
-		Use:     "log",
+		Use:     "log [ID]",
 		Short:   "Show what ov decided",
-		Long:    "Show the decision log, oldest first. It holds no value and no command text.",
-		Example: "  ov log --here --last 10\n  ov log --since 7d --summary\n  ov log --follow --json",
-		Args:    noUnknownCommand,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		Long:    "Show the decision log, oldest first. With an ID, show that decision's reason and the ways on.",
+		Example: "  ov log --here --last 10\n  ov log 3f9c1a7be204\n  ov log --since 7d --summary\n  ov log --follow --json",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 && strings.Trim(args[0], "0123456789abcdefABCDEF") == "" && args[0] != "" {
+				return nil
+			}
+			return noUnknownCommand(cmd, args)
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
 			at, err := here()
 			if err != nil {
 				return err
@@ -43,6 +48,9 @@ func logCommand() *cobra.Command {
 				filter.Project = at.Project
 			}
 			log := audit.Of(at.Home)
+			if len(args) == 1 {
+				return showRecord(cmd, log, args[0], asJSON)
+			}
 			records, cursor, err := log.Newest(cmp.Or(last, math.MaxInt), filter)
 			if err != nil {
 				return err
@@ -67,6 +75,7 @@ func logCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.BoolVar(&thisProject, "here", false, "only this project")
 	flags.StringVar(&filter.Session, "session", "", "only the agent's session with this `ID`")
+	flags.StringVar(&filter.Agent, "agent", "", "only the agent with this `NAME`")
 	flags.StringVar(&filter.Tool, "tool", "", "only the tool with this `NAME`")
 	flags.StringVar(&filter.Guard, "guard", "", "only the guard with this `NAME`")
 	flags.StringVar(&filter.Rule, "rule", "", "only the rule with this `ID`")
@@ -115,14 +124,17 @@ func printRecords(cmd *cobra.Command, records []audit.Record, asJSON, heading bo
 	}
 	var rows [][]string
 	if heading && len(records) > 0 {
-		rows = append(rows, []string{"ID", "TIME", "DECISION", "GUARD", "RULE", "TOOL", "PROJECT"})
+		rows = append(rows, []string{"ID", "TIME", "DECISION", "GUARD", "RULE", "TOOL", "PROJECT", "AGENT", "CALL"})
 	}
 	for _, r := range records {
 		rule := r.Rule
 		if len(r.Also) > 0 {
 			rule += " +" + strconv.Itoa(len(r.Also))
 		}
-		rows = append(rows, []string{r.ID, r.Time.Local().Format(time.DateTime), decisionText(r.Decision, r.Monitored), r.Guard, rule, cmp.Or(r.Tool, "-"), r.Project})
+		rows = append(rows, []string{
+			r.ID, r.Time.Local().Format(time.DateTime), decisionText(r.Decision, r.Monitored), r.Guard, rule,
+			cmp.Or(r.Tool, "-"), r.Project, cmp.Or(string(r.Agent), "-"), r.Summary,
+		})
 	}
 	return printTable(cmd, rows)
 }

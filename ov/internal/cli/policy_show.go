@@ -85,6 +85,7 @@ func (l shownLayer) rows() [][]string {
 		add(true, string(r.Action), r.ID+":"+conditionsOf(r, l.Mode))
 	}
 	add(l.Log.EveryCall, "log", "every call")
+	add(l.Log.Summaries, "log", "summaries are exported")
 	add(l.Export != "", "export", l.Export)
 	add(len(l.Ignored) > 0, "no effect", strings.Join(l.Ignored, ", "))
 	return rows

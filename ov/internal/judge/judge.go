@@ -9,6 +9,7 @@ import (
 	"github.com/ov-guard/ov/ov/internal/mcp/gate"
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/runtime/adapter"
+	"github.com/ov-guard/ov/runtime/audit"
 	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/runtime/guard"
 	"github.com/ov-guard/ov/runtime/hook"
@@ -32,6 +33,7 @@ func Answer(call hook.Request) hook.Answer {
 	default:
 		verdicts = guards(known, rules)
 		verdicts = govern(known, rules, verdicts)
+		verdicts = lifted(known, rules, verdicts)
 		verdicts = append(verdicts, upkeep(call.Call, rules, verdicts)...)
 		verdicts = append(verdicts, verdict.Later(secrets.Upkeep))
 	}
@@ -41,7 +43,11 @@ func Answer(call hook.Request) hook.Answer {
 		verdict.RunTasks(verdicts)
 	}
 	outcome := verdict.Fit(verdicts, call.Abilities())
-	return hook.Answer{Verdicts: verdicts, Reply: call.Reply(outcome)}
+	answer := hook.Answer{Verdicts: verdicts, Reply: call.Reply(outcome)}
+	if call.Failure == "" && audit.Records(verdicts) {
+		answer.Summary = Summary(known, rules)
+	}
+	return answer
 }
 
 // Check returns the verdicts that the hook would give on a call, and changes nothing.
@@ -49,7 +55,7 @@ func Check(known *facts.Call, rules policy.Rules) []verdict.Verdict {
 	if known.Secrets == nil {
 		withSecrets(known, rules)
 	}
-	verdicts := govern(known, rules, guards(known, rules))
+	verdicts := lifted(known, rules, govern(known, rules, guards(known, rules)))
 	return slices.DeleteFunc(verdicts, func(v verdict.Verdict) bool { return v.Rule == "" })
 }
 

@@ -34,7 +34,7 @@ func Prompt(e *event.Event, rules policy.Rules) review.Prompt {
 	return review.Prompt{
 		Call:     known,
 		Line:     rules.Line,
-		Verdicts: Check(known, thorough),
+		Verdicts: Recheck(known, thorough),
 		Wary:     Check(known, wary),
 		Scanner:  scanner.Eager(),
 		Privacy:  rules.Privacy(),

@@ -28,13 +28,15 @@ type Collector struct {
 	// Endpoint is its base URL, or the full URL of its logs.
 	Endpoint string
 	Headers  map[string]string
+	// Summaries has it told what each call was.
+	Summaries bool
 }
 
 // Collectors returns where a policy exports the log to.
 func Collectors(stack policy.Stack) []Collector {
 	var collectors []Collector
 	for _, log := range stack.Exports() {
-		collectors = append(collectors, Collector{Endpoint: log.Endpoint, Headers: log.Headers})
+		collectors = append(collectors, Collector{log.Endpoint, log.Headers, log.Summaries})
 	}
 	return collectors
 }

@@ -77,7 +77,7 @@ func (c Collector) Export(home dirs.Home, sender Sender) (Count, error) {
 
 	var batch []audit.Record
 	send := func(upTo audit.Cursor) error {
-		body, err := sender.payload(batch)
+		body, err := sender.payload(batch, c.Summaries)
 		if err != nil {
 			return err
 		}

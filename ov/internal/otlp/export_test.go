@@ -49,7 +49,16 @@ func setUp(t *testing.T, records int, r *receiver) (dirs.Home, Collector) {
 		_, _ = io.WriteString(w, r.reply)
 	}))
 	t.Cleanup(server.Close)
-	return home, Collector{server.URL + "/otel/", map[string]string{"X-Team": "a"}}
+	return home, Collector{Endpoint: server.URL + "/otel/", Headers: map[string]string{"X-Team": "a"}}
+}
+
+func TestASummaryIsExportedOnlyOnRequest(t *testing.T) {
+	for _, wanted := range []bool{false, true} {
+		body, err := Sender{}.payload([]audit.Record{{Summary: "make deploy", Reason: "private"}}, wanted)
+		if err != nil || strings.Contains(string(body), "make deploy") != wanted || strings.Contains(string(body), "private") {
+			t.Errorf("summaries %v: %s %v", wanted, body, err)
+		}
+	}
 }
 
 func TestResumes(t *testing.T) {

@@ -70,9 +70,12 @@ func (s Sender) resource() object {
 }
 
 // payload returns the body of one export request.
-func (s Sender) payload(records []audit.Record) ([]byte, error) {
+func (s Sender) payload(records []audit.Record, summaries bool) ([]byte, error) {
 	entries := make([]object, len(records))
 	for i, record := range records {
+		if !summaries {
+			record.Summary = ""
+		}
 		entries[i] = entry(record)
 	}
 	scope := object{"scope": object{"name": "ov", "version": s.Version}, "logRecords": entries}
@@ -86,6 +89,8 @@ func entry(r audit.Record) object {
 	a.text("session.id", r.Session)
 	a.text("tool_use_id", r.ToolUseID)
 	a.text("tool_name", r.Tool)
+	a.text("ov.agent", string(r.Agent))
+	a.text("ov.summary", r.Summary)
 	a.text("ov.project", r.Project)
 	a.ruling("ov.", r.Ruling)
 	if len(r.Also) > 0 {

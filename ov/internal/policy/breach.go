@@ -45,8 +45,9 @@ func (s *subject) breach(l *Layer, r *document.Rule) verdict.Verdict {
 	if !s.catchesPart(l, r) {
 		// The built-in guard asks about such a line too, but it may be switched off.
 		if r.Action != document.Log && s.Phase == event.BeforeTool && s.Effects().Problem != "" {
-			return verdict.Verdict{Decision: verdict.Ask, Reason: "ov cannot follow this command line, so it cannot " +
-				"tell whether the " + string(l.Owner) + " policy forbids it. Write it more simply."}
+			reason := "ov cannot follow this command line, so it cannot tell whether the " + string(l.Owner) +
+				" policy forbids it."
+			return verdict.Verdict{Decision: verdict.Ask, Reason: reason, Advice: "Write it more simply."}
 		}
 		return verdict.Verdict{}
 	}
@@ -61,7 +62,7 @@ func (s *subject) breach(l *Layer, r *document.Rule) verdict.Verdict {
 	case document.Deny:
 		return verdict.Verdict{Decision: verdict.Deny, Reason: say(l, r, "denies this call")}
 	case document.Ask:
-		return verdict.Verdict{Decision: verdict.Ask, Reason: say(l, r, "needs the user's approval for this call")}
+		return verdict.Verdict{Decision: verdict.Ask, Reason: say(l, r, "needs approval for this call")}
 	case document.Withhold:
 		return verdict.Verdict{Decision: verdict.Deny, Reason: say(l, r, "withholds this result; the call itself did run")}
 	case document.Redact:

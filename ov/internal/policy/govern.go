@@ -3,6 +3,7 @@ package policy
 import (
 	"slices"
 
+	"github.com/ov-guard/ov/detectors/secret"
 	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
@@ -58,6 +59,20 @@ func (r Rules) Apply(known *facts.Call, verdicts []verdict.Verdict) []verdict.Ve
 	}
 	return verdicts
 }
+
+// Bind marks the stops that are the team's, which the user cannot lift: its own
+// rules, and the denials of the built-in guards where it governs those.
+func (s Stack) Bind(verdicts []verdict.Verdict) {
+	for i, v := range verdicts {
+		governed := s.teamGoverns() && v.Decision == verdict.Deny && v.Layer == ""
+		if v.Lift == verdict.ByCall && (governed || v.Layer == string(Team)) {
+			verdicts[i].Lift = verdict.Never
+		}
+	}
+}
+
+// Detect finds in a text what any layer's own detectors do.
+func (s Stack) Detect(text string) []secret.Finding { return tuning(s.Layers).detect(text) }
 
 // Masks returns the edits that the verdicts make to the arguments of a call that may still run.
 func Masks(e *event.Event, verdicts []verdict.Verdict) []verdict.Edit {

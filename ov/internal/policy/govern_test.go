@@ -295,3 +295,24 @@ func TestJudgingWritesNothing(t *testing.T) {
 		t.Errorf("the home holds more than the project: %v", entries)
 	}
 }
+
+func TestWhatIsTheTeamsCannotBeLifted(t *testing.T) {
+	ask := rule("r", "ask", "command = 'deploy'")
+	for _, c := range []struct {
+		setup
+		command  string
+		liftable bool
+	}{
+		{setup{user: ask}, "deploy", true},
+		{setup{team: ask}, "deploy", false},
+		{setup{team: nothing}, "sudo true", true},
+		{setup{team: "[builtin]\nsudo = 'deny'"}, "sudo true", false},
+		{setup{}, "echo $API_TOKEN", true},
+		{setup{team: nothing}, "echo $API_TOKEN", false},
+	} {
+		verdicts, _ := c.on(t).call("Bash", object{"command": c.command}, nil)
+		if verdict.Liftable(verdicts) != c.liftable {
+			t.Errorf("%+v: got %s", c, spell(verdicts))
+		}
+	}
+}

@@ -11,22 +11,17 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/judge"
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/runtime/adapter"
 	"github.com/ov-guard/ov/runtime/facts"
-	"github.com/ov-guard/ov/runtime/redact"
 	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 )
-
-// maxSubject is the length, in characters, at which a stopped call's description is cut.
-const maxSubject = 160
 
 // Report is what the guards would have done.
 type Report struct {
@@ -140,23 +135,7 @@ func (r Replayer) judge(entry adapter.Entry, launch string, stop Stop, report *R
 	known.Secrets = judge.SecretsOnce(call.Place)
 	if v := verdict.Strictest(judge.Check(known, rules)); v.Stops() {
 		stop.Tool, stop.Decision, stop.Guard, stop.Rule = entry.Tool, v.Decision, v.Guard, v.Rule
-		stop.Subject = subject(known, v)
+		stop.Subject = judge.Summary(known, rules)
 		report.Stops = append(report.Stops, stop)
 	}
-}
-
-func subject(call *facts.Call, v verdict.Verdict) string {
-	if len(call.Actions) == 0 {
-		return ""
-	}
-	action := call.Actions[len(call.Actions)-1]
-	text := cmp.Or(action.Command, action.URL, action.Path)
-	redacted := redact.Scanner{Known: call.Secrets}.Eager().Redact(text)
-	if v.Guard == hookcmd.Secrets.String() && text != action.Path && redacted == text {
-		return "" // A policy's own detector found it, so it would be shown.
-	}
-	if line := []rune(strings.Join(strings.Fields(redacted), " ")); len(line) > maxSubject {
-		return string(line[:maxSubject]) + "…"
-	}
-	return strings.Join(strings.Fields(redacted), " ")
 }

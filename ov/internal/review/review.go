@@ -92,7 +92,7 @@ func (s Settings) Answer(p Prompt, broken error) verdict.Verdict {
 	} else {
 		o = s.Review(p, recentHistory)
 	}
-	v := verdict.Verdict{Decision: o.Decision, Guard: GuardName, Rule: o.Rule, Usage: o.Usage}
+	v := verdict.Verdict{Decision: o.Decision, Guard: GuardName, Rule: o.Rule, Usage: o.Usage, Lift: verdict.Never}
 	v.Monitored = s.Shadow || p.Line.Monitor
 	switch {
 	case o.Decision == verdict.Ask:
@@ -161,7 +161,7 @@ func (s Settings) Review(p Prompt, history func(*event.Event) History) Outcome {
 // one. That includes a policy's allow: if the prompt arose despite it, something else wants the user.
 func judgeLocally(verdicts []verdict.Verdict, enforced hookcmd.Guards) (Outcome, bool) {
 	if v := verdict.Strictest(verdicts); v.Decision == verdict.Deny && enforced == hookcmd.AllGuards {
-		return Outcome{Decision: verdict.Deny, Rule: ruleGuard, Reason: v.Reason}, true
+		return Outcome{Decision: verdict.Deny, Rule: ruleGuard, Reason: v.Explanation()}, true
 	}
 	for _, v := range verdicts {
 		if v.Decision > verdict.Log {

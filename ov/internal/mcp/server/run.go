@@ -111,7 +111,7 @@ func (t *tools) vet(in runArguments) error {
 		return errors.New(verdict.ParseError.Verdict().Reason)
 	}
 	tool.ServerCall("ov", runTool)
-	verdicts := judge.Check(facts.Of(tool.Event), policy.At(tool.Place).Under(hookcmd.Defaults()))
+	verdicts := judge.Recheck(facts.Of(tool.Event), policy.At(tool.Place).Under(hookcmd.Defaults()))
 	strictest := verdict.Strictest(verdicts)
 	if strictest.Decision != verdict.Deny {
 		return nil
@@ -119,5 +119,5 @@ func (t *tools) vet(in runArguments) error {
 	if record, ok := audit.NewRecord(tool.Event, verdicts); ok {
 		_ = audit.Of(t.home).Append(record) // A log that cannot be written changes no verdict.
 	}
-	return errors.New(strictest.Reason)
+	return errors.New(strictest.Explanation())
 }

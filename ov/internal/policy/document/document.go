@@ -71,6 +71,8 @@ func (s Setting) Severity() (level verdict.Severity, ok bool) {
 // Logging is the [log] table.
 type Logging struct {
 	EveryCall bool `json:"every_call,omitempty"`
+	// Summaries has each record's summary of its call exported too.
+	Summaries bool `json:"summaries,omitempty"`
 	// Endpoint is an OpenTelemetry collector. It and Headers may hold credentials.
 	Endpoint string            `json:"-"`
 	Headers  map[string]string `json:"-"`

@@ -160,9 +160,10 @@ func readBuiltin(t table) map[string]Setting {
 }
 
 func readLogging(t table) Logging {
-	t.only("every_call", "endpoint", "headers")
+	t.only("every_call", "summaries", "endpoint", "headers")
 	logging := Logging{
 		EveryCall: get[bool](t, "every_call", "true or false"),
+		Summaries: get[bool](t, "summaries", "true or false"),
 		Endpoint: single(t, "endpoint", "", func(address string) (string, error) {
 			_, err := weburl.Parse(address)
 			return address, err

@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ov-guard/ov/runtime/audit"
+	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/shared/verdict"
+)
+
+// showRecord is "ov log ID".
+func showRecord(cmd *cobra.Command, log audit.Log, id string, asJSON bool) error {
+	records, _, err := log.Newest(1, audit.Filter{ID: id})
+	if err != nil {
+		return err
+	} else if len(records) == 0 {
+		return errNoSuchRecord()
+	}
+	r := records[0]
+	if asJSON {
+		return printJSON(cmd, r)
+	}
+	var rows [][]string
+	add := func(label, text string) {
+		for line := range strings.Lines(text) {
+			rows, label = append(rows, []string{label, strings.TrimSpace(line)}), ""
+		}
+	}
+	add("Time", r.Time.Local().Format(time.DateTime))
+	add("Project", r.Project)
+	add("Agent", string(r.Agent))
+	add("Session", r.Session)
+	add("Call", strings.TrimSpace(r.Tool+" "+r.Summary))
+	for _, ruling := range r.Rulings() {
+		add("Rule", fmt.Sprintf("%s: %s (%s guard, %s)",
+			ruling.Rule, decisionText(ruling.Decision, ruling.Monitored), ruling.Guard, cmp.Or(ruling.Layer, "built-in")))
+	}
+	// A record of 0.1 has no reason.
+	rule, _ := guard.RuleByID(r.Rule)
+	add("Reason", cmp.Or(strings.TrimPrefix(r.Reason, "ov ("+r.Rule+"): "), rule.Summary))
+	add("Ways on", waysOn(r))
+	return printTable(cmd, rows)
+}
+
+func waysOn(r audit.Record) string {
+	var ways string
+	switch {
+	case r.Call != "":
+		ways = fmt.Sprintf("`ov allow %s` lets this call through once.\n`ov allow %[1]s --always` lets it through for good.\n", r.ID)
+	case len(r.Fingerprints) > 0:
+		ways = "`ov allow " + r.ID + "` accepts the values, if they are no credentials.\n"
+	case r.Decision >= verdict.Ask && !r.Monitored:
+		return whyNotLifted(r)
+	}
+	if r.Decision >= verdict.Rewrite && r.Layer == "" && r.Guard != verdict.FailureGuard {
+		ways += "`" + r.Rule + ` = "off"` + "` under [builtin] in your policy switches the rule off."
+	}
+	return ways
+}

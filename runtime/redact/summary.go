@@ -1,0 +1,66 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ov-guard/ov/detectors/effect"
+	"github.com/ov-guard/ov/detectors/output"
+	"github.com/ov-guard/ov/runtime/facts"
+	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/verdict"
+)
+
+const (
+	// maxSummary is the length of a summary, in characters.
+	maxSummary = 160
+	// maxSummarised is how much of a command is scanned for one. No credential that starts in the summary is longer.
+	maxSummarised = 16 << 10
+	ellipsis      = "…"
+)
+
+// Summary returns one short line that says what a call is: its command, its paths, its address or its MCP tool.
+// It hides all that may be a credential, whatever the threshold and the allowances. hide may take out more.
+func (s Scanner) Summary(call *facts.Call, hide func(string) string) string {
+	text := subjectOf(call)
+	s = s.Eager()
+	s.BlockAt = verdict.Low
+	text, _ = output.Readable(text[:min(len(text), maxSummarised)])
+	text = hide(s.Redact(text))
+	// Later lines are mostly the body of a file.
+	line, rest, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(text), "\\\n", " "), "\n")
+	characters := []rune(strings.Join(strings.Fields(line), " "))
+	if len(characters) > maxSummary || rest != "" {
+		return string(characters[:min(len(characters), maxSummary)]) + ellipsis
+	}
+	return string(characters)
+}
+
+func subjectOf(call *facts.Call) string {
+	var subjects []string
+	for _, action := range call.Actions {
+		switch action.Kind {
+		case event.Run, event.RunOther:
+			return withoutStored(call, action.Command)
+		case event.Fetch:
+			address, _, _ := strings.Cut(action.URL, "?")
+			return address
+		case event.CallServer:
+			subjects = append(subjects, action.Server+" "+action.ServerTool)
+		case event.StoreSecret:
+		default:
+			subjects = append(subjects, strings.TrimPrefix(action.Path, call.Project+"/"))
+		}
+	}
+	return strings.Join(slices.Compact(subjects), " ")
+}
+
+// withoutStored cuts a command where it may give the vault a value, which need not look like a secret.
+func withoutStored(call *facts.Call, command string) string {
+	script := call.ScriptOf(command)
+	if script == nil || len(script.Inert) == 0 || !call.Runs("ov") {
+		return command
+	}
+	first := slices.MinFunc(script.Inert, func(a, b effect.Span) int { return a.Start - b.Start })
+	return command[:first.Start] + ellipsis
+}
