@@ -39,8 +39,7 @@ func (r Request) Command(id event.Agent) string {
 		words = append(words, "--allow-root")
 	}
 	if r.Options != hookcmd.Defaults() && r.Options != (hookcmd.Options{}) {
-		const firstFlag = 3 // After "hook AGENT EVENT" come the flags, which install takes too.
-		words = append(words, hookcmd.Command{Options: r.Options}.Args()[firstFlag:]...)
+		words = append(words, r.Options.Flags()...)
 	}
 	return "`" + strings.Join(words, " ") + "`"
 }

@@ -77,12 +77,12 @@ func (h Host) Program(request Request) (path string, warnings []string, err erro
 }
 
 func (h Host) isTemporary(path string) bool {
-	if builtByGoRun(path) || within(h.TempDir, path) {
+	if builtByGoRun(path) || rewrite.Within(h.TempDir, path) {
 		return true
 	}
 	// Where TMPDIR names another folder these are emptied too, but then so is a home that lies in one.
 	return slices.ContainsFunc([]string{"/tmp", "/var/tmp", "/dev/shm"}, func(dir string) bool {
-		return within(dir, path) && !within(dir, string(h.Home))
+		return rewrite.Within(dir, path) && !rewrite.Within(dir, string(h.Home))
 	})
 }
 
@@ -94,16 +94,6 @@ func builtByGoRun(path string) bool {
 	inWorkFolder := name == "exe" && strings.HasPrefix(filepath.Base(filepath.Dir(filepath.Dir(dir))), "go-build")
 	inCache := len(name) == hashLength+len("-d") && strings.HasSuffix(name, "-d")
 	return inWorkFolder || inCache
-}
-
-// within reports whether path is dir or lies below it, however dir is spelled.
-func within(dir, path string) bool {
-	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
-		if rewrite.SameFile(dir, path) {
-			return true
-		}
-	}
-	return false
 }
 
 // IsRunning reports whether path leads to the running binary.
@@ -119,5 +109,5 @@ func (h Host) IsCopy(path string) bool {
 // InProject reports whether path lies in the project around the working directory. The home directory is none.
 func (h Host) InProject(path string) bool {
 	root := h.Home.ProjectRoot(h.Dir)
-	return within(root, path) && !within(root, string(h.Home))
+	return rewrite.Within(root, path) && !rewrite.Within(root, string(h.Home))
 }

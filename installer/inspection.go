@@ -56,6 +56,8 @@ type Inspection struct {
 	SearchPath string
 	// OldestClient is the earliest version of the agent on which the guards are proven, or "".
 	OldestClient string
+	// TestedClient stands in its place where nothing is known of earlier versions.
+	TestedClient string
 }
 
 // Hooks are the hooks of ov's in one file.

@@ -24,9 +24,12 @@ func goList(t *testing.T, pattern string, flags ...string) []string {
 func TestImportsRunOneWay(t *testing.T) {
 	const modulesOf = "{{with .Module}}{{.Path}}{{end}}"
 	for pattern, allowed := range map[string][]string{
-		"shared/...":    {workspace + "shared"},
-		"runtime/...":   {workspace + "runtime", workspace + "detectors", workspace + "shared", "mvdan.cc/sh/v3", "golang.org/x/text"},
-		"installer/...": {workspace + "installer", workspace + "shared", "github.com/google/renameio/v2"},
+		"shared/...":  {workspace + "shared"},
+		"runtime/...": {workspace + "runtime", workspace + "detectors", workspace + "shared", "mvdan.cc/sh/v3", "golang.org/x/text"},
+		"installer/...": {
+			workspace + "installer", workspace + "shared", "github.com/google/renameio/v2",
+			"github.com/pelletier/go-toml/v2", "github.com/tidwall/jsonc",
+		},
 		// The rules' generator and the test samples read TOML; the runtime's row shows that it does not link them.
 		"detectors/...": {workspace + "detectors", workspace + "shared", "mvdan.cc/sh/v3", "golang.org/x/text", "github.com/pelletier/go-toml/v2"},
 	} {

@@ -58,17 +58,23 @@ func Is(args []string) bool {
 
 // Args returns the words after the program's name.
 func (c Command) Args() []string {
-	args := []string{"hook", string(c.Agent), phaseWords[c.Phase], "--block-at", c.BlockAt.String()}
+	args := []string{"hook", string(c.Agent), phaseWords[c.Phase]}
 	if c.Scrub {
 		args[2] = scrubWord
 	}
-	if c.Guards != AllGuards {
-		args = append(args, "--guards", c.Guards.String())
+	return append(args, c.Flags()...)
+}
+
+// Flags spells the options as a hook, and ov install, take them.
+func (o Options) Flags() []string {
+	flags := []string{"--block-at", o.BlockAt.String()}
+	if o.Guards != AllGuards {
+		flags = append(flags, "--guards", o.Guards.String())
 	}
-	if c.Monitor {
-		args = append(args, "--monitor")
+	if o.Monitor {
+		flags = append(flags, "--monitor")
 	}
-	return args
+	return flags
 }
 
 // Parse is the inverse of Args. With any error but ErrUnknownEvent the

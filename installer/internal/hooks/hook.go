@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -41,7 +40,7 @@ func (t Table) Find(settings *jsonedit.Value) (hooks []Hook, wrapped bool) {
 	for _, groups := range settings.Get("hooks").Members() {
 		for g, group := range groups.Value.Items() {
 			for i, handler := range t.handlers(group) {
-				command := handler.Get(t.CommandKey).Text()
+				command := strings.TrimSuffix(handler.Get(t.CommandKey).Text(), t.Suffix)
 				words := shellword.Split(command)
 				if args := handler.Get("args"); args != nil && t.TakesArgs {
 					words = append([]string{command}, jsonedit.As[[]string](args)...)
@@ -106,7 +105,7 @@ func (t Table) Check(hooks []Hook) error {
 			return errors.New("the " + want.Event + " hook is missing")
 		}
 		if matcher := hooks[i].Matcher; !slices.Contains([]string{"", t.EveryTool, want.Matcher}, matcher) {
-			return fmt.Errorf("the %s hook has the matcher %q, not %q", want.Event, matcher, cmp.Or(want.Matcher, t.EveryTool))
+			return fmt.Errorf("the %s hook has the matcher %q, which misses calls", want.Event, matcher)
 		}
 	}
 	return nil

@@ -15,7 +15,7 @@ const What = "ov's hooks"
 // Edit says which of ov's hooks in a file are to be replaced, and by what.
 type Edit struct {
 	File settings.File
-	// Prepare, if set, refuses a document that the agent would not load, or adds what it needs to.
+	// Prepare, if set, refuses a document that the agent would not load.
 	Prepare func(*jsonedit.Document) error
 	// Only, if set, narrows the edit to some of the hooks.
 	Only func(Hook) bool
@@ -39,12 +39,18 @@ func (t Table) Plan(host installer.Host, request installer.Request, edit Edit) (
 		replaced := slices.DeleteFunc(slices.Clone(old), func(hook Hook) bool { return edit.Only != nil && !edit.Only(hook) })
 		if request.Remove {
 			t.Replace(doc.Root, replaced, nil)
+			if t.Versioned && len(replaced) > 0 && doc.Root.Len() == 1 {
+				doc.Root.Prune(doc.Root.Get("version"))
+			}
 			return t.Settings(entriesOf(replaced)), nil
 		}
 		if edit.Prepare != nil {
 			if err := edit.Prepare(doc); err != nil {
 				return nil, err
 			}
+		}
+		if t.Versioned && doc.Root.Get("version") == nil {
+			doc.Root.Set("version", jsonedit.From(1))
 		}
 		entries := t.Entries(program, request.Options)
 		if edit.Wanted != nil {

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/ov-guard/ov/installer"
+	"github.com/ov-guard/ov/installer/internal/jsonedit"
+	"github.com/ov-guard/ov/installer/internal/settings"
 	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/hookcmd"
 )
@@ -21,6 +23,24 @@ type Loaded struct {
 	Wrapped bool
 	// Renew says how to write the entries afresh, where installing here would not.
 	Renew func(hookcmd.Options) string
+}
+
+// Load reads a file of an agent that loads no hooks from it if they are malformed, or if check, which may be nil, objects.
+// It also returns the file's content, unless the file is invalid.
+func (t Table) Load(file settings.File, check func(*jsonedit.Document) error) (Loaded, *jsonedit.Value) {
+	doc, err := file.Load()
+	if err == nil && check != nil {
+		err = file.Wrap(check(doc))
+	}
+	if err == nil {
+		err = file.Wrap(t.CheckShape(doc))
+	}
+	if err != nil {
+		return Loaded{Source: file.Source, Invalid: err}, nil
+	}
+	loaded := Loaded{Source: file.Source, Ambiguous: file.Wrap(doc.CheckUniqueKeys())}
+	loaded.Hooks, loaded.Wrapped = t.Find(doc.Root)
+	return loaded, doc.Root
 }
 
 // Report adds what a file holds to an inspection.

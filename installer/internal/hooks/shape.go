@@ -9,6 +9,9 @@ import (
 
 // CheckShape returns an error for the first thing under "hooks" that has not the shape that the agent wants.
 func (t Table) CheckShape(doc *jsonedit.Document) error {
+	if version := doc.Root.Get("version"); t.Versioned && version != nil && jsonedit.As[int](version) != 1 {
+		return doc.Errorf(version, `"version" must be 1`)
+	}
 	hooks := doc.Root.Get("hooks")
 	err := doc.Expect(hooks, `"hooks"`, jsonedit.Object)
 	for _, groups := range hooks.Members() {

@@ -26,6 +26,12 @@ type Table struct {
 	Fixed                  string
 	CommandKey, TimeoutKey string
 	TimeoutUnit            time.Duration
+	// Suffix follows each command.
+	Suffix string
+	// Versioned is set if the file must say "version": 1.
+	Versioned bool
+	// Outgoing is set if a command hook sees the texts on their way to the model.
+	Outgoing bool
 	// TakesArgs is set if a handler's "args" are passed to its command.
 	TakesArgs bool
 	// EveryTool is the matcher that selects all tools, if one is to be written.
@@ -46,7 +52,7 @@ type Entry struct {
 }
 
 // Phases returns the moments at which the guards need to be called.
-func Phases(guards hookcmd.Guards) []event.Phase {
+func (t Table) Phases(guards hookcmd.Guards) []event.Phase {
 	phases := []event.Phase{event.BeforeTool}
 	if guards.Has(hookcmd.Redact) {
 		phases = append(phases, event.AfterTool, event.Prompt)
@@ -54,13 +60,16 @@ func Phases(guards hookcmd.Guards) []event.Phase {
 	if guards.Has(hookcmd.Redact | hookcmd.MCP) {
 		phases = append(phases, event.SessionStart)
 	}
+	if guards.Has(hookcmd.Redact) && t.Outgoing {
+		phases = append(phases, event.Outgoing)
+	}
 	return phases
 }
 
 // Entries returns the hooks that the options call for. They run the given program.
 func (t Table) Entries(program string, options hookcmd.Options) []Entry {
 	var entries []Entry
-	for _, phase := range Phases(options.Guards) {
+	for _, phase := range t.Phases(options.Guards) {
 		entries = append(entries, t.Entry(program, phase, options))
 	}
 	return entries
@@ -77,7 +86,7 @@ func (t Table) Entry(program string, phase event.Phase, options hookcmd.Options)
 	switch {
 	case phase == event.BeforeTool && t.Narrow != nil:
 		entry.Matcher = t.Narrow(options.Guards)
-	case phase != event.Prompt && phase != event.SessionStart:
+	case phase == event.BeforeTool, phase == event.AfterTool, phase == event.Permission:
 		entry.Matcher = t.EveryTool
 	}
 	return entry
@@ -85,7 +94,7 @@ func (t Table) Entry(program string, phase event.Phase, options hookcmd.Options)
 
 func (t Table) handler(e Entry) *jsonedit.Value {
 	handler := jsonedit.From(json.RawMessage(t.Fixed))
-	handler.Set(t.CommandKey, jsonedit.From(e.Command))
+	handler.Set(t.CommandKey, jsonedit.From(e.Command+t.Suffix))
 	if e.Timeout > 0 {
 		handler.Set(t.TimeoutKey, jsonedit.From(float64(e.Timeout)/float64(t.TimeoutUnit)))
 	}

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"unicode/utf8"
+
+	"github.com/tidwall/jsonc"
 )
 
 const (
@@ -17,10 +19,10 @@ const (
 
 // Document is a file that holds one JSON object.
 type Document struct {
-	Root *Value
-	// text is the file without its byte order mark.
-	text   []byte
+	Root   *Value
 	hasBOM bool
+	// text is the file without its byte order mark.
+	text []byte
 }
 
 // Parse reads a file's content. A byte order mark is allowed, and an empty file
@@ -29,31 +31,71 @@ type Document struct {
 // Given paths of keys, it checks the whole file but keeps only the values at
 // their ends. That is several times faster, and of use only for reading.
 func Parse(content []byte, only ...[]string) (*Document, error) {
+	return Strict.Parse(content, only...)
+}
+
+// Syntax says what a file may hold besides JSON.
+type Syntax uint8
+
+// The syntaxes.
+const (
+	Strict Syntax = iota
+	Comments
+	CommentsAndTrailingCommas
+)
+
+// Parse is the function Parse for a file of this syntax.
+func (s Syntax) Parse(content []byte, only ...[]string) (*Document, error) {
 	doc := &Document{Root: NewObject()}
 	doc.text, doc.hasBOM = bytes.CutPrefix(content, []byte(byteOrderMark))
-	if len(bytes.Trim(doc.text, whiteSpace)) == 0 {
+	plain := doc.text
+	if s != Strict {
+		plain = jsonc.ToJSON(plain) // It blanks what JSON has no place for, so every value stays where it was.
+	}
+	if len(bytes.Trim(plain, whiteSpace)) == 0 {
 		return doc, nil
 	}
-	if !json.Valid(doc.text) {
-		return nil, doc.syntaxError()
+	if !json.Valid(plain) {
+		return nil, doc.syntaxError(plain)
 	}
-	p := parser{text: doc.text}
+	p := parser{text: plain}
 	doc.Root = p.value(0, only)
 	if p.tooDeep != nil {
 		return nil, doc.Errorf(p.tooDeep, "nested more than %d deep", maxDepth)
 	}
+	if s == Comments && only == nil {
+		if at := doc.trailingComma(doc.Root); at >= 0 {
+			return nil, doc.Errorf(&Value{offset: at}, "not valid JSON: a comma stands before a closing bracket")
+		}
+	}
 	return doc, doc.Expect(doc.Root, "the file's content", Object)
 }
 
-func (d *Document) syntaxError() error {
+// trailingComma returns the place of the first comma that follows a container's last child, or -1.
+func (d *Document) trailingComma(v *Value) int {
+	if v.end == 0 {
+		return -1
+	}
+	for _, c := range v.children {
+		if at := d.trailingComma(c.value); at >= 0 {
+			return at
+		}
+	}
+	if at := commaIn(d.text[v.tail : v.end-1]); at >= 0 {
+		return v.tail + at
+	}
+	return -1
+}
+
+func (d *Document) syntaxError(plain []byte) error {
 	// The NUL makes a file that ends early fail at its end, not at its last character.
-	err := json.Unmarshal(append(bytes.Clone(d.text), 0), new(json.RawMessage))
+	err := json.Unmarshal(append(bytes.Clone(plain), 0), new(json.RawMessage))
 	syntax, ok := errors.AsType[*json.SyntaxError](err)
 	if !ok {
 		return err
 	}
 	at := int(syntax.Offset) - 1
-	before, after := bytes.TrimRight(d.text[:at], whiteSpace), d.text[at:]
+	before, after := bytes.TrimRight(plain[:at], whiteSpace), plain[at:]
 	cause := "not valid JSON"
 	switch {
 	case len(after) == 0:
@@ -118,17 +160,10 @@ func (v *Value) repeatedKey() *Value {
 	return nil
 }
 
-// Bytes returns the file's new content, indented by two spaces, with the byte
-// order mark and the line ends that it had.
-func (d *Document) Bytes() []byte {
-	var out bytes.Buffer
+// RefuseBOM returns an error if the file has a byte order mark, which some programs cannot read.
+func (d *Document) RefuseBOM() error {
 	if d.hasBOM {
-		out.WriteString(byteOrderMark)
+		return errors.New("the file begins with a byte order mark; save it as UTF-8 without one")
 	}
-	_ = json.Indent(&out, d.Root.Compact(), "", "  ") // A tree of values is always valid.
-	out.WriteByte('\n')
-	if bytes.Contains(d.text, []byte("\r\n")) {
-		return bytes.ReplaceAll(out.Bytes(), []byte("\n"), []byte("\r\n"))
-	}
-	return out.Bytes()
+	return nil
 }

@@ -3,36 +3,113 @@ package jsonedit
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/tidwall/jsonc"
 )
 
 func mustParse(t *testing.T, text string) *Document {
 	t.Helper()
-	doc, err := Parse([]byte(text))
+	doc, err := CommentsAndTrailingCommas.Parse([]byte(text))
 	if err != nil {
-		t.Fatal(err)
+		t.Fatalf("%q: %v", text, err)
 	}
 	return doc
 }
 
-func TestBytesKeepsOrderAndSpelling(t *testing.T) {
-	for name, c := range map[string]struct{ in, want string }{
-		"spelling": {
-			`{"z":1.0e2,	"\u0061":"<&>\/\u00e9é", "big":12345678901234567890123,"e":[ ],"n":-0}`,
-			"{\n  \"z\": 1.0e2,\n  \"\\u0061\": \"<&>\\/\\u00e9é\",\n  \"big\": 12345678901234567890123,\n  \"e\": [],\n  \"n\": -0\n}\n",
+// An addition is laid out as its file is, and removing it gives the file back.
+func TestAddThenRemove(t *testing.T) {
+	for name, c := range map[string]struct{ start, added string }{
+		"spelling": {`{"z":1.0e2,	"\u0061":"<\/é", "e":[ ]}`, `{"z":1.0e2,	"\u0061":"<\/é", "e":[ ],` + "\n  \"n\": [\n    1\n  ]}"},
+		"empty":    {"{}\n", "{\n  \"n\": [\n    1\n  ]\n}\n"},
+		"tabs":     {"{\n\t\"a\": 1\n}", "{\n\t\"a\": 1,\n\t\"n\": [\n\t\t1\n\t]\n}"},
+		"BOM and CRLF": {
+			"\uFEFF{\r\n \"a\": \"caf\xe9\"\r\n}\r\n",
+			"\uFEFF{\r\n \"a\": \"caf\xe9\",\r\n \"n\": [\r\n  1\r\n ]\r\n}\r\n",
 		},
-		"empty":        {"", "{}\n"},
-		"blank":        {" \n\t\n", "{}\n"},
-		"BOM alone":    {"\uFEFF", "\uFEFF{}\n"},
-		"BOM and CRLF": {"\uFEFF{\r\n\"a\":\"x\\ny\"}", "\uFEFF{\r\n  \"a\": \"x\\ny\"\r\n}\r\n"},
-		"Latin-1":      {"{\"a\":\"caf\xe9\"}", "{\n  \"a\": \"caf\xe9\"\n}\n"},
+		"comments": {
+			"// top\n{\n \"a\": /* in, */ 1 // after\n // last\n} // end",
+			"// top\n{\n \"a\": /* in, */ 1, // after\n // last\n \"n\": [\n  1\n ]\n} // end",
+		},
+		"only a comment": {"{\n  // none\n}", "{\n  // none\n  \"n\": [\n    1\n  ]\n}"},
+		"trailing comma": {"{\n \"a\": 1, // one\n}", "{\n \"a\": 1, // one\n \"n\": [\n  1\n ],\n}"},
 	} {
-		if got := string(mustParse(t, c.in).Bytes()); got != c.want {
-			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		doc := mustParse(t, c.start)
+		doc.Root.Set("n", From([]int{1}))
+		added := string(doc.Bytes())
+		doc = mustParse(t, added)
+		doc.Root.Prune(doc.Root.Get("n").Items()[0])
+		if removed := string(doc.Bytes()); added != c.added || removed != c.start {
+			t.Errorf("%s: got %q, and then %q", name, added, removed)
 		}
 	}
+}
+
+func TestAFileWithNoValueGetsOne(t *testing.T) {
+	for start, want := range map[string]string{"": "{}\n", " \n": "{}\n", "\uFEFF": "\uFEFF{}\n", "// a": "// a\n{}\n"} {
+		if got := string(mustParse(t, start).Bytes()); got != want {
+			t.Errorf("%q became %q", start, got)
+		}
+	}
+}
+
+func TestCommentsWithoutTrailingCommas(t *testing.T) {
+	if _, err := Comments.Parse([]byte("{\"a\": [1 /* , */] // ,\n}")); err != nil {
+		t.Error(err)
+	}
+	_, err := Comments.Parse([]byte(`{"a": [1,]}`))
+	if err == nil || !strings.HasPrefix(err.Error(), "line 1, column 9") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// FuzzEdit removes and adds values anywhere. The text must then say what the tree does, and keep the comments.
+func FuzzEdit(f *testing.F) {
+	f.Add("{ //A\n\"a\" /*B*/ : 1 /*C*/ , //D\n \"b\":2, \"c\":3 //E\n}", uint64(0b011))
+	f.Add("{\"a\":[1, //A\n2,3,], \"b\":{/**/}}", uint64(0xb5a7))
+	f.Fuzz(func(t *testing.T, text string, choices uint64) {
+		doc, err := CommentsAndTrailingCommas.Parse([]byte(text))
+		if err != nil {
+			return
+		}
+		choose := func() bool { choices >>= 1; return choices&1 == 1 }
+		lossless := true
+		var edit func(v *Value)
+		edit = func(v *Value) {
+			v.children = slices.DeleteFunc(v.children, func(c child) bool {
+				edit(c.value)
+				doomed := choose()
+				lossless = lossless && (!doomed || c.value.end == 0)
+				return doomed
+			})
+			if v.kind == Array && choose() {
+				v.Append(From([]int{1}))
+			} else if v.kind == Object && v.Get("new") == nil && choose() {
+				v.Set("new", From(1))
+			}
+		}
+		edit(doc.Root)
+		out := string(doc.Bytes())
+		if again := mustParse(t, out); !bytes.Equal(again.Root.Compact(), doc.Root.Compact()) {
+			t.Fatalf("%q does not say %s", out, doc.Root.Compact())
+		}
+		if lossless && commentsOf(out) != commentsOf(text) {
+			t.Fatalf("%q lost a comment of %q", out, text)
+		}
+	})
+}
+
+// commentsOf returns the letters and slashes of a text's comments.
+func commentsOf(text string) (letters string) {
+	for i, c := range jsonc.ToJSON([]byte(text))[:len(text)] {
+		if c != text[i] && text[i] > ',' {
+			letters += text[i : i+1]
+		}
+	}
+	return letters
 }
 
 func TestErrorsGiveThePlaceAndQuoteNothing(t *testing.T) {
@@ -73,7 +150,7 @@ func TestPruneRemovesOnlyWhatItEmpties(t *testing.T) {
 	}
 }
 
-// FuzzParse holds the editor to encoding/json: it accepts the same objects, and changes nothing but white space.
+// FuzzParse holds the editor to encoding/json: it accepts the same objects, and changes nothing.
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{`{"a":[1,true,null,{"b\"":"\\"}],"c":-1.5E+3}`, "\uFEFF{\r\n}", `{"a":}`, `{"x":"},","a":{"z":[{}],"b":{"k":1},"y":2},"w":3}`, `{"a":1,"a":2}`, "7", ""} {
 		f.Add([]byte(seed))

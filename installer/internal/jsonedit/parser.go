@@ -7,6 +7,8 @@ type parser struct {
 	text    []byte
 	at      int
 	tooDeep *Value
+	// fresh is set if the text is not the document's, so that places in it mean nothing there.
+	fresh bool
 }
 
 func (p *parser) value(depth int, only [][]string) *Value {
@@ -18,10 +20,10 @@ func (p *parser) value(depth int, only [][]string) *Value {
 	switch first {
 	case '{':
 		v.kind, v.children = Object, p.members(depth+1, only)
-		return v
+		return p.closed(v)
 	case '[':
 		v.kind, v.children = Array, p.items(depth+1)
-		return v
+		return p.closed(v)
 	case '"':
 		v.kind = String
 		p.skipString()
@@ -33,6 +35,26 @@ func (p *parser) value(depth int, only [][]string) *Value {
 	}
 	v.spelling = p.text[v.offset:p.at]
 	return v
+}
+
+// closed notes where a container, which has just been read, and its gaps lie.
+func (p *parser) closed(v *Value) *Value {
+	if p.fresh {
+		return v
+	}
+	v.tail, v.end = v.offset+1, p.at
+	for i := range v.children {
+		v.children[i].from, v.tail = v.tail, v.children[i].end
+	}
+	return v
+}
+
+func (p *parser) child(key *Value, depth int, only [][]string) child {
+	value := p.value(depth, only)
+	if p.fresh {
+		return child{key: key, value: value}
+	}
+	return child{key: key, value: value, at: value.offset, end: p.at}
 }
 
 func kindOfWord(first byte) Kind {
@@ -48,7 +70,7 @@ func kindOfWord(first byte) Kind {
 
 func (p *parser) items(depth int) (children []child) {
 	for p.at++; p.next() != ']'; {
-		children = append(children, child{value: p.value(depth, nil)})
+		children = append(children, p.child(nil, depth, nil))
 	}
 	p.at++
 	return children
@@ -58,7 +80,7 @@ func (p *parser) members(depth int, only [][]string) (children []child) {
 	for p.at++; p.next() != '}'; {
 		key := p.value(depth, nil)
 		if below, wanted := follow(only, key); wanted {
-			children = append(children, child{key, p.value(depth, below)})
+			children = append(children, p.child(key, depth, below))
 		} else {
 			p.skipValue()
 		}

@@ -1,6 +1,5 @@
 // Package jsonedit edits a JSON file that belongs to someone else. Whatever is
-// not changed keeps its order and its spelling, escapes and numbers included;
-// only the white space between values is made anew.
+// not changed stays byte for byte: order, spelling, white space and comments.
 package jsonedit
 
 import (
@@ -29,13 +28,20 @@ type Value struct {
 	kind Kind
 	// offset is where the value began in the parsed text.
 	offset int
+	// tail and end are where a container's last child and the container ended there. A new value has neither.
+	tail, end int
 	// spelling is the text of a scalar.
 	spelling []byte
 	// children are an object's members, or an array's items with no keys.
 	children []child
 }
 
-type child struct{ key, value *Value }
+type child struct {
+	key, value *Value
+	// from, at and end are where the gap before the child began in the parsed text,
+	// and where its value began and ended. A new child has none.
+	from, at, end int
+}
 
 // NewObject returns an empty object.
 func NewObject() *Value { return &Value{kind: Object} }
@@ -48,7 +54,7 @@ func From(value any) *Value {
 	if err := encoder.Encode(value); err != nil {
 		panic(err)
 	}
-	return (&parser{text: text.Bytes()}).value(0, nil)
+	return (&parser{text: text.Bytes(), fresh: true}).value(0, nil)
 }
 
 // Kind returns the value's type.
@@ -148,10 +154,10 @@ func (v *Value) Items() []*Value {
 // Set gives an object's key a value, in its old place or else at the end.
 func (v *Value) Set(key string, value *Value) {
 	if i := v.index(key); i >= 0 {
-		v.children[i].value = value
+		v.children[i].value.Replace(value)
 		return
 	}
-	v.children = append(v.children, child{From(key), value})
+	v.children = append(v.children, child{key: From(key), value: value})
 }
 
 // Ensure returns the value of an object's key, first adding an empty Array or Object if it has none.
@@ -166,7 +172,11 @@ func (v *Value) Ensure(key string, kind Kind) *Value {
 func (v *Value) Append(item *Value) { v.children = append(v.children, child{value: item}) }
 
 // Replace makes v the same as other, wherever v stands.
-func (v *Value) Replace(other *Value) { *v = *other }
+func (v *Value) Replace(other *Value) {
+	if !bytes.Equal(v.Compact(), other.Compact()) {
+		*v = *other
+	}
+}
 
 // Prune removes the given values from anywhere below v, and with them every
 // container that is left empty. Containers that were empty before stay.

@@ -73,7 +73,7 @@ func File(path string, newMode fs.FileMode, edit func(old []byte) ([]byte, error
 			}
 			return errChanged
 		}
-		if len(content) > 0 || isLink(path) {
+		if len(content) > 0 || IsLink(path) {
 			err = replace(target, content, newMode, lastCheck)
 		} else if err = lastCheck(); err == nil {
 			err = os.Remove(path)
@@ -85,7 +85,8 @@ func File(path string, newMode fs.FileMode, edit func(old []byte) ([]byte, error
 	return errChanged
 }
 
-func isLink(path string) bool {
+// IsLink reports whether path is a symbolic link.
+func IsLink(path string) bool {
 	_, err := os.Readlink(path)
 	return err == nil
 }
@@ -129,6 +130,16 @@ func followLinks(path string, linksLeft int) (string, error) {
 		target = filepath.Join(dir, target)
 	}
 	return followLinks(target, linksLeft-1)
+}
+
+// Within reports whether path is dir or lies below it, however dir is spelled.
+func Within(dir, path string) bool {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if SameFile(dir, path) {
+			return true
+		}
+	}
+	return SameFile(dir, path)
 }
 
 // SameFile reports whether two paths lead to one file that exists.

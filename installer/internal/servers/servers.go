@@ -30,6 +30,15 @@ type Table struct {
 // In returns the table under the usual key of a file.
 func In(file settings.File) Table { return Table{File: file, Keys: []string{Key}} }
 
+// AllIn returns the tables under the usual key of the files, each once.
+func AllIn(files []settings.File) []Table {
+	var tables []Table
+	for _, file := range settings.Distinct(files) {
+		tables = append(tables, In(file))
+	}
+	return tables
+}
+
 // Launch is the part of a definition that says how most agents start a server.
 type Launch struct {
 	Type    string   `json:"type,omitempty"`
@@ -131,7 +140,9 @@ func (t Table) Put(root *jsonedit.Value, definition any) *jsonedit.Value {
 		server = server.Ensure(key, jsonedit.Object)
 	}
 	for _, member := range jsonedit.From(definition).Members() {
-		server.Set(member.Key, member.Value)
+		if member.Key == "command" || server.Get(member.Key) == nil {
+			server.Set(member.Key, member.Value)
+		}
 	}
 	return root
 }

@@ -3,6 +3,7 @@ package settings
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -22,6 +23,9 @@ type File struct {
 	installer.Source
 	// Locked is set if the agent rewrites the file while it runs, under a lock beside it.
 	Locked bool
+	// Disposable is set if the file is to be removed once an edit leaves nothing in it.
+	Disposable bool
+	Syntax     jsonedit.Syntax
 }
 
 // At returns the file of a scope whose path is made of the elements.
@@ -42,6 +46,36 @@ func AllIn(scope installer.Scope, elements ...string) []File {
 	return files
 }
 
+// UpTo lists a directory and those above it as far as top, the farthest first.
+func UpTo(top, dir string) []string {
+	if dir == top || dir == filepath.Dir(dir) {
+		return []string{dir}
+	}
+	return append(UpTo(top, filepath.Dir(dir)), dir)
+}
+
+// Changes gathers the changes of a plan, which fails if one of them does.
+type Changes struct {
+	all []installer.Change
+	err error
+}
+
+// Add takes the results of a function that plans one change.
+func (c *Changes) Add(change installer.Change, err error) {
+	c.all, c.err = append(c.all, change), cmp.Or(c.err, err)
+}
+
+// Last returns the change that was added last.
+func (c *Changes) Last() *installer.Change { return &c.all[len(c.all)-1] }
+
+// Result returns all the changes, or the first error.
+func (c *Changes) Result() ([]installer.Change, error) {
+	if c.err != nil {
+		return nil, c.err
+	}
+	return c.all, nil
+}
+
 // Distinct returns the files without those that an earlier one is another name of.
 func Distinct(files []File) []File {
 	var distinct []File
@@ -60,7 +94,7 @@ func (f File) Load(only ...[]string) (*jsonedit.Document, error) {
 	if err != nil {
 		return nil, f.Wrap(err)
 	}
-	doc, err := jsonedit.Parse(content, only...)
+	doc, err := f.Syntax.Parse(content, only...)
 	return doc, f.Wrap(err)
 }
 
@@ -115,7 +149,7 @@ func (f File) PlanJSON(
 	host installer.Host, what string, edit func(*jsonedit.Document) (*jsonedit.Value, error),
 ) (installer.Change, error) {
 	return f.Plan(host, what, func(old []byte) (content, fragment []byte, err error) {
-		doc, err := jsonedit.Parse(old)
+		doc, err := f.Syntax.Parse(old)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -129,6 +163,9 @@ func (f File) PlanJSON(
 		}
 		if before != sha256.Sum256(doc.Root.Compact()) {
 			content = doc.Bytes()
+		}
+		if f.Disposable && string(bytes.TrimSpace(content)) == "{}" && !rewrite.IsLink(f.Path) {
+			content = []byte{}
 		}
 		return content, (&jsonedit.Document{Root: entries}).Bytes(), nil
 	})

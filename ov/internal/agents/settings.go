@@ -6,6 +6,11 @@ import (
 
 	"github.com/ov-guard/ov/installer"
 	"github.com/ov-guard/ov/installer/claudecode"
+	"github.com/ov-guard/ov/installer/codex"
+	"github.com/ov-guard/ov/installer/copilot"
+	"github.com/ov-guard/ov/installer/cursor"
+	"github.com/ov-guard/ov/installer/gemini"
+	"github.com/ov-guard/ov/installer/opencode"
 	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/event"
 )
@@ -15,6 +20,16 @@ func Installer(id event.Agent) installer.Installer {
 	switch id {
 	case agent.ClaudeCode.ID:
 		return claudecode.Installer{}
+	case agent.Codex.ID:
+		return codex.Installer{}
+	case agent.Gemini.ID:
+		return gemini.Installer{}
+	case agent.Copilot.ID:
+		return copilot.Installer{}
+	case agent.OpenCode.ID:
+		return opencode.Installer{}
+	case agent.Cursor.ID:
+		return cursor.Installer{}
 	default:
 		return nil
 	}

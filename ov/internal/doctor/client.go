@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,7 +10,7 @@ import (
 )
 
 func (e *exam) checkClient() {
-	title, oldest := e.profile.Title, e.OldestClient
+	title, oldest := e.profile.Title, cmp.Or(e.OldestClient, e.TestedClient)
 	if oldest == "" {
 		return
 	}
@@ -23,7 +24,9 @@ func (e *exam) checkClient() {
 	switch found := versionIn(out); {
 	case err != nil || found == "":
 		e.Add(installer.Warn, "client", path+" did not give its version", needed)
-	case older(found, oldest):
+	case older(found, e.TestedClient):
+		e.Add(installer.Warn, "client", title+" "+found+" is older than "+oldest+", on which ov is tested", "Update "+title+".")
+	case older(found, e.OldestClient):
 		e.Add(installer.Fail, "client", title+" "+found+" is older than "+oldest+", and may ignore ov's replies",
 			"Update "+title+".")
 	default:
