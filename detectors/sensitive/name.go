@@ -103,6 +103,9 @@ func (n noun) qualified(before, qualifier string, joined bool) Grade {
 	case "token", "tokens":
 		identifiesRequest := fold.HasSuffix(before, "client", "client_") && fold.HasPrefix(qualifier, "request")
 		excluded = isCursor(qualifier) || identifiesRequest
+		if n.grade == Token && strings.EqualFold(qualifier, "password") {
+			return Secret
+		}
 	case "pass":
 		excluded = isOtherPass(qualifier)
 	case "pw":
@@ -111,7 +114,8 @@ func (n noun) qualified(before, qualifier string, joined bool) Grade {
 	case "salt":
 		excluded = !isWholeApplication(qualifier)
 	case "password":
-		excluded = fold.HasSuffix(qualifier, "forgot", "forgotten", "lost", "show", "hide") // a caption
+		isCaption := fold.HasSuffix(qualifier, "forgot", "forgotten", "lost", "show", "hide")
+		excluded = isCaption || fold.HasSuffix(qualifier, "crypted", "salted", "bcrypt")
 	case "auth", "pat":
 		if qualifier != "" && !joined {
 			return SomeKey

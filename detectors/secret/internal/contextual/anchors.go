@@ -13,7 +13,9 @@ const (
 	basicRule
 	userFlagRule
 	commandRule
-	chpasswdRule
+	pipedRule
+	positionalRule
+	sqlplusRule
 	sqlRule
 	secureStringRule
 	insertRule
@@ -50,6 +52,8 @@ var anchors = [...]struct {
 	{"_pat", stemRule},
 	{"login(", callRule},
 	{"signin(", callRule},
+	{"userinfo(", callRule},
+	{".basic(", callRule},
 	{"connect(", callRule},
 	{"connection(", callRule},
 	{"client(", callRule},
@@ -71,7 +75,22 @@ var anchors = [...]struct {
 	{"redis-cli", commandRule},
 	{"sqlcmd", commandRule},
 	{"ldap", commandRule},
-	{"chpasswd", chpasswdRule},
+	{"cqlsh", commandRule},
+	{"psexec", commandRule},
+	{"mosquitto_", commandRule},
+	{"ipmitool", commandRule},
+	{"zip -", commandRule},
+	{"7z a", commandRule},
+	{"7z x", commandRule},
+	{"openssl enc", commandRule},
+	{"chpasswd", pipedRule},
+	{"sudo -s", pipedRule},
+	{"--password-stdin", pipedRule},
+	{"htpasswd -", positionalRule},
+	{"net user", positionalRule},
+	{"ctl add_user", positionalRule},
+	{"ctl change_password", positionalRule},
+	{"sqlplus ", sqlplusRule},
 	{"identified ", sqlRule},
 	{"insert into ", insertRule},
 	{"akia", awsIDRule},

@@ -3,6 +3,7 @@ package contextual
 import (
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/secret/internal/ascii"
 	"github.com/ov-guard/ov/detectors/secret/internal/randomness"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -11,7 +12,7 @@ var awsSecretNames = [...]string{"secret_access_key", "secretaccesskey", "secret
 	"awssecretkey", "aws_secret", "aws.secretkey"}
 
 func isAWSSecret(value string) bool {
-	return len(value) == 40 && all(value, func(c byte) bool { return isAlnum(c) || c == '+' || c == '/' }) && !all(value, isHex)
+	return len(value) == 40 && ascii.Base64.All(value) && !all(value, isHex)
 }
 
 // besideAWSKeyID finds the secret that follows an access key id with no name, as in the console's CSV file.
@@ -21,7 +22,8 @@ func (f *Finder) besideAWSKeyID(at int) {
 	if !strings.HasPrefix(s[at:], "AKIA") || skip(s, at, idLength+1, isAlnum) != at+idLength {
 		return
 	}
-	start := skip(s, at+idLength, maxGap, func(c byte) bool { return isSpace(c) || isQuote(c) || c == ',' || c == ':' })
+	separates := func(c byte) bool { return isSpace(c) || isQuote(c) || c == ',' || c == ':' }
+	start := skip(s, at+idLength, maxGap, separates)
 	end := skip(s, start, 41, isTokenByte)
 	if value := s[start:end]; isAWSSecret(value) && !isPlaceholder(value) && randomness.Random(value) {
 		f.report(awsSecretKey, verdict.Critical, start, end)

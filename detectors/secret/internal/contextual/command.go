@@ -10,17 +10,24 @@ import (
 // userFlag reads user:password after -u, --user or --proxy-user, as curl takes it.
 func (f *Finder) userFlag(at, i int) {
 	s := f.Text
-	if c := peek(s, i); c != ' ' && c != '=' && !isQuote(c) || fold.At(s, at, "-user") && !fold.HasSuffix(window(s, at-8, at), "-", "--proxy") {
+	if c := peek(s, i); c != ' ' && c != '=' && !isQuote(c) {
+		return
+	}
+	if fold.At(s, at, "-user") && !fold.HasSuffix(s[:at], "-", "--proxy") {
 		return
 	}
 	l, ok := f.literal(skipBlanks(s, fold.Skip(s, i, "=")))
 	user, password, isPair := strings.Cut(f.textOf(l), ":")
-	isPair = isPair || peek(s, l.end) == ':' // a key as the user, with no password
-	if !ok || !isPair || user == password || fold.HasPrefix(password, "//") || fold.HasPrefix(user, "+", ".") || all(user, isDigit) &&
-		all(password, isDigit) {
-		return
+	if !isPair && fold.Contains(window(s, at-maxGap, at), "smbclient", "rpcclient") {
+		user, password, isPair = strings.Cut(f.textOf(l), "%")
 	}
-	if !f.report(commandPassword, gradeLogin(password), l.end-len(password), l.end) {
+	isPair = isPair || peek(s, l.end) == ':' // a key as the user, with no password
+	switch {
+	case !ok, !isPair, user == password:
+	case fold.HasPrefix(password, "//"), fold.HasPrefix(user, "+", "."): // a URL, or a date's format
+	case all(user, isDigit) && all(password, isDigit): // a user's and a group's ids
+	case fold.HasPrefix(user, "tcp", "udp") && s[i-1] == 'U': // socat's address
+	case !f.report(commandPassword, gradeLogin(password), l.end-len(password), l.end):
 		f.report(commandPassword, grade(user, sensitive.Hinted, true, false), l.start, l.start+len(user))
 	}
 }
@@ -30,18 +37,56 @@ func (f *Finder) userFlag(at, i int) {
 func passwordFlag(command string) (flag string, joined bool) {
 	var buffer fold.Buffer
 	switch string(buffer.Of(command)) {
-	case "mysql", "mysqldump", "mysqladmin", "mysqlimport", "mysqlcheck", "mariadb", "mariadb-dump":
+	case "mysql", "mysqldump", "mysqladmin", "mysqlimport", "mysqlcheck", "mariadb", "mariadb-dump", "7z", "7za":
 		return "-p", true
-	case "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "sshpass", "login":
+	case "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "sshpass", "login", "cqlsh",
+		"psexec", "psexec.exe", "psexec64", "psexec64.exe":
 		return "-p", false
 	case "redis-cli":
 		return "-a", false
-	case "sqlcmd":
+	case "sqlcmd", "mosquitto_pub", "mosquitto_sub", "ipmitool", "zip":
 		return "-P", false
 	case "ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami":
 		return "-w", false
+	case "openssl":
+		return "-k ", false
 	}
 	return "", false
+}
+
+// piped reads what echo pipes into the command that has a word at i: a password, or chpasswd's user:password.
+func (f *Finder) piped(i int) {
+	before := window(f.Text, i-maxGap, i)
+	echo := strings.LastIndex(before, "echo ")
+	if echo < 0 || !strings.Contains(before[echo:], "|") || strings.Contains(before[echo:], "\n") {
+		return
+	}
+	l, ok := f.literal(fold.Skip(f.Text, i-len(before)+echo+len("echo "), "-n "))
+	password := f.textOf(l)
+	if fold.At(f.Text, i, "chpasswd") {
+		_, password, _ = strings.Cut(password, ":")
+	}
+	if ok {
+		f.report(commandPassword, grade(password, sensitive.Password, true, true), l.end-len(password), l.end)
+	}
+}
+
+// positional reads a password that is the last of the few words after i which are no options,
+// as in htpasswd -b FILE USER PASSWORD.
+func (f *Finder) positional(i int) {
+	s := f.Text
+	var last literal
+	words := 0
+	for ; words <= 4 && isBlank(peek(s, i)); words++ {
+		l, ok := f.literal(skipBlanks(s, i))
+		if !ok || !l.quoted && fold.HasPrefix(f.textOf(l), ">", "&", "|", "#", "/add") {
+			break
+		}
+		last, i = l, l.next
+	}
+	if words >= 2 {
+		f.report(commandPassword, grade(f.textOf(last), sensitive.Password, true, false), last.start, last.end)
+	}
 }
 
 // command reads the words after a command's name, up to its password flag.
@@ -77,19 +122,6 @@ func (f *Finder) command(at int) {
 			f.report(commandPassword, gradeLogin(f.textOf(l)), l.start, l.end)
 		}
 		return
-	}
-}
-
-// chpasswd reads the user:password that is piped into the command at i.
-func (f *Finder) chpasswd(i int) {
-	before := window(f.Text, i-maxGap, i)
-	echo := strings.LastIndex(before, "echo ")
-	if echo < 0 || !strings.Contains(before[echo:], "|") {
-		return
-	}
-	if l, ok := f.literal(i - len(before) + echo + len("echo ")); ok {
-		_, password, _ := strings.Cut(f.textOf(l), ":")
-		f.report(commandPassword, grade(password, sensitive.Password, true, true), l.end-len(password), l.end)
 	}
 }
 

@@ -34,6 +34,10 @@ func slotValue(slot string, seed uint64) string {
 		"human":   "hunter2",
 		"word":    "sunshine",
 		"short":   "qzjxkv",
+		"phrase":  "quince-ladder-nine",
+		"year":    "Marmot1987",
+		"app":     "qzjx {letter 4} kvbw {letter 4}",
+		"number":  "7{digit 39}",
 	}[slot], seed)
 }
 
@@ -75,7 +79,8 @@ func TestForms(t *testing.T) {
 	for _, line := range forms(t) {
 		want, form, _ := strings.Cut(line, " ")
 		for seed, saved := range savings {
-			text, start, end := fill(saved.before+strings.ReplaceAll(form, "¶", saved.lineEnd)+saved.after, uint64(seed))
+			saving := saved.before + strings.ReplaceAll(form, "¶", saved.lineEnd) + saved.after
+			text, start, end := fill(saving, uint64(seed))
 			found := secret.Scan(text)
 			if want == "none" && len(found) == 0 {
 				continue
@@ -89,7 +94,8 @@ func TestForms(t *testing.T) {
 
 func TestScanFieldUsesTheName(t *testing.T) {
 	value := slotValue("hex", 1)
-	if found := secret.ScanField("api_key", value+"\n"); len(found) != 1 || found[0].Start != 0 || found[0].End != len(value) {
+	found := secret.ScanField("api_key", value+"\n")
+	if len(found) != 1 || found[0].Start != 0 || found[0].End != len(value) {
 		t.Errorf("api_key: got %v, want the whole value", found)
 	}
 	if found := secret.ScanField("commit", value); len(found) != 0 {
@@ -140,11 +146,11 @@ func checkSpans(t *testing.T, text string) {
 // BenchmarkNearMisses shows a rule that is not linear as a collapse in throughput.
 func BenchmarkNearMisses(b *testing.B) {
 	for _, unit := range []string{
-		"key", "key=", "token:", "password ", `password="`, "secret=a1 ", "token(", `login("a",`, "://a:b", " -u a:", "mysql -", "Bearer ", "Basic ",
-		"datadog ", "datadog=", "kind: Secret\n", `"kind":"Secret",`, "token token1 ", `'key',`, "<password>", "password=\n",
-		"identified with ", "@tcp(", "/apikey",
-		`token="aaaaaaaaaaaaaaaaaaaaaaaa" `, "key=" + slotValue("hex", 1) + " ", `password=\"`, "password=“", `token=\\\"`,
-		`pw"`, "pw ", "password>", "insert into ",
+		"key", "key=", "token:", "password ", `password="`, "secret=a1 ", "token(", `login("a",`, "://a:b", " -u a:",
+		"mysql -", "Bearer ", "Basic ", "datadog ", "datadog=", "kind: Secret\n", `"kind":"Secret",`, "token token1 ",
+		`'key',`, "<password>", "password=\n", "identified with ", "identified by a ", "@tcp(", "/apikey", "://a/v1/",
+		`token="aaaaaaaaaaaaaaaaaaaaaaaa" `, "key=" + slotValue("hex", 1) + " ", `password=\"`, "password=“",
+		`token=\\\"`, `pw"`, "pw ", "password>", "insert into ", "net user ", "_KEY-", "pw=sunshine ", "password=%22",
 	} {
 		text := strings.Repeat(unit, 10<<20/len(unit))
 		b.Run(unit, func(b *testing.B) {

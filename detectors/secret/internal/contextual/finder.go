@@ -8,6 +8,7 @@
 package contextual
 
 import (
+	"github.com/ov-guard/ov/detectors/internal/fold"
 	"github.com/ov-guard/ov/detectors/secret/internal/sighting"
 	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/shared/verdict"
@@ -107,10 +108,14 @@ func (f *Finder) Visit(anchor, at int) {
 		f.userFlag(at, end)
 	case commandRule:
 		f.command(at)
-	case chpasswdRule:
-		f.chpasswd(at)
+	case pipedRule:
+		f.piped(at)
+	case positionalRule:
+		f.positional(skip(f.Text, end, 8, isLetter))
+	case sqlplusRule:
+		f.oracleLogin(fold.Skip(f.Text, end, "-s ", "-l "))
 	case sqlRule:
-		f.identifiedBy(end)
+		f.identifiedBy(at, end)
 	case secureStringRule:
 		f.secureString(end)
 	case insertRule:
@@ -126,7 +131,7 @@ func (f *Finder) report(detector string, severity verdict.Severity, start, end i
 		return false
 	}
 	match := sighting.Sighting{Detector: detector, Severity: severity, Start: start, End: end}
-	match.Lifelike = severity > verdict.Medium || f.isLifelike(start, end)
+	match.Lifelike = severity > verdict.Medium || f.isLifelike(detector, start, end)
 	f.Matches = append(f.Matches, match)
 	return true
 }

@@ -13,7 +13,8 @@ import (
 func isScheme(word string) bool {
 	var buffer fold.Buffer
 	switch string(buffer.Of(word)) {
-	case "bearer", "token", "oauth", "apikey", "api-key", "key", "bot", "ssws", "splunk", "jwt", "geniekey", "ntlm", "negotiate", "basic":
+	case "bearer", "token", "oauth", "apikey", "api-key", "key", "bot", "ssws", "splunk", "jwt",
+		"geniekey", "ntlm", "negotiate", "basic":
 		return true
 	}
 	return false
@@ -38,7 +39,8 @@ func (f *Finder) basic(i int) {
 	f.report(authorizationHeader, severity, i, end)
 }
 
-// userAndPassword reads a value that is user:password, in base64 or plainly, if the name or a scheme leads one to expect it.
+// userAndPassword reads a value that is user:password, in base64 or plainly,
+// if the name or a scheme leads one to expect it.
 func (f *Finder) userAndPassword(label string, l literal) (found, isLogin bool) {
 	detector := dockerAuth
 	if fold.At(f.Text, l.start-len("basic "), "basic ") {
@@ -50,7 +52,11 @@ func (f *Finder) userAndPassword(label string, l literal) (found, isLogin bool) 
 		return f.report(detector, severity, l.start, l.end), true
 	}
 	user, password, _ := strings.Cut(f.textOf(l), ":")
-	found = l.quoted && isWord(user) && !isWord(password) && all(password, isAlnum) &&
+	if !l.quoted || !isWord(user) || isWord(password) {
+		return false, false
+	}
+	isPassword := all(password, isAlnum) || hasPasswordShape(password)
+	found = isPassword &&
 		f.report(genericPassword, grade(password, sensitive.Password, true, true), l.end-len(password), l.end)
 	return found, found
 }

@@ -10,30 +10,44 @@ import (
 
 // isIdentifier reports whether a random value only identifies something, although its name would suit a credential.
 func (f *Finder) isIdentifier(n name, l literal) bool {
-	s, label, value := f.Text, f.Text[n.start:n.end], f.textOf(l)
-	if all(value, isDigit) {
+	label, value := f.labelOf(n), f.textOf(l)
+	switch {
+	case all(value, isDigit):
 		return fold.Contains(label, "err", "_e_", "status") // ERROR_WRONG_PASSWORD
-	}
-	hex := all(value, isHex)
-	if !n.vendor && fold.HasSuffix(label, "key") {
-		// A row's UUID or MongoDB id. In a URL's query, such a key is an API's.
-		if n.kind == sensitive.Hinted && (isUUID(value) || hex && len(value) == 24) && !fold.HasSuffix(s[:n.start], "?", "&", "&amp;") {
-			return true
-		}
-		// The id or fingerprint of an OpenPGP key.
-		if hex && (len(value) == 16 || len(value) == 40) && count(value, isLower) == 0 &&
-			(label == "signingkey" || fold.Contains(window(s, n.start-2*maxGap, l.end+2*maxGap), "keyserver", "gpg", "pgp", "apt")) {
-			return true
-		}
-	}
-	if !hex || len(value) < 32 || len(value) > 128 {
+	case f.isSchemaName(l):
+		return true
+	case fold.HasSuffix(f.Text[:n.start], ".svg?", ".png?") && label == "token":
+		return true // a README's badge, which is meant to be published
+	case !n.vendor && fold.HasSuffix(label, "key") && f.identifiesRowOrKey(n, l):
+		return true
+	case len(value) < 32 || len(value) > 128 || !all(value, isHex):
 		return false
-	}
-	// A lock file gives each package's digest, and packages have names like Stripe and FirebaseAuth.
-	if sensitive.GradeName(label) < sensitive.Token && !fold.HasSuffix(label, "key") {
+	case sensitive.GradeName(label) < sensitive.Token && !fold.HasSuffix(label, "key"):
+		// A lock file gives each package's digest, and packages have names like Stripe and FirebaseAuth.
 		return f.amongDigests(l, 1)
 	}
 	return f.amongDigests(l, 3)
+}
+
+// isSchemaName reports whether SQL takes the value as the name of a constraint or an index.
+func (f *Finder) isSchemaName(l literal) bool {
+	before := strings.TrimRight(window(f.Text, l.start-32, l.start), "\"'`[\\ ")
+	if fold.HasSuffix(before, "constraint", "index", "foreign key", "unique key", "primary key", "exists", "trigger") {
+		return true
+	}
+	return strings.HasSuffix(before, "KEY") && fold.At(f.Text, l.end, "` (")
+}
+
+// identifiesRowOrKey reports whether a "key" is a row's UUID or MongoDB id, or the id of an OpenPGP key.
+func (f *Finder) identifiesRowOrKey(n name, l literal) bool {
+	s, value := f.Text, f.textOf(l)
+	hex := all(value, isHex)
+	if n.kind == sensitive.Hinted && (isUUID(value) || hex && len(value) == 24) {
+		return !fold.HasSuffix(s[:n.start], "?", "&", "&amp;", "-d") // in a query or a property, it is an API's
+	}
+	isFingerprint := hex && (len(value) == 16 || len(value) == 40) && count(value, isLower) == 0
+	return isFingerprint && (f.labelOf(n) == "signingkey" ||
+		fold.Contains(window(s, n.start-2*maxGap, l.end+2*maxGap), "keyserver", "gpg", "pgp", "apt"))
 }
 
 // amongDigests reports whether enough of the two lines on either side hold a value
@@ -50,7 +64,8 @@ func (f *Finder) amongDigests(l literal, needed int) bool {
 		before, above = before[:max(start, 0)], before[start+1:]
 		below, behind, _ = strings.Cut(behind, "\n")
 		for _, line := range [...]string{above, below} {
-			if at := hexAfter(line, opener, size); at >= 0 && sensitive.GradeName(fold.LastWord(line[:at])) == sensitive.Unrelated {
+			at := hexAfter(line, opener, size)
+			if at >= 0 && sensitive.GradeName(fold.LastWord(line[:at])) == sensitive.Unrelated {
 				if needed--; needed == 0 {
 					return true
 				}

@@ -13,9 +13,11 @@ const minLifelike, minLifelikeWord = 6, 8
 
 // isLifelike reports whether the doubtful value at [start, end) could be somebody's
 // real password, rather than the kind that tests and manuals make up.
-func (f *Finder) isLifelike(start, end int) bool {
+func (f *Finder) isLifelike(detector string, start, end int) bool {
 	value := passwordIn(f.Text[start:end])
 	switch {
+	case detector == genericPassword && len(value) >= minTypedKey && isDense(value):
+		return true // it may be a hash, or the password itself
 	case len(value) < minLifelike || isStandIn(value) || isTriedOut(value):
 		return false
 	case all(value, isLower) && isWord(value):
@@ -87,7 +89,8 @@ func isTriedOut(value string) bool {
 	if len(value) < minTypedKey {
 		return randomness.Patterned(value)
 	}
-	return all(value, isHex) || all(value, isTokenByte) && (hasTypedRun(value) || isMashed(value))
+	isNumber := all(strings.TrimPrefix(value, "0x"), isHex)
+	return isNumber || all(value, isTokenByte) && (hasTypedRun(value) || isMashed(value))
 }
 
 // isAlsoAName reports whether the word at [start, end) also stands nearby, and not as a password.

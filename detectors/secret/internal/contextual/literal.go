@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/internal/fold"
+	"github.com/ov-guard/ov/detectors/secret/internal/ascii"
 )
 
 // A literal is a value as it is written at [start, end), without its quotes.
@@ -19,20 +20,26 @@ func (f *Finder) textOf(l literal) string { return f.Text[l.start:l.end] }
 // maxValue is the longest value. Session tokens reach a few thousand bytes.
 const maxValue = 8192
 
-// skipQuote returns the end of a quote at i, which is escaped if the text is itself inside a string.
+// skipQuote returns the end of a quote at i. It is escaped if the text is itself in a string, a page, a URL or CSV.
 func skipQuote(s string, i int) int {
-	if c := peek(s, i); isQuote(c) {
+	switch peek(s, i) {
+	case '"':
+		if next := peek(s, i+2); peek(s, i+1) == '"' && (isAlnum(next) || next == ':') {
+			return i + 2
+		}
 		return i + 1
-	} else if c != '\\' && c != '&' && c != 0xe2 {
-		return i
-	}
-	j := skip(s, i, 7, func(c byte) bool { return c == '\\' })
-	switch c := peek(s, j); {
-	case isQuote(c):
-		return j + 1
-	case c == '&':
+	case '\'', '`':
+		return i + 1
+	case '\\':
+		if j := skip(s, i, 7, func(c byte) bool { return c == '\\' }); isQuote(peek(s, j)) {
+			return j + 1
+		}
+		return fold.Skip(s, i, `\u0022`)
+	case '&':
 		return fold.Skip(s, i, "&quot;", "&#34;", "&#39;")
-	case c == 0xe2:
+	case '%':
+		return fold.Skip(s, i, "%22")
+	case 0xe2:
 		return fold.Skip(s, i, "“", "”", "‘", "’")
 	}
 	return i
@@ -67,11 +74,17 @@ func (f *Finder) quoted(i int) (literal, bool) {
 		}
 		if s[end] == '\\' {
 			end++
-		} else if s[end] == 0xe2 && skipQuote(s, end) > end || s[end] == '&' && skipQuote(s, end) > end {
+		} else if (s[end] == 0xe2 || s[end] == '&') && skipQuote(s, end) > end {
 			break
 		}
 	}
 	return literal{}, false
+}
+
+// bareBytes is every printable byte but the space, quotes and , ; < \
+var bareBytes = ascii.Set{
+	0xfffffffe << ' ' &^ (1<<'"' | 1<<'\'' | 1<<',' | 1<<';' | 1<<'<'),
+	(1<<63 - 1) &^ (1<<('`'-64) | 1<<('\\'-64)),
 }
 
 // bare reads the unquoted value at i, up to a space or a delimiter of the text around it.
@@ -81,9 +94,10 @@ func (f *Finder) bare(i int) (literal, bool) {
 		return literal{}, false
 	}
 	s := f.Text
-	end := skip(s, i, maxValue, func(c byte) bool {
-		return c > ' ' && c < 0x7f && !isQuote(c) && c != ',' && c != ';' && c != '<' && c != '\\'
-	})
+	if end := appPasswordEnd(s, i); end > i {
+		return literal{i, end, end, false}, true
+	}
+	end := bareBytes.End(s, min(i, len(s)), maxValue)
 	f.bareValues.end = max(f.bareValues.end, end)
 	value := s[i:end]
 	for at := range len(value) {
@@ -117,7 +131,10 @@ func (f *Finder) literal(i int) (literal, bool) {
 func endsLine(s string, i int) bool {
 	j := skipBlanks(s, i)
 	c := peek(s, j)
-	return isLineEnd(c) || j > i && (c == '#' || c == '\\') || fold.At(s, j, `\n`) || fold.At(s, j, `\r`)
+	if isLineEnd(c) || fold.Skip(s, j, `\n`, `\r`) > j {
+		return true
+	}
+	return j > i && (c == '#' || c == '\\')
 }
 
 // startsLine reports whether only indentation, a bullet or a comment sign comes before i on its line.

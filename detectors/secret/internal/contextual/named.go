@@ -6,7 +6,6 @@ import (
 	"github.com/ov-guard/ov/detectors/internal/fold"
 	"github.com/ov-guard/ov/detectors/secret/internal/ascii"
 	"github.com/ov-guard/ov/detectors/sensitive"
-	"github.com/ov-guard/ov/shared/verdict"
 )
 
 // A name is the identifier at [start, end) that an anchor is part of.
@@ -22,19 +21,39 @@ type name struct {
 func (f *Finder) stem(at, end int) {
 	s := f.Text
 	if isLower(peek(s, end)) {
-		end = fold.Skip(s, end, "word", "wd", "wort", "phrase", "code", "ord", "d", "orization", "entica", "ential", "key", "token",
-			"secret", "val", "str")
-		if c := peek(s, end); isLower(c) && c != 's' && !fold.At(s, end-6, "entica") {
+		end = fold.Skip(s, end, "word", "wd", "wort", "phrase", "code", "ord", "d", "orization", "entica", "ential",
+			"key", "token", "secret", "val", "str")
+		if c := peek(s, end); isLower(c) && c != 's' && !fold.At(s, end-len("entica"), "entica") {
 			return
 		}
+	}
+	if peek(s, end) == '-' {
+		f.joinedByDash(at, end)
 	}
 	f.named(at, false)
 }
 
-// vendor handles a service's name, which must start a word.
+// joinedByDash reads a value that only a dash parts from a service's name and
+// the noun at [at, end), as in ACME_KEY-x and datadog-token-x.
+func (f *Finder) joinedByDash(at, end int) {
+	s := f.Text
+	isLoud := s[at:end] == "KEY" || s[at:end] == "TOKEN"
+	followsVendor := at < f.nameEnd && f.nameHasVendor && fold.HasPrefix(s[at:end], "key", "token")
+	if !isLoud && !followsVendor || !fold.HasSuffix(s[:at], "-", "_", " ") {
+		return
+	}
+	l, ok := f.bare(end + 1)
+	n := name{start: nameBytes.Start(s, at, sensitive.MaxName), end: end, kind: sensitive.Hinted, vendor: followsVendor}
+	if ok && sensitive.GradeName(f.labelOf(n)) >= n.kind && isClearlyRandom(f.textOf(l)) {
+		f.assigned(n, l, false)
+	}
+}
+
+// vendor handles a service's name, which must start a word or a Java property.
 func (f *Finder) vendor(at, end int) {
 	s := f.Text
-	if ascii.StartsWord(s, at) || isUpper(s[at]) && isLower(s[at-1]) {
+	startsHump := isUpper(s[at]) && isLower(peek(s, at-1))
+	if startsHump || ascii.StartsWord(s, at) || strings.HasSuffix(s[:at], "-D") {
 		f.named(end-1, true)
 	}
 }
@@ -55,10 +74,8 @@ func (f *Finder) named(at int, vendor bool) {
 	if n.end-n.start >= sensitive.MaxName {
 		return
 	}
-	if peek(s, n.start-1) == '\\' {
-		n.start++ // the n of an escaped line break
-	}
-	if label := s[n.start:n.end]; label != f.label {
+	n.start = min(skipLeadIn(s, n), at)
+	if label := f.labelOf(n); label != f.label {
 		f.label, f.labelKind = label, sensitive.GradeName(label)
 	}
 	n.kind = f.labelKind
@@ -67,31 +84,63 @@ func (f *Finder) named(at int, vendor bool) {
 		return
 	}
 	if vendor && peek(s, n.start-1) == '/' && peek(s, n.end) == '/' {
-		f.inAddress(n)
-		return
+		return // a host, whose address the rule for URLs reads
 	}
 	n.kind = f.kindInPlace(n)
-	if vendor && n.kind == sensitive.Unrelated && onlyVariants(s[fold.Skip(s, at+1, "_access", "_app", "_consumer", "_private"):n.end]) {
-		n.kind = sensitive.Hinted
-	} else if vendor && n.kind >= sensitive.Hinted && sensitive.GradeName(fold.LastWord(s[n.start:n.end])) >= sensitive.Hinted {
-		n.kind = max(n.kind, sensitive.Token)
+	if vendor {
+		n.kind = f.kindAfterVendor(n, at+1)
 	}
-	if n.kind >= sensitive.Hinted && !f.isArgument(n) && !f.assignment(n) && !f.pair(n) {
+	if n.kind < sensitive.Hinted || f.isArgument(n) {
+		return
+	}
+	if !f.assignment(n) && !f.pair(n) {
 		f.search(n)
 	}
+}
+
+func (f *Finder) labelOf(n name) string { return f.Text[n.start:n.end] }
+
+// skipLeadIn returns the start of a name behind the end of an escape, or behind the -D of a Java property.
+func skipLeadIn(s string, n name) int {
+	switch before := peek(s, n.start-1); {
+	case before == '\\':
+		return fold.Skip(s, n.start, "u0022", "n", "r", "t")
+	case before == '%':
+		return fold.Skip(s, n.start, "22")
+	case strings.HasPrefix(s[n.start:], "-D") && peek(s, n.end) == '=':
+		return n.start + len("-D")
+	}
+	return n.start
+}
+
+// kindAfterVendor raises the kind of a name in which a service's name ends at i.
+func (f *Finder) kindAfterVendor(n name, i int) sensitive.Grade {
+	s := f.Text
+	switch {
+	case n.kind == sensitive.Unrelated:
+		// A product may be named after its maker, as sonarqube and influxdb are.
+		i = skip(s, i, len("leankit"), isLower)
+		i = fold.Skip(s, i, "_access", "_app", "_consumer", "_private")
+		if onlyVariants(s[i:n.end]) {
+			return sensitive.Hinted
+		}
+	case n.kind >= sensitive.Hinted && sensitive.GradeName(fold.LastWord(f.labelOf(n))) >= sensitive.Hinted:
+		return max(n.kind, sensitive.Token)
+	}
+	return n.kind
 }
 
 // isArgument reports whether the name is a string that ends a list of arguments. It is then
 // itself a value, and what follows is the call's result: hmac(text, "secret") == "x".
 func (f *Finder) isArgument(n name) bool {
 	s := f.Text
-	return peek(s, n.end+1) == ')' && isQuote(s[n.end]) && peek(s, n.start-1) == s[n.end] && fold.HasSuffix(s[:n.start-1], ",", ", ")
+	isString := isQuote(peek(s, n.end)) && peek(s, n.start-1) == s[n.end]
+	return isString && peek(s, n.end+1) == ')' && fold.HasSuffix(s[:n.start-1], ",", ", ")
 }
 
 // kindInPlace corrects a name's kind by what stands around it.
 func (f *Finder) kindInPlace(n name) sensitive.Grade {
-	s := f.Text
-	label := s[n.start:n.end]
+	s, label := f.Text, f.labelOf(n)
 	switch {
 	case n.kind == sensitive.Hinted && !n.vendor && isFileName(s, n):
 		return sensitive.Excluded // a manifest gives its digest
@@ -108,7 +157,8 @@ func (f *Finder) kindInPlace(n name) sensitive.Grade {
 
 func isFileName(s string, n name) bool {
 	dot := strings.LastIndexByte(s[n.start:n.end], '.')
-	if extension := s[n.start+dot+1 : n.end]; dot > 0 && isSuffix(extension) && sensitive.GradeName(extension) == sensitive.Unrelated {
+	extension := s[n.start+dot+1 : n.end]
+	if dot > 0 && isSuffix(extension) && sensitive.GradeName(extension) == sensitive.Unrelated {
 		return sensitive.RoleOf(extension) != sensitive.Variant
 	}
 	return peek(s, n.start-1) == '/' && isAlnum(peek(s, n.start-2)) && isQuote(peek(s, n.end))
@@ -116,21 +166,34 @@ func isFileName(s string, n name) bool {
 
 // kindInProse takes the word before "key" or "token" as its qualifier, as in "API key" and "page token".
 func (f *Finder) kindInProse(n name) sensitive.Grade {
-	s := f.Text
-	if n.end-n.start == len("token") && fold.HasSuffix(s[:n.end], "page token", "next token", "continuation token", "csrf token") {
+	s, length := f.Text, n.end-n.start
+	if length == len("token") &&
+		fold.HasSuffix(s[:n.end], "page token", "next token", "continuation token", "csrf token") {
 		return sensitive.Excluded
 	}
-	if n.end-n.start != len("key") || !fold.At(s, n.start-1, " key") {
+	if length != len("key") || !fold.At(s, n.start-1, " key") || !isLetter(peek(s, n.start-2)) {
 		return n.kind
 	}
-	switch qualifier := fold.LastWord(window(s, n.start-16, n.start)); {
-	case !isLetter(peek(s, n.start-2)):
-	case sensitive.IsPublicWord(qualifier) && (!startsLine(s, n.start-len("public ")) || endsLine(s, n.end+1)):
+	qualifier := fold.LastWord(window(s, n.start-16, n.start))
+	// In code, "public" and "private" are modifiers.
+	if sensitive.IsPublicWord(qualifier) && (!startsLine(s, n.start-len("public ")) || endsLine(s, n.end+1)) {
 		return sensitive.Excluded
-	case sensitive.GradeKeyAfter(qualifier) >= sensitive.Token && !fold.HasPrefix(qualifier, "private"): // in code, that is a modifier
+	}
+	switch kind := sensitive.GradeKeyAfter(qualifier); {
+	case kind >= sensitive.Token && !fold.HasPrefix(qualifier, "private"):
 		return sensitive.Token
+	case kind == sensitive.SomeKey && isLabelled(s, n, qualifier):
+		return kind
 	}
 	return n.kind
+}
+
+// isLabelled reports whether the qualifier and "key" are the caption of what follows, as in "Acme key - x".
+func isLabelled(s string, n name, qualifier string) bool {
+	if fold.HasPrefix(s[n.end:], " =", " :", "=") || !fold.HasPrefix(s[n.end:], " ", ":") {
+		return false // a declaration, whose type is no qualifier
+	}
+	return s[n.start:n.end] == "KEY" || startsLine(s, n.start-1-len(qualifier))
 }
 
 // mayHaveValue rules out most names in code and prose, before the cost of reading the name itself.
@@ -138,16 +201,19 @@ func (f *Finder) mayHaveValue(at, end int) bool {
 	s := f.Text
 	i := skipBlanks(s, end)
 	c := peek(s, i)
-	switch {
-	case c == '=' || c == ':':
+	switch c {
+	case '=', ':':
 		// A short word or a member is a variable, unless it is a password.
 		start := skipBlanks(s, fold.Skip(s, i+1, "="))
 		stop := ascii.Alnum.End(s, start, minGenerated)
 		if stop == start || stop-start == minGenerated {
 			return true
 		}
-	case !isLetter(c) && c != ',' && c != ')' && c != '(' && c != '[' && c != '*' && c != ';' && c != '}':
-		return true
+	case ',', ')', '(', '[', '*', ';', '}':
+	default:
+		if !isLetter(c) {
+			return true
+		}
 	}
 	// Every other value has a quote or a digit, and is on this line.
 	limit := min(i+2*maxGap, len(s))
@@ -159,53 +225,15 @@ func (f *Finder) mayHaveValue(at, end int) bool {
 	if c == ')' || c == ';' || fold.At(s, i, "())") {
 		return contains(window(s, at-32, at), `"`, "'")
 	}
-	return c != ',' && c != '(' && (isUpper(s[at]) && isUpper(s[end-1]) || fold.Contains(s[at:end], "pass", "pw", "psw", "secret"))
+	if c == ',' || c == '(' {
+		return false
+	}
+	return isUpper(s[at]) && isUpper(s[end-1]) || fold.Contains(s[at:end], "pass", "pw", "psw", "secret")
 }
 
 // plainBytes is every byte but quotes, digits and the line feed.
-var plainBytes = ascii.Set{^uint64(1<<'"' | 1<<'\'' | 0x3ff<<'0' | 1<<'\n'), ^uint64(1 << ('`' - 64)), ^uint64(0), ^uint64(0)}
-
-// assigned grades the value of a name, reports it if it is a credential, and says whether that settles
-// the name. Unless the syntax makes it certain that the text is the value itself, only a random one counts.
-func (f *Finder) assigned(n name, l literal, certain bool) bool {
-	if l.end-l.start < minChosen {
-		return false
-	}
-	detector := genericCredential
-	if scheme, _, ok := strings.Cut(window(f.Text, l.start, min(l.end, l.start+12)), " "); ok && isScheme(scheme) {
-		l.start += len(scheme) + 1
-		detector, n.kind, certain = authorizationHeader, sensitive.Token, false
-	}
-	value, label := f.textOf(l), f.Text[n.start:n.end]
-	if ascii.IsEllipsis(f.Text, l.end) || strings.EqualFold(strings.TrimRight(value, "=:("), label) || isConcatenation(value) {
-		return false
-	}
-	if found, isLogin := f.userAndPassword(label, l); isLogin {
-		return found
-	}
-	severity := grade(value, n.kind, l.quoted, certain)
-	namesService := n.vendor || fold.HasSuffix(label, "_api_key", "_api_token") && !fold.Contains(label, "test", "fake", "mock")
-	if severity == verdict.Medium && namesService && len(value) >= 20 && n.kind >= sensitive.Token && all(value, isNameByte) && isTyped(value) {
-		severity = verdict.High // the service's name does the work of a prefix
-	}
-	switch {
-	case severity == 0:
-		return false
-	case f.isIdentifier(n, l), isKeyMaterial(n, label, value) && f.amongVectors(l):
-		return true
-	case len(label) > 24 && isDense(label):
-		return false // not a name, but encoded data that happens to hold one
-	case isKeyMaterial(n, label, value) && fold.HasSuffix(window(f.Text, l.start-16, l.start-1), "hex(", "hexlify(",
-		"decodestring(") && all(value, isHex):
-		severity = verdict.Medium // decoded on the spot, as tests of ciphers do
-	case severity == verdict.High && isAWSSecret(value) && fold.HasSuffix(label, awsSecretNames[:]...):
-		detector, severity = awsSecretKey, verdict.Critical
-	case n.kind == sensitive.Password:
-		detector = genericPassword
-	case n.vendor:
-		detector = providerKey
-	}
-	return f.report(detector, severity, l.start, l.end)
+var plainBytes = ascii.Set{
+	^uint64(1<<'"' | 1<<'\'' | 0x3ff<<'0' | 1<<'\n'), ^uint64(1 << ('`' - 64)), ^uint64(0), ^uint64(0),
 }
 
 // onlyVariants reports whether the end of a name leaves its meaning alone.

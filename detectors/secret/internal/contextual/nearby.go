@@ -5,7 +5,6 @@ import (
 
 	"github.com/ov-guard/ov/detectors/internal/fold"
 	"github.com/ov-guard/ov/detectors/sensitive"
-	"github.com/ov-guard/ov/shared/verdict"
 )
 
 // minNearby is the shortest value that counts without syntax to tie it to a name.
@@ -29,59 +28,110 @@ func (f *Finder) search(n name) {
 // log line or a table: "the Datadog key for staging is x".
 func (f *Finder) nearby(n name) {
 	s := f.Text
-	if n.kind < sensitive.Token && !n.vendor || n.end < f.nearbyEnd {
+	if n.end < f.nearbyEnd || peek(s, n.start-1) == '/' {
 		return
 	}
-	if peek(s, n.start-1) == '/' {
-		if peek(s, n.end) == '/' && fold.HasSuffix(s[n.start:n.end], "key") {
-			f.inURL(n, n.end+1)
-		}
+	if n.kind == sensitive.Password && f.passwordInCell(n) {
 		return
 	}
-	if !mayBeNearby(window(s, n.end, n.end+2*maxGap), n.kind) {
+	reach := 5
+	if n.kind < sensitive.Token && !n.vendor {
+		reach = 1
+	}
+	if reach == 1 && !fold.HasSuffix(s[:n.end], "key") || !mayBeNearby(window(s, n.end, n.end+2*maxGap), n.kind) {
 		return
 	}
 	sentence := true
-	for i, words := n.end, 0; words < 5; words++ {
-		start := skip(s, fold.Skip(s, i, "**"), 8, isPunctuation)
-		if words == 0 && fold.At(s, i, ", ") && fold.At(s, n.start-1, " ") {
-			start = i + len(", ")
-		}
-		if words == 0 && isLineEnd(peek(s, start)) && peek(s, n.start-1) == ' ' && s[n.end-1] != '-' && isHeading(s, n.start) {
-			start = skip(s, start, 8, func(c byte) bool { return isSpace(c) || c == '`' }) // a heading, with the value below
-		}
+	for i, words := n.end, 0; words < reach; words++ {
+		start := f.nextWord(n, i)
 		end := skip(s, start, 1024, isTokenByte)
-		if end == start || s[start] == '/' || start == i || start == i+1 && s[i] == ':' {
+		isJoined := start == i || start == i+1 && s[i] == ':'
+		if end == start || s[start] == '/' || isJoined {
 			return
 		}
 		if end-start > 2*minNearby {
 			f.nearbyEnd = end // short words are cheap to read again for a name among them
 		}
-		word := strings.TrimRight(s[start:end], ".")
-		introduced := n.vendor || sentence || words == 1 && !isBlank(s[n.end]) || contains(s[i:start], ":", "=") || fold.At(s, i-3, " is")
-		if !n.vendor && words == 0 && all(s[i:start], isBlank) && isUUID(word) && !fold.HasSuffix(s[n.start:n.end], "token") {
-			return // a UUID straight after a noun is that thing's id
+		word, gap := strings.TrimRight(s[start:end], "."), s[i:start]
+		if words == 0 && all(gap, isBlank) && isUUID(word) && !f.takesUUID(n) {
+			return
 		}
-		if introduced && peek(s, end) != ':' && len(word) >= minNearby && (n.vendor || count(word, isDigit) > 0) &&
-			!isTokenByte(peek(s, end)) && peek(s, end) != '(' &&
-			grade(word, sensitive.Hinted, true, false) == verdict.High {
+		afterIs := fold.At(s, i-3, " is")
+		isSecondCell := words == 1 && !isBlank(s[n.end])
+		introduced := n.vendor || sentence || isSecondCell || afterIs
+		if (introduced || strings.ContainsAny(gap, ":=")) && isLoneKey(word, peek(s, end), n.vendor) {
 			n.kind = min(n.kind, sensitive.Token)
 			f.assigned(n, literal{start, start + len(word), end, true}, false)
 			return
 		}
-		if sentence && n.kind == sensitive.Password && fold.At(s, i-3, " is") {
+		if sentence && afterIs && n.kind == sensitive.Password {
 			l, ok := f.literal(skipBlanks(s, fold.Skip(s, i, ":")))
 			if ok && f.assigned(n, l, count(f.textOf(l), isDigit) > 0) {
 				return
 			}
 		}
-		if sensitive.GradeName(word) == sensitive.Excluded || sensitive.IsPublicWord(word) || n.kind == sensitive.Hinted && sensitive.GradeKeyAfter(word) == sensitive.Excluded ||
-			word == "secure" && peek(s, end) == ':' { // how CI services mark an encrypted value
+		if changesSubject(n, word, peek(s, end)) {
 			return
 		}
 		sentence = sentence && isFiller(word)
 		i = end
 	}
+}
+
+// passwordInCell reads the cell after a name in a table's row.
+func (f *Finder) passwordInCell(n name) bool {
+	if !fold.At(f.Text, n.end, " | ") {
+		return false
+	}
+	l, ok := f.literal(n.end + len(" | "))
+	return ok && fold.At(f.Text, skipBlanks(f.Text, l.next), "|") && f.assigned(n, l, false)
+}
+
+// nextWord returns the start of the word after the one that ends at i, which may be the name.
+func (f *Finder) nextWord(n name, i int) int {
+	s := f.Text
+	start := skip(s, fold.Skip(s, i, "**"), 8, isPunctuation)
+	if i > n.end {
+		return start
+	}
+	if dashed := fold.Skip(s, start, "- ", "-- ", "– ", "— "); dashed > start {
+		return skip(s, dashed, 8, isPunctuation)
+	}
+	if peek(s, n.start-1) != ' ' {
+		return start
+	}
+	if fold.At(s, i, ", ") {
+		return i + len(", ")
+	}
+	if isLineEnd(peek(s, start)) && s[n.end-1] != '-' && isHeading(s, n.start) {
+		return skip(s, start, 8, func(c byte) bool { return isSpace(c) || c == '`' }) // the value is below
+	}
+	return start
+}
+
+// takesUUID reports whether a UUID straight after the name is a credential. After most nouns it is that thing's id.
+func (f *Finder) takesUUID(n name) bool {
+	label := f.labelOf(n)
+	return n.vendor || fold.HasSuffix(label, "token", "api_key", "apikey") || strings.HasSuffix(label, "KEY")
+}
+
+// isLoneKey reports whether a word, with the given byte behind it, is random and no name of a field or a function.
+func isLoneKey(word string, next byte, afterVendor bool) bool {
+	if next == ':' || next == '(' || isTokenByte(next) {
+		return false
+	}
+	return (afterVendor || count(word, isDigit) > 0) && isClearlyRandom(word)
+}
+
+// changesSubject reports whether what follows a word is no longer the name's credential.
+func changesSubject(n name, word string, next byte) bool {
+	switch {
+	case sensitive.GradeName(word) == sensitive.Excluded, sensitive.IsPublicWord(word):
+		return true
+	case n.kind == sensitive.Hinted && sensitive.GradeKeyAfter(word) == sensitive.Excluded:
+		return true
+	}
+	return word == "secure" && next == ':' // how CI services mark an encrypted value
 }
 
 // mayBeNearby rules out, in a few steps, a text with no word long enough to be a key.
@@ -116,32 +166,52 @@ func (f *Finder) laterString(n name) bool {
 	if isBlank(peek(s, n.end)) && isLetter(peek(s, n.end+1)) {
 		return false
 	}
+	inValue := isTokenByte
+	if n.kind == sensitive.Password {
+		inValue = func(c byte) bool { return c > ' ' && !isQuote(c) }
+	}
 	anotherField, tries := false, 0
-	for i, limit := n.end, min(len(s), n.end+maxGap); i < limit && s[i] != '\n' && s[i] != ';' && tries < 3; i++ {
-		switch c := s[i]; {
-		case c == ',' || c == '{' || c == '&' || c == '<' || c == ' ' && isQuote(s[i-1]) && isLetter(peek(s, i+1)):
-			anotherField = true
-		case (c == ':' || c == '=') && anotherField && !fold.HasSuffix(s[:i], "type", "default"):
+	for i, limit := n.end, min(len(s), n.end+maxGap); i < limit && tries < 3; i++ {
+		switch c := s[i]; c {
+		case '\n', ';':
 			return false
-		case c == ')' && fold.At(s, i, ") values"):
-			return false // a column, whose value may be any in the row
-		case isQuote(c):
-			end := skip(s, i+1, 256, func(b byte) bool { return isTokenByte(b) || n.kind == sensitive.Password && b > ' ' && !isQuote(b) })
-			if end-i <= minChosen || peek(s, end) != c || peek(s, end+1) == ':' || s[i-1] == '[' {
+		case ',', '{', '&', '<':
+			anotherField = true
+		case ' ':
+			anotherField = anotherField || isQuote(s[i-1]) && isLetter(peek(s, i+1))
+		case ':', '=':
+			if anotherField && !fold.HasSuffix(s[:i], "type", "default") {
+				return false
+			}
+		case ')':
+			if fold.At(s, i, ") values") {
+				return false // a column, whose value may be any in the row
+			}
+		case '"', '\'', '`':
+			end := skip(s, i+1, 256, inValue)
+			isKey := peek(s, end+1) == ':' || s[i-1] == '['
+			if end-i <= minChosen || peek(s, end) != c || isKey {
 				continue
 			}
-			tries++
-			// These calls take nothing but the value itself.
-			given := n.kind == sensitive.Password && fold.HasSuffix(s[n.end:i], ").type(", ").fill(", "keys(", ").setvalue(", " { ", "equal(", "equalto(",
-				").tobe(", "thenreturn(", `" with `,
-				" eq(", " eq ", "default=", ", default: ")
-			if (n.kind == sensitive.Password && isAlnum(s[i+1]) || grade(s[i+1:end], sensitive.Hinted, true, false) == verdict.High) &&
-				(given || sensitive.GradeName(fold.LastWord(s[n.end:i])) != sensitive.Excluded) && f.assigned(n, literal{i + 1, end, end + 1, true}, given) {
+			if tries++; f.claimsString(n, literal{i + 1, end, end + 1, true}) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// claimsString grades a string further along the name's line.
+func (f *Finder) claimsString(n name, l literal) bool {
+	between, value := f.Text[n.end:l.start-1], f.textOf(l)
+	isPassword := n.kind == sensitive.Password
+	if !(isPassword && isAlnum(value[0])) && !isClearlyRandom(value) {
+		return false
+	}
+	// These calls take nothing but the value itself.
+	given := isPassword && fold.HasSuffix(between, ").type(", ").fill(", "keys(", ").setvalue(", " { ", "equal(",
+		"equalto(", ").tobe(", "thenreturn(", `" with `, " eq(", " eq ", "default=", ", default: ")
+	return (given || sensitive.GradeName(fold.LastWord(between)) != sensitive.Excluded) && f.assigned(n, l, given)
 }
 
 // earlierString looks back along the line from a name in a comment or after a pipe:
@@ -156,8 +226,11 @@ func (f *Finder) earlierString(n name) bool {
 		return false
 	}
 	start := skipBack(s, end, 256, isTokenByte)
-	return peek(s, start-1) == s[end] && sensitive.GradeName(fold.LastWord(window(s, start-24, start))) != sensitive.Excluded &&
-		grade(s[start:end], sensitive.Hinted, true, false) == verdict.High && f.assigned(n, literal{start, end, end + 1, true}, false)
+	ownName := fold.LastWord(window(s, start-24, start))
+	if peek(s, start-1) != s[end] || sensitive.GradeName(ownName) == sensitive.Excluded {
+		return false
+	}
+	return isClearlyRandom(s[start:end]) && f.assigned(n, literal{start, end, end + 1, true}, false)
 }
 
 // isFiller reports whether the word may stand between a credential's name and the credential in a sentence.

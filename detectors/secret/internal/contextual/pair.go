@@ -20,8 +20,9 @@ func (f *Finder) element(n name, i int) bool {
 		end -= len("]]>")
 	}
 	// In HTML, the text of <label for="password"> is a caption.
-	caption := fold.Skip(s, next, "</a>", "</label", "</span", "</div", "</h", "</t", "</li", "</b", "</p>", "</option", "</code") > next &&
-		!fold.At(s, next+2, s[n.start:n.end])
+	isHTML := fold.HasPrefix(s[next:], "</a>", "</label", "</span", "</div", "</h", "</t", "</li", "</b", "</p>",
+		"</option", "</code")
+	caption := isHTML && !fold.At(s, next+2, f.labelOf(n))
 	return fold.At(s, next, "</") && f.assigned(n, literal{start, end, next, true}, !caption)
 }
 
@@ -44,9 +45,14 @@ func (f *Finder) pair(n name) bool {
 	if fold.At(s, n.start-len(`variable "`), "variable ") {
 		return f.terraformDefault(n, i)
 	}
+	if fold.At(s, i, ";s:") {
+		// PHP's serialize gives the length of the next string.
+		l, ok := f.quoted(skip(s, i+len(";s:"), 4, isDigit) + 1)
+		return ok && f.assigned(n, l, true)
+	}
 	// The field follows the name, or is the first of an object that the name holds.
-	i = skipQuote(s, skip(s, fold.Skip(s, i, ": {", ":{"), maxGap, func(c byte) bool { return isSpace(c) || c == ',' }))
-	i = fold.Skip(s, i, "android:")
+	i = skip(s, fold.Skip(s, i, ": {", ":{"), maxGap, func(c byte) bool { return isSpace(c) || c == ',' })
+	i = fold.Skip(s, skipQuote(s, i), "android:")
 	if j := fold.Skip(s, i, `translatable="false">`, `type="string">`); j > i {
 		return f.element(n, j)
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/ov-guard/ov/detectors/sensitive"
 )
 
-// identifiedBy reads SQL's IDENTIFIED [WITH plugin] BY 'password', from its second word at i.
-func (f *Finder) identifiedBy(i int) {
+// identifiedBy reads SQL's IDENTIFIED [WITH plugin] BY 'password', whose first word is at [at, i).
+func (f *Finder) identifiedBy(at, i int) {
 	s := f.Text
 	if fold.At(s, i, "with ") {
 		i = skipSpace(s, skip(s, i+len("with "), sensitive.MaxName, func(c byte) bool { return !isSpace(c) }))
@@ -16,12 +16,18 @@ func (f *Finder) identifiedBy(i int) {
 	if !fold.At(s, i, "by ") {
 		return
 	}
+	l, ok := f.literal(skipSpace(s, i+len("by ")))
+	if !ok || fold.HasPrefix(f.textOf(l), "id-") { // ASN.1 names an object so
+		return
+	}
 	// Oracle takes the password unquoted, and so does the English phrase.
-	if l, ok := f.literal(skipSpace(s, i+len("by "))); ok {
-		certain := s[i] == 'B' || s[l.start-1] == '\'' && peek(s, l.next) == ';'
-		if certain || l.quoted {
-			f.report(genericPassword, grade(f.textOf(l), sensitive.Password, l.quoted, certain), l.start, l.end)
-		}
+	inStatement := fold.Contains(window(s, at-2*maxGap, at), "create user", "alter user", "create role", "grant ",
+		"connect to ")
+	endsStatement := s[l.start-1] == '\'' && peek(s, l.next) == ';'
+	isEnglish := !l.quoted && isWord(f.textOf(l))
+	certain := s[i] == 'B' || endsStatement || inStatement && !isEnglish
+	if certain || l.quoted {
+		f.report(genericPassword, grade(f.textOf(l), sensitive.Password, l.quoted, certain), l.start, l.end)
 	}
 }
 

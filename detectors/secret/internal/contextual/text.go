@@ -24,9 +24,14 @@ var nameBytes = ascii.Set{0x3ff<<'0' | 1<<'-' | 1<<'.', 0x3ffffff<<('A'-64) | 0x
 // isNameByte is true of letters, digits and the joints of names: _ - .
 func isNameByte(c byte) bool { return nameBytes.Has(c) }
 
+var tokenBytes = ascii.Set{
+	0x3ff<<'0' | 1<<'-' | 1<<'.' | 1<<'+' | 1<<'/' | 1<<'=',
+	0x3ffffff<<('A'-64) | 0x3ffffff<<('a'-64) | 1<<('_'-64) | 1<<('~'-64),
+}
+
 // isTokenByte is true of the characters of hex, base64, base64url and their usual joints.
 func isTokenByte(c byte) bool {
-	return isNameByte(c) || c == '+' || c == '/' || c == '=' || c == '~'
+	return tokenBytes.Has(c)
 }
 
 // peek returns s[i], or 0 outside s.

@@ -45,7 +45,10 @@ func isLeet(value string) bool {
 
 // isTypedKey is true of what people type to try a guard: as long as a key and in its
 // alphabet, with no words in it, but counting or repeating instead of random.
-func isTypedKey(value string, score int) bool {
-	return len(value) >= 20 && score >= 0 && all(value, isNameByte) && count(value, isDigit) >= 4 && count(value, isLetter) >= 4 &&
-		isTyped(value) && !namesItself(value) && !fold.Contains(value, "test", "aaaa", "1111")
+func isTypedKey(value string, bits int) bool {
+	if len(value) < minTypedKey || bits < 0 || !all(value, isNameByte) {
+		return false
+	}
+	isMixed := count(value, isDigit) >= 4 && count(value, isLetter) >= 4
+	return isMixed && isTyped(value) && !namesItself(value) && !fold.Contains(value, "test", "aaaa", "1111")
 }

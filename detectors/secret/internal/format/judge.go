@@ -41,6 +41,9 @@ func judge(text string, f *form, t token) (sighting.Sighting, bool) {
 
 // isAccident reports whether a token of the right shape is a name or a digest.
 func isAccident(text string, f *form, t token, body string) bool {
+	if strings.Trim(body, "ACGT") == "" {
+		return true // DNA, in which every prefix of these letters turns up
+	}
 	switch rules[f.rule].fit {
 	case loose:
 		return (!t.exact || isPhrase(body)) && isLanguage(body)
