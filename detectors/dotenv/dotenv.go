@@ -6,6 +6,7 @@ package dotenv
 import (
 	"fmt"
 	"io"
+	"iter"
 	"strings"
 	"unicode/utf8"
 )
@@ -215,4 +216,23 @@ func unescape(text string) (value, problem string) {
 			`use single quotes to keep them all`
 	}
 	return out.String(), ""
+}
+
+// Scan yields every assignment in text, where Parse would stop at the first problem.
+// A line that cannot be read has only its Line, and its text as the Value.
+func Scan(text string) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		for p := (parser{rest: withPlainBreaks(text), line: 1}); p.skipToAssignment(); {
+			start := p
+			next, problem := p.assignment()
+			if problem != "" {
+				p = start
+				next.Entry = Entry{Line: p.line, Value: p.restOfLine()}
+				p.advance(len(next.Value))
+			}
+			if !yield(next.Entry) {
+				return
+			}
+		}
+	}
 }

@@ -24,7 +24,11 @@ func readText(file io.Reader) (string, error) {
 			"save it as UTF-8, and type the added lines again")
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), err
+	return withPlainBreaks(string(text)), err
+}
+
+func withPlainBreaks(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
 // mixesEncodings finds a line of single bytes in UTF-16, which decodes without an error to Chinese characters.
