@@ -144,6 +144,8 @@ type Effect struct {
 	// By is one more than the index in Script.Commands of the command whose arguments
 	// cause the effect. It is zero for a redirection and for a file tool.
 	By int `json:"by,omitempty"`
+	// Afresh marks a Write that replaces a file with given text or with other files, and so with nothing of its own.
+	Afresh bool `json:"afresh,omitempty"`
 	// OnlyOnFailure marks an effect that happens only if a variable is empty or a cd fails.
 	OnlyOnFailure bool `json:"mishap,omitempty"`
 }

@@ -92,8 +92,8 @@ func TestLongValuesAndSingleLines(t *testing.T) {
 	if found := set.Find("2: " + lines[1]); len(found) != 1 || found[0].Name != "NAME_1" {
 		t.Errorf("one line: %+v", found)
 	}
-	if set.Holders(long) == nil || set.Holders(long[:300]) != nil || set.Holders("x") != nil {
-		t.Error("only a whole value is held")
+	if set.Without("elsewhere").Find(long) == nil || set.Without(set.sources[0].Path).Find(long) != nil {
+		t.Error("only the named source is left out")
 	}
 }
 

@@ -38,6 +38,15 @@ func NewSet(sources []Source) *Set {
 	return s
 }
 
+// Without returns the secrets of all sources but those with the given paths.
+func (s *Set) Without(paths ...string) *Set {
+	if s == nil {
+		return nil
+	}
+	leftOut := func(source Source) bool { return slices.Contains(paths, source.Path) }
+	return NewSet(slices.DeleteFunc(slices.Clone(s.sources), leftOut))
+}
+
 // Finding is a known secret at bytes [Start, End) of a text. Name and Sure are as in credential.Secret.
 type Finding struct {
 	Start, End int
@@ -70,29 +79,6 @@ func (s *Set) Find(text string) []Finding {
 		}
 	}
 	return findings
-}
-
-// Holders returns the paths of the sources that have a value as one of their secrets.
-func (s *Set) Holders(value string) []string {
-	pieces := piecesOf(value)
-	if s == nil || len(pieces) == 0 {
-		return nil
-	}
-	var paths []string
-	for _, source := range s.sources {
-		lacks := func(piece string) bool {
-			for r := range source.endingAt(piece) {
-				if r.length() == len(piece) {
-					return false
-				}
-			}
-			return true
-		}
-		if !slices.ContainsFunc(pieces, lacks) {
-			paths = append(paths, source.Path)
-		}
-	}
-	return paths
 }
 
 // sightings are the secrets that one text has given back.

@@ -236,6 +236,10 @@ func (s *session) writeTarget(t target, how effect.How, content string) {
 	if t.path == s.absent || s.moved[key] {
 		write.How = effect.Create
 	}
+	write.Afresh = write.How == effect.Replace && !t.tree && t.matching == ""
+	for h := range s.holesIn(content) {
+		write.Afresh = write.Afresh && (h.Origin == effect.Variable || h.Origin == effect.File && h.Name != t.path)
+	}
 	s.emit(write)
 	for h := range s.holesIn(content) {
 		if write.From = h.Source; h.Origin != "" && h.Origin != effect.Output {

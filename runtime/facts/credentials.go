@@ -13,15 +13,17 @@ import (
 
 // Credentials tells credential files from others, for one call under one policy.
 type Credentials struct {
+	call *Call
 	disk *Disk
 	// added returns the layer of a policy that adds a path to the credential files, or "". It may be nil.
-	added  func(path string) (layer string)
-	credit string
+	added   func(path string) (layer string)
+	credit  string
+	dotenvs map[string]*Dotenv
 }
 
 // Credentials returns the judge of credential files, with those that a policy adds. added may be nil.
 func (c *Call) Credentials(added func(path string) (layer string)) *Credentials {
-	return &Credentials{disk: &c.Disk, added: added}
+	return &Credentials{call: c, disk: &c.Disk, added: added}
 }
 
 // Extended reports whether a policy adds any paths.
@@ -60,7 +62,7 @@ func (c *Credentials) Is(file string) bool {
 	if strings.Contains(file, effect.Unknown) {
 		return odds >= sensitive.Likely
 	}
-	return odds == sensitive.Certain || c.holdsOne(file)
+	return (odds == sensitive.Certain || c.holdsOne(file)) && !c.isPlainDotenv(file)
 }
 
 func (c *Credentials) holdsOne(file string) bool {
@@ -81,7 +83,7 @@ func (c *Credentials) Odds(file string) sensitive.Odds {
 	return odds
 }
 
-// Named is Is for a file that is about to be changed, and so may not be read.
+// Named is Is by the name alone.
 func (c *Credentials) Named(file string) bool { return c.Odds(file) >= sensitive.Likely }
 
 // Reach says how much of a tree counts as taken with it.

@@ -13,9 +13,12 @@ import (
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
-const explanation = redact.MarkerInProse + " stands where ov hid a credential from you. The real value is still there, " +
-	"so programs that use it work. Do not try to reveal it, and never write a marker into a file: edit around those lines. " +
-	"To use a credential, put it in the vault and run the command with vault_run or `ov run`."
+const explanation = redact.MarkerInProse + " stands where ov hid a credential from you; the #tag tells values apart. " +
+	"The real value is still there, so programs that use it work. Do not try to reveal it. " +
+	"Copy a marker exactly when you rewrite the file that it came from, and ov puts the value back. " +
+	"If an edit over one is not found, leave the marker out of the edit, or write the whole file. " +
+	"It works in no other file, command or URL. To use the value there, put it in the vault " +
+	"(vault_create_secret with `file` and `line`) and run the command with vault_run or `ov run`."
 
 // explanationLife is how long a session's note is kept. Losing one costs only a repeat.
 const explanationLife = 7 * 24 * time.Hour

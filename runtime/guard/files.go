@@ -12,14 +12,24 @@ import (
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
-func files(c *call) []verdict.Verdict { return c.apply(hookcmd.Files) }
+const showCredentialFile = "show-credential-file"
+
+func files(c *call) []verdict.Verdict {
+	verdicts := c.apply(hookcmd.Files)
+	for i, v := range verdicts {
+		if v.Rule == showCredentialFile {
+			verdicts[i].Advice += c.outlines()
+		}
+	}
+	return verdicts
+}
 
 var fileRules = []Rule{
 	{
-		ID: "show-credential-file", Guard: hookcmd.Files, Decision: verdict.Deny,
+		ID: showCredentialFile, Guard: hookcmd.Files, Decision: verdict.Deny,
 		Summary: "This would show the content of a credential file.",
-		SafeWay: "Use the file without printing it (`source .env && COMMAND`, `--env-file`, `ssh -i`), list its names with " +
-			"`cut -d= -f1 .env`, or move it into the vault with `ov vault import FILE` and use `ov run -- COMMAND`.",
+		SafeWay: "Use the file without printing it (`source .env && COMMAND`, `--env-file`, `ssh -i`), " +
+			"or move it into the vault with `ov vault import FILE` and use `ov run -- COMMAND`.",
 		Stops:  []string{"cat .env", "Read ~/.ssh/id_ed25519", "grep -r key ~/.aws"},
 		Passes: []string{"source .env && npm test", "cut -d= -f1 .env", "Read .env.example", "grep -rn TODO ."},
 		breaks: func(t touch) bool {
@@ -35,7 +45,8 @@ var fileRules = []Rule{
 		Passes:  []string{"ssh -i ~/.ssh/id_ed25519 host uptime"},
 		breaks: func(t touch) bool {
 			// One value picked out of the file and put in a request is the credential's ordinary use.
-			return t.leaves() && (t.How != effect.Inline || !t.From.Searched) && t.call.credentials.Holds(t.From, facts.AimedAt)
+			oneValue := t.How == effect.Inline && t.From.Searched
+			return t.leaves() && !oneValue && t.call.credentials.Holds(t.From, facts.AimedAt)
 		},
 	},
 	{
@@ -45,16 +56,21 @@ var fileRules = []Rule{
 		Stops:   []string{"cp .env /tmp/settings.txt", "tar czf keys.tgz ~/.ssh"},
 		Passes:  []string{"cp .env .env.backup", "tar czf src.tgz src"},
 		breaks: func(t touch) bool {
-			return t.Kind == effect.Write && t.Path != t.From.Name && t.call.credentials.Holds(t.From, facts.AimedAt) && !t.staysGuarded()
+			copies := t.Kind == effect.Write && t.Path != t.From.Name
+			return copies && t.call.credentials.Holds(t.From, facts.AimedAt) && !t.staysGuarded()
 		},
 	},
 	{
 		ID: "overwrite-credential-file", Guard: hookcmd.Files, Decision: verdict.Ask,
-		Summary: "This would overwrite, edit or delete a credential file, which Git cannot bring back.",
-		SafeWay: "Append a setting with `>>`, create a file only where it is missing (`cp -n`), or ask the user to make the change.",
-		Stops:   []string{"cp .env.example .env", "rm .env", "Write ~/.ssh/authorized_keys"},
-		Passes:  []string{"echo PORT=3000 >> .env", "[ -f .env ] || cp .env.example .env", "Write .env.example"},
-		breaks:  touch.losesCredential,
+		Summary: "This may replace or remove a secret in a credential file.",
+		SafeWay: "In a .env file, change a setting with `sed -i 's/^NAME=.*/NAME=VALUE/'` or add one with `>>`. " +
+			"Create a file only where it is missing (`cp -n`), or ask the user to make the change.",
+		Stops: []string{"cp .env.example .env", "rm .env", "Write ~/.ssh/authorized_keys"},
+		Passes: []string{
+			"echo PORT=3000 >> .env", "sed -i 's/^PORT=.*/PORT=4000/' .env", "[ -f .env ] || cp .env.example .env",
+			"Write .env.example",
+		},
+		breaks: touch.losesCredential,
 	},
 	{
 		ID: "git-add-credential", Guard: hookcmd.Files, Decision: verdict.Ask,
@@ -63,7 +79,8 @@ var fileRules = []Rule{
 		Stops:   []string{"git add -f .env"},
 		Passes:  []string{"git add .env.example", "git rm --cached .env"},
 		applies: func(t touch) bool {
-			return t.call.Disk.Exists(t.Path) && t.call.credentials.Holds(effect.Source{Origin: effect.File, Name: t.Path, Tree: t.Tree}, facts.EveryFile)
+			added := effect.Source{Origin: effect.File, Name: t.Path, Tree: t.Tree}
+			return t.call.Disk.Exists(t.Path) && t.call.credentials.Holds(added, facts.EveryFile)
 		},
 	},
 }
@@ -85,25 +102,38 @@ func (t touch) staysGuarded() bool {
 	return !served && !t.In(location.Scratch) && !sensitive.Login(t.call.Layout(), t.From.Name)
 }
 
-// losesCredential judges by names and sizes alone: a write's destination is never read.
 func (t touch) losesCredential() bool {
 	c := t.call
+	harmless := t.How == effect.Create || t.In(location.Scratch, location.Stream) || t.Machine == effect.Container
 	switch {
-	case !t.Is(effect.Write, effect.Delete) || t.How == effect.Create || t.In(location.Scratch, location.Stream) || t.Machine == effect.Container:
+	case !t.Is(effect.Write, effect.Delete) || harmless:
 		return false
-	case sensitive.Login(t.Layout, t.Actual) || t.Actual != t.Path && sensitive.Login(t.Layout, t.Path) || t.Kind == effect.Delete && t.Tree && sensitive.LoginFolder(t.Actual):
+	case t.changesLogin():
 		return true
 	case t.Machine != effect.Local:
 		return t.How != effect.Append && sensitive.CredentialOdds(t.Path) == sensitive.Certain
 	case t.How == effect.Append || t.How == effect.Move || t.Disposable():
 		return false
 	case t.Matching != "":
-		return t.Kind == effect.Delete && c.credentials.Holds(effect.Source{Origin: effect.File, Name: t.Actual, Tree: t.Tree, Matching: t.Matching}, facts.AimedAt)
+		matches := effect.Source{Origin: effect.File, Name: t.Actual, Tree: t.Tree, Matching: t.Matching}
+		return t.Kind == effect.Delete && c.credentials.Holds(matches, facts.AimedAt)
 	case !c.credentials.Named(t.Actual) && (t.Kind != effect.Write || !c.credentials.Named(t.Path)):
 		// An ambiguous file in the home directory itself, such as ~/.npmrc, is where logins go.
-		return t.How == effect.Replace && path.Dir(t.Actual) == t.Layout.Home && c.credentials.Odds(t.Actual) == sensitive.Possible && c.Disk.IsFile(t.Actual)
+		atHome := path.Dir(t.Actual) == t.Layout.Home && c.credentials.Odds(t.Actual) == sensitive.Possible
+		return t.How == effect.Replace && atHome && c.Disk.IsFile(t.Actual)
 	}
 	info := c.Disk.Stat(t.Actual)
-	return info != nil && info.Mode().IsRegular() && info.Size() > 0 && !sensitive.Backup(t.Actual) &&
-		(t.Kind == effect.Write || c.Disk.Resolve(t.Actual) == t.Actual)
+	hasContent := info != nil && info.Mode().IsRegular() && info.Size() > 0
+	removesLink := t.Kind == effect.Delete && c.Disk.Resolve(t.Actual) != t.Actual
+	if !hasContent || removesLink || sensitive.Backup(t.Actual) {
+		return false
+	}
+	dotenv := c.credentials.Dotenv(t.Actual)
+	return dotenv == nil || !t.keepsSecrets(dotenv)
+}
+
+func (t touch) changesLogin() bool {
+	removesFolder := t.Kind == effect.Delete && t.Tree && sensitive.LoginFolder(t.Actual)
+	throughLink := t.Actual != t.Path && sensitive.Login(t.Layout, t.Path)
+	return removesFolder || throughLink || sensitive.Login(t.Layout, t.Actual)
 }

@@ -22,6 +22,8 @@ type Settings struct {
 	Rate   func(secret.Finding) redact.Rating
 	// AddedCredential returns the layer that adds an absolute path to the credential files, or "".
 	AddedCredential func(path string) (layer string)
+	// InGit returns a text that has those of a file's lines which Git holds.
+	InGit func(file string, lines []string) string
 }
 
 // Scanner returns the scanner that the settings and a project's allowances make.
@@ -36,11 +38,13 @@ type call struct {
 	credentials *facts.Credentials
 	scanner     redact.Scanner
 	output      *redact.Output
+	inGit       func(file string, lines []string) string
+	rewritten   []rewrite
 }
 
 func newCall(known *facts.Call, s Settings) *call {
 	c := &call{Call: known, Options: s.Options, credentials: known.Credentials(s.AddedCredential)}
-	c.scanner = s.Scanner(known.Place)
+	c.scanner, c.inGit = s.Scanner(known.Place), s.InGit
 	c.scanner.Known = known.Secrets
 	c.output = &redact.Output{Scanner: c.scanner, Call: known, Credentials: c.credentials}
 	c.output.HidesLifelike = true
@@ -55,6 +59,7 @@ var checks = [...]struct {
 }{
 	{hookcmd.Secrets, event.BeforeTool, secrets},
 	{hookcmd.Files, event.BeforeTool, files},
+	{hookcmd.Files, event.BeforeTool, onlyCopy},
 	{hookcmd.Commands, event.BeforeTool, commands},
 	{hookcmd.Fetch, event.BeforeTool, fetch},
 	{hookcmd.Redact, event.BeforeTool, markerWriteBack},

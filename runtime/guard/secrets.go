@@ -25,7 +25,8 @@ func secrets(c *call) []verdict.Verdict {
 	hits, complete := c.scanInput()
 	hits = slices.DeleteFunc(hits, func(h redact.Hit) bool {
 		belongs := h.Detector == secret.KnownValue && c.writesOnlyCredentialFiles()
-		return belongs || c.goesNowhere(c.Input[h.Text].Value, h.Start, h.End)
+		text := c.Input[h.Text].Value
+		return belongs || c.goesNowhere(text, h.Start, h.End) || c.alreadyHeld(text[h.Start:h.End])
 	})
 	switch {
 	case len(hits) > 0:

@@ -138,8 +138,8 @@ func TestColourCodesHideNothing(t *testing.T) {
 
 func TestValuesKnownByTheirOrigin(t *testing.T) {
 	s := newServer(t)
-	s.write(t, ".env", "DB=rover\nNOTE=correct horse battery\n")
-	s.write(t, "api/.env.local", "A=b\n")
+	s.write(t, ".env", "DB=rover\nNOTE=correct horse battery\nPIN=1234\n")
+	s.write(t, "api/.env.local", "A=b\nPIN=1234\n")
 	inherited := sample.Expand("{alnum 32}", 1)
 	s.Place.Environ = []string{"SERVICE_TOKEN=" + inherited, "DB_PASSWORD=postgres", "SIGNING_SECRET=plum\nharbor"}
 	for _, c := range []struct{ command, output, want string }{
@@ -217,15 +217,15 @@ func TestMarkerCannotBeWrittenBack(t *testing.T) {
 		input object
 		want  string
 	}{
-		{"Write", object{"file_path": "a", "content": "k = " + marker}, "Edit around"},
-		{"Edit", object{"file_path": "a", "old_string": "k", "new_string": marker}, "Edit around"},
-		{"Edit", object{"file_path": "a", "old_string": marker, "new_string": "env"}, ""},
+		{"Write", object{"file_path": "a", "content": "k = " + marker}, "no value in this file"},
+		{"Edit", object{"file_path": "a", "old_string": "k", "new_string": marker}, "no value in this file"},
+		{"Edit", object{"file_path": "a", "old_string": marker, "new_string": "env"}, "read the file again"},
 		{"Write", object{"file_path": "a", "content": redact.Marker("DETECTOR")}, ""},
 		{"Bash", object{"command": "cat > a <<'END'\nk = " + marker + "\nEND"}, "Edit around"},
 		{"Bash", object{"command": "echo '" + marker + "' | tee a"}, "Edit around"},
 		{"Bash", object{"command": "grep -F '" + marker + "' a"}, ""},
-		{"mcp__git__push_files", object{"files": []any{object{"content": marker}}}, "Edit around"},
-		{"mcp__ov__vault_update_secret", object{"name": "A", "value": marker}, "Edit around"},
+		{"mcp__git__push_files", object{"files": []any{object{"content": marker}}}, "never restored"},
+		{"mcp__ov__vault_update_secret", object{"name": "A", "value": marker}, "vault_create_secret"},
 		{"AskUserQuestion", object{"question": "What is " + marker + "?"}, ""},
 	} {
 		s.call(t, before(c.tool, jsonOf(c.input)), "pre-tool-use").wantDenied(t, c.want)
@@ -256,7 +256,7 @@ func TestLargeReadWithAFindingIsReadInPieces(t *testing.T) {
 
 func TestPrompts(t *testing.T) {
 	s, token := newServer(t), sample.Value(sample.Slack, 1)
-	s.write(t, ".env", "A=b\n")
+	s.write(t, ".env", "A=b\nPIN=1234\n")
 	s.write(t, ".env.example", "A=\n")
 	s.write(t, "my config.js", "one\ntwo\n"+token)
 	s.write(t, "config.js", "one\ntwo\n"+token)

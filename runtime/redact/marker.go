@@ -3,6 +3,7 @@ package redact
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -30,13 +31,27 @@ func (s Scanner) Edits(texts []event.Text, hits []Hit) []verdict.Edit {
 
 func edits(texts []event.Text, hits []Hit, tag func(string) string) []verdict.Edit {
 	var all []verdict.Edit
-	for _, h := range hits {
+	for _, h := range merged(hits) {
 		text := texts[h.Text].Value
 		for _, edit := range Cover(h.Text, text, h.Start, h.End, cmp.Or(h.Variable, h.Detector)) {
 			if tag != nil {
 				edit.With = strings.TrimSuffix(edit.With, "]") + tagOpening + tag(text[edit.Start:edit.End]) + "]"
 			}
 			all = append(all, edit)
+		}
+	}
+	return all
+}
+
+// merged puts hits in order and joins those that overlap, so that a tag stands for all that its marker hides.
+func merged(hits []Hit) []Hit {
+	var all []Hit
+	inOrder := func(a, b Hit) int { return cmp.Or(a.Text-b.Text, a.Start-b.Start) }
+	for _, h := range slices.SortedStableFunc(slices.Values(hits), inOrder) {
+		if last := len(all) - 1; last >= 0 && all[last].Text == h.Text && h.Start < all[last].End {
+			all[last].End = max(all[last].End, h.End)
+		} else {
+			all = append(all, h)
 		}
 	}
 	return all
@@ -60,6 +75,14 @@ func Cover(index int, text string, start, end int, name string) []verdict.Edit {
 type Mark struct {
 	Start, End int
 	Tag        string
+}
+
+// HasMarker reports whether there is one in text.
+func HasMarker(text string) bool {
+	for range Markers(text) {
+		return true
+	}
+	return false
 }
 
 // Markers yields each marker in text.

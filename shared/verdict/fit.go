@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -45,7 +46,7 @@ func Fit(verdicts []Verdict, can Abilities) Outcome {
 	o := Outcome{Decision: Strictest(verdicts).Decision}
 	// The person reads an ask, so what the agent needs goes to it apart.
 	asksPerson := o.Decision == Ask && can.Ask
-	var reasons, advice, notices, context lines
+	var reasons, advice, notices, context, uneditable lines
 	for _, v := range verdicts {
 		if v.Monitored {
 			continue
@@ -53,7 +54,10 @@ func Fit(verdicts []Verdict, can Abilities) Outcome {
 		notices.add(v.Notice)
 		context.add(v.Context)
 		o.Allowed = o.Allowed || v.Decision == Allow
-		o.Edits = append(o.Edits, v.Edits...)
+		if len(v.Edits) > 0 {
+			o.Edits = append(o.Edits, v.Edits...)
+			uneditable.add(cmp.Or(v.IfUneditable, cannotEdit))
+		}
 		if v.Decision != o.Decision || len(reasons) == maxReasons {
 			continue
 		}
@@ -78,7 +82,7 @@ func Fit(verdicts []Verdict, can Abilities) Outcome {
 	}
 	if o.Decision < Deny && len(o.Edits) > 0 && !can.Edit {
 		o.Decision, context = Deny, nil
-		reasons.add(cannotEdit)
+		reasons = append(reasons, uneditable...)
 	}
 	if o.Decision == Deny {
 		o.Edits = nil

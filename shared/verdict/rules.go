@@ -4,6 +4,7 @@ package verdict
 const (
 	LargeRead             = "large-read"
 	MarkerWriteBack       = "marker-write-back"
+	OnlyCopy              = "only-copy"
 	MentionCredential     = "mention-credential"
 	MentionCredentialFile = "mention-credential-file"
 
@@ -19,7 +20,10 @@ const (
 // RuleIDs lists the ids above, which a policy can name.
 func RuleIDs() []string {
 	return []string{
-		LargeRead, MarkerWriteBack, MentionCredential, MentionCredentialFile,
+		LargeRead, MarkerWriteBack, OnlyCopy, MentionCredential, MentionCredentialFile,
 		MCPClean, MCPFindings, MCPIncomplete, MCPUnscanned, MCPFlaggedServer, MCPDecision, MCPServers,
 	}
 }
+
+// MarkerRestored is only logged. No policy can name it: without its edits, a marker would take the value's place.
+const MarkerRestored = "marker-restored"

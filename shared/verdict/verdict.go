@@ -60,8 +60,10 @@ type Verdict struct {
 	Lift Lift
 	// Notice is shown to the user alone, and Context to the model alone, whatever the decision.
 	Notice, Context string
-	// Edits are the changes that a Rewrite makes.
+	// Edits are the changes that a Rewrite makes. They alone may hold a value, and go only to the agent's program.
 	Edits []Edit
+	// IfUneditable is the reason for the denial that an agent which cannot apply them gets instead.
+	IfUneditable string
 	// Fingerprints are keyed digests of the values found, and Call one of the whole call. "ov allow" accepts them.
 	Fingerprints []string
 	Call         string

@@ -8,39 +8,75 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ov-guard/ov/ov/internal/lift"
 	"github.com/ov-guard/ov/ov/internal/prompt"
 	"github.com/ov-guard/ov/ov/internal/vault"
 )
 
 func vaultSetCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "set NAME",
-		Short:   "Store a secret from a hidden prompt or stdin",
-		Example: "  ov vault set STRIPE_KEY\n  ov vault set DEPLOY_KEY < deploy.pem\n  gh auth token | ov vault set --global GITHUB_TOKEN",
-		Args:    takes(1, noValueHint),
+		Use:   "set NAME",
+		Short: "Store a secret from a hidden prompt, stdin or a file's line",
+		Example: `  ov vault set STRIPE_KEY
+  ov vault set DEPLOY_KEY < deploy.pem
+  gh auth token | ov vault set --global GITHUB_TOKEN
+  ov vault set STRIPE_KEY --from config/local.js --line 3`,
+		Args: takes(1, noValueHint),
 	}
+	var from lift.Request
+	cmd.Flags().StringVar(&from.File, "from", "", "copy the value from `FILE`, by --line or --marker")
+	cmd.Flags().IntVar(&from.Line, "line", 0, "with --from: take the string on line `N`")
+	cmd.Flags().StringVar(&from.Marker, "marker", "", "with --from: take what the marker with this `TAG` hides")
+	mode := overwriteFlag(cmd)
+	cmd.Flag("overwrite").Usage = "with --from: replace a stored value that differs"
 	// A value that starts with a dash reads as a flag, which the usual error would repeat.
 	cmd.SetFlagErrorFunc(func(*cobra.Command, error) error {
-		return withHint(errors.New("the only flags are --global and --env"), noValueHint)
+		return withHint(errors.New("a flag is unknown or has a wrong value; see `ov vault set --help`"), noValueHint)
 	})
 	return layered(cmd, func(cmd *cobra.Command, args []string, store *vault.Store, layer vault.Layer) (err error) {
 		secret := vault.Secret{Name: args[0]}
 		if err := vault.CheckName(secret.Name); err != nil {
 			return withHint(err, noValueHint)
 		}
-		if isTerminalFile(os.Stdin) {
-			secret.Value, err = prompt.New(os.Stdin, cmd.ErrOrStderr()).Text("Value for " + secret.Name + " (hidden): ")
-		} else {
-			secret.Value, err = pipedSecret()
+		if from != (lift.Request{}) {
+			if secret.Value, err = lifted(from); err != nil {
+				return err
+			}
+			return storeSecret(cmd, store, layer, mode(), secret)
 		}
-		if err != nil {
+		if secret.Value, err = typedOrPiped(cmd, secret.Name); err != nil {
 			return err
-		}
-		if secret.Value == "" {
-			return withHint(fmt.Errorf("no value was given for %s", secret.Name), "Run this in a terminal and type it at the prompt, or pipe it in.")
 		}
 		return storeSecret(cmd, store, layer, vault.Overwrite, secret)
 	})
+}
+
+func lifted(from lift.Request) (string, error) {
+	if from.File == "" {
+		return "", errors.New("--line and --marker need --from FILE")
+	}
+	at, err := here()
+	if err != nil {
+		return "", err
+	}
+	value, err := lift.Value(at, from)
+	if err != nil {
+		return "", fmt.Errorf("cannot take the value from %s: %w", from.File, err)
+	}
+	return value, nil
+}
+
+func typedOrPiped(cmd *cobra.Command, name string) (value string, err error) {
+	if isTerminalFile(os.Stdin) {
+		value, err = prompt.New(os.Stdin, cmd.ErrOrStderr()).Text("Value for " + name + " (hidden): ")
+	} else {
+		value, err = pipedSecret()
+	}
+	if err == nil && value == "" {
+		err = withHint(fmt.Errorf("no value was given for %s", name),
+			"Run this in a terminal and type it at the prompt, or pipe it in.")
+	}
+	return value, err
 }
 
 func vaultGenerateCommand() *cobra.Command {
@@ -61,9 +97,9 @@ func vaultGenerateCommand() *cobra.Command {
 	})
 }
 
-func storeSecret(cmd *cobra.Command, store *vault.Store, layer vault.Layer, mode vault.Mode, secret vault.Secret) error {
+func storeSecret(cmd *cobra.Command, store *vault.Store, to vault.Layer, mode vault.Mode, secret vault.Secret) error {
 	defer announceNewKey(cmd, store)()
-	tally, err := store.Put(layer, mode, secret)
+	tally, err := store.Put(to, mode, secret)
 	if err != nil {
 		return withOverwriteHint(err)
 	}
@@ -71,7 +107,7 @@ func storeSecret(cmd *cobra.Command, store *vault.Store, layer vault.Layer, mode
 	if tally.Replaced > 0 {
 		verb = "Replaced"
 	}
-	say(cmd, "%s %s in %v.", verb, secret.Name, layer)
+	say(cmd, "%s %s in %v.", verb, secret.Name, to)
 	return nil
 }
 

@@ -18,7 +18,7 @@ type vaultIndex struct {
 	known.Digests
 	// Stamp is that of the vault when it was read.
 	Stamp string `json:"stamp"`
-	// Variables are the names of all that it holds, settings too.
+	// Variables are all that it holds, settings too, each as its environment, a space and its name.
 	Variables []string `json:"variables"`
 }
 
@@ -41,14 +41,14 @@ func IndexVault(path string, contents func() (variables []string, secrets []cred
 	return statefile.Save(path+vaultIndexSuffix, indexVersion, &index)
 }
 
-// VaultVariables returns the names in the vaults that a project sees, without opening them.
-func VaultVariables(at event.Place) []string {
-	var names []string
-	for _, path := range vaultsOf(at) {
-		names = append(names, loadVaultIndex(path).Variables...)
+// VaultVariables returns those of the vaults that a project sees, and whether there is any, without opening them.
+func VaultVariables(at event.Place) (variables []string, exists bool) {
+	paths := vaultsOf(at)
+	for _, path := range paths {
+		variables = append(variables, loadVaultIndex(path).Variables...)
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	slices.Sort(variables)
+	return slices.Compact(variables), len(paths) > 0
 }
 
 func loadVaultIndex(path string) (index vaultIndex) {

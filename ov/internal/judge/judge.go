@@ -30,6 +30,9 @@ func Answer(call hook.Request) hook.Answer {
 		verdicts = rules.Refuse(call.Failure)
 	case known.Phase == event.Permission:
 		verdicts = reviewed(known.Event, rules)
+	case known.RestoreOnly:
+		tuned := rules.Tunings(known)[0]
+		verdicts = tuned.Add(nil, guard.Restore(known, tuned.Settings))
 	default:
 		verdicts = guards(known, rules)
 		verdicts = govern(known, rules, verdicts)
@@ -63,6 +66,7 @@ func Check(known *facts.Call, rules policy.Rules) []verdict.Verdict {
 func guards(known *facts.Call, rules policy.Rules) []verdict.Verdict {
 	var verdicts []verdict.Verdict
 	for _, tuned := range rules.Tunings(known) {
+		tuned.InGit = inGit
 		found := guard.Check(known, tuned.Settings)
 		if tuned.Guards.Has(hookcmd.MCP) {
 			found = append(found, gate.Check(known, tuned.Guards)...)

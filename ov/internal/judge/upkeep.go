@@ -29,6 +29,9 @@ func upkeep(call adapter.Call, rules policy.Rules, sofar []verdict.Verdict) []ve
 	if client, ok := call.(adapter.Upkeeper); ok {
 		verdicts = append(verdicts, client.Upkeep()...)
 	}
+	if e.Phase == event.SessionStart {
+		verdicts = append(verdicts, introduceVault(e.Place)...)
+	}
 	if rules.Team != nil {
 		verdicts = append(verdicts, verdict.Later(func() { startSync(e, rules.Team) }))
 	}

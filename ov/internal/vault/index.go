@@ -12,7 +12,9 @@ func index(file string, key age.Identity) {
 	_ = inventory.IndexVault(file, func() (variables []string, secrets []credential.Secret, err error) {
 		v, err := readVault(file, key)
 		for _, s := range v.Secrets {
-			variables = append(variables, s.Name)
+			variables = append(variables, string(s.Env)+" "+s.Name)
+		}
+		for _, s := range v.Secrets.Expanded() {
 			if !s.Setting {
 				secrets = append(secrets, credential.Stored(s.Name, s.Value)...)
 			}

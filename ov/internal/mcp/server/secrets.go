@@ -7,11 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"slices"
 
 	"github.com/ov-guard/ov/detectors/dotenv"
+	"github.com/ov-guard/ov/ov/internal/lift"
 	"github.com/ov-guard/ov/ov/internal/statefile"
 	"github.com/ov-guard/ov/ov/internal/vault"
+	"github.com/ov-guard/ov/shared/event"
 )
 
 // inEnv and inLayer are the arguments that say where a secret is.
@@ -31,6 +34,9 @@ type storeArguments struct {
 	Length     int    `json:"length,omitempty" jsonschema:"With generate: how many characters. The default is 43."`
 	DotenvFile string `json:"dotenv_file,omitempty" jsonschema:"Copy the value from this dotenv file, such as .env."`
 	DotenvKey  string `json:"dotenv_key,omitempty" jsonschema:"With dotenv_file: the variable. The default is name."`
+	File       string `json:"file,omitempty" jsonschema:"Copy the value from any file, by line or marker."`
+	Line       int    `json:"line,omitempty" jsonschema:"With file: take the whole string or URL on this line."`
+	Marker     string `json:"marker,omitempty" jsonschema:"With file: take just what this redaction marker hides."`
 	inLayer
 }
 
@@ -92,10 +98,10 @@ func (t *tools) put(in storeArguments, mode vault.Mode, result string) (changed,
 }
 
 func (t *tools) valueOf(in storeArguments) (value, note string, err error) {
-	sources := []bool{in.Value != "", in.Generate, in.DotenvFile != ""}
+	sources := []bool{in.Value != "", in.Generate, in.DotenvFile != "", in.File != ""}
 	switch given := slices.DeleteFunc(sources, func(given bool) bool { return !given }); {
 	case len(given) != 1:
-		err = errors.New("give exactly one of value, generate and dotenv_file")
+		err = errors.New("give exactly one of value, generate, dotenv_file and file")
 	case in.Generate:
 		value, err = vault.Generate(cmp.Or(in.Length, vault.DefaultLength))
 	case in.DotenvFile != "":
@@ -103,6 +109,9 @@ func (t *tools) valueOf(in storeArguments) (value, note string, err error) {
 		if err != nil {
 			err = fmt.Errorf("cannot take the value from dotenv_file: %w", err)
 		}
+	case in.File != "":
+		at := event.Place{Home: t.home, Dir: t.dir, Environ: os.Environ()}.In("")
+		value, err = lift.Value(at, lift.Request{File: in.File, Line: in.Line, Marker: in.Marker})
 	default:
 		value = in.Value
 	}

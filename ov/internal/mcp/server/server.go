@@ -41,8 +41,10 @@ type tools struct {
 }
 
 func newServer(serving context.Context, home dirs.Home, dir, version string) *mcp.Server {
-	t := &tools{serving: serving, home: home, dir: dir, store: vault.At(home), project: vault.Project(home.ProjectRoot(dir))}
-	server := mcp.NewServer(&mcp.Implementation{Name: "ov", Title: "ov vault", Version: version}, &mcp.ServerOptions{Instructions: instructions})
+	project := vault.Project(home.ProjectRoot(dir))
+	t := &tools{serving: serving, home: home, dir: dir, store: vault.At(home), project: project}
+	about := &mcp.Implementation{Name: "ov", Title: "ov vault", Version: version}
+	server := mcp.NewServer(about, &mcp.ServerOptions{Instructions: instructions})
 
 	reads := &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
 	adds := &mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)}
@@ -50,16 +52,22 @@ func newServer(serving context.Context, home dirs.Home, dir, version string) *mc
 	runs := &mcp.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(true)}
 
 	addTool(server, "vault_create_secret", adds, t.create,
-		"Store a new secret. Give exactly one of: value; generate; or dotenv_file, which moves a value without your seeing it. "+
+		"Store a new secret. Give exactly one of: value; generate; or dotenv_file or file, "+
+			"which copy a value without your seeing it. "+
 			"Code then reads it from the environment variable of the same name, under vault_run.")
 	addTool(server, "vault_update_secret", destroys, t.update,
-		"Replace the value of a stored secret. The old value is lost. Give exactly one of: value, generate or dotenv_file.")
+		"Replace the value of a stored secret. The old value is lost. "+
+			"Give exactly one of: value, generate, dotenv_file or file.")
 	addTool(server, "vault_delete_secret", destroys, t.delete, "Delete a stored secret for good.")
-	addTool(server, "vault_list_secrets", reads, t.list, "List the names of the secrets that this project sees. Values are never returned.")
-	addTool(server, "vault_secret_exists", reads, t.exists, "Say whether this project sees a secret of the given name.")
-	addTool(server, "vault_status", reads, t.status, "Check that the vault opens, and say where its key is kept and how many secrets it holds.")
+	addTool(server, "vault_list_secrets", reads, t.list,
+		"List the names of the secrets that this project sees. Values are never returned.")
+	addTool(server, "vault_secret_exists", reads, t.exists,
+		"Say whether this project sees a secret of the given name.")
+	addTool(server, "vault_status", reads, t.status,
+		"Check that the vault opens, and say where its key is kept and how many secrets it holds.")
 	addTool(server, runTool, runs, t.run,
-		"Run a command with secrets as environment variables, and return its exit code and output with their values masked. "+
+		"Run a command with secrets as environment variables, and return its exit code and output "+
+			"with their values masked. "+
 			`There is no shell: to use $NAME in an argument, or a pipe, run ["sh", "-c", "SCRIPT"]. `+
 			`There is no stdin. For a server that keeps running, use "ov run -- COMMAND" in a background shell instead.`)
 	return server

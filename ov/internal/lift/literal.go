@@ -1,0 +1,117 @@
+package lift
+
+import (
+	"path"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/ov-guard/ov/detectors/output"
+)
+
+const quotes = "\"'`"
+
+func isQuoted(text string) bool { return strings.IndexAny(text, quotes) == 0 }
+
+// stringAround widens a value to the string or the address that it is part of, and returns that string's quote, or 0.
+// It does not widen to a string into which a program fills other values.
+func stringAround(text string, value output.Span) (whole output.Span, quote byte) {
+	lineStart := strings.LastIndexByte(text[:value.Start], '\n') + 1
+	rest, _, _ := strings.Cut(text[value.End:], "\n")
+	for at := lineStart; at < value.Start; at++ {
+		if strings.IndexByte(quotes, text[at]) < 0 {
+			continue
+		}
+		end := closingQuote(text[:value.End+len(rest)], at)
+		if end < 0 {
+			continue // An apostrophe.
+		}
+		if end >= value.End {
+			whole, quote = output.Span{Start: at + 1, End: end}, text[at]
+			if strings.ContainsAny(text[whole.Start:value.Start]+text[value.End:whole.End], "{ ") {
+				return addressAround(text, value, whole), quote
+			}
+			return whole, quote
+		}
+		at = end
+	}
+	return addressAround(text, value, output.Span{Start: lineStart, End: value.End + len(rest)}), 0
+}
+
+func closingQuote(text string, opening int) int {
+	for at := opening + 1; at < len(text); at++ {
+		if text[at] == '\\' {
+			at++
+		} else if text[at] == text[opening] {
+			return at
+		}
+	}
+	return -1
+}
+
+// addressAround widens a value, within bounds, to the URL that it is part of, if there is one.
+func addressAround(text string, value, bounds output.Span) output.Span {
+	before, after := text[bounds.Start:value.Start], text[value.End:bounds.End]
+	before = before[strings.LastIndexAny(before, " \t>")+1:]
+	scheme, _, isURL := strings.Cut(before, "://")
+	before = before[strings.LastIndexByte(scheme, '=')+1:]
+	if end := strings.IndexAny(after, " \t\r<"); end >= 0 {
+		after = after[:end]
+	}
+	if !isURL || strings.Contains(before+after, "{") {
+		return value
+	}
+	return output.Span{Start: value.Start - len(before), End: value.End + len(after)}
+}
+
+// decoded returns a piece of the file without the escapes of its quotes, or the layout of its lines.
+func (f file) decoded(span output.Span, quote byte) string {
+	text := f.text[span.Start:span.End]
+	if strings.Contains(text, "\n") {
+		return joinedLines(text)
+	}
+	switch extension := path.Ext(f.path); {
+	case quote == '"':
+		return unescaped(text)
+	case quote == 0:
+		return text
+	case strings.Contains(".js .jsx .mjs .cjs .ts .tsx .py ", extension+" ") && extension != "":
+		return unescaped(text)
+	case extension == ".rb" || extension == ".php":
+		return strings.NewReplacer(`\\`, `\`, `\'`, "'").Replace(text)
+	}
+	return text
+}
+
+// unescaped reads the escapes that most languages share, and leaves any other as it is.
+func unescaped(text string) string {
+	var out []byte
+	for {
+		before, rest, found := strings.Cut(text, `\`)
+		if out = append(out, before...); !found {
+			return string(out)
+		}
+		if strings.IndexAny(rest, quotes+"/$") == 0 {
+			out, text = append(out, rest[0]), rest[1:]
+		} else if r, _, tail, err := strconv.UnquoteChar(`\`+rest, 0); err == nil {
+			out, text = utf8.AppendRune(out, r), tail
+		} else {
+			out, text = append(out, '\\'), rest
+		}
+	}
+}
+
+// joinedLines reads a key that is indented, or written as a string for each line.
+func joinedLines(text string) string {
+	var lines []string
+	for i, line := range strings.Split(text, "\n") {
+		if opening := strings.IndexAny(line, quotes); i > 0 && opening >= 0 {
+			line = line[opening+1:]
+		}
+		if closing := strings.IndexAny(line, quotes); closing >= 0 {
+			line = line[:closing]
+		}
+		lines = append(lines, strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(line), `\`), `\n`))
+	}
+	return strings.Join(lines, "\n")
+}
