@@ -15,6 +15,6 @@ type Disk interface {
 	Resolve(path string) string
 	// Head returns up to limit bytes of a regular file, or nil for anything else.
 	Head(path string, limit int) []byte
-	// List returns the entries of a directory, or the first few thousand of them.
+	// List returns the entries of a directory.
 	List(dir string) []fs.DirEntry
 }

@@ -7,10 +7,7 @@ import (
 	"github.com/ov-guard/ov/detectors/internal/words"
 )
 
-// LookLimit is how much of a file with an ambiguous name is looked at.
-const LookLimit = 64 << 10
-
-// HoldsCredential decides a file whose name is ambiguous by the start of its content.
+// HoldsCredential decides a file whose name is ambiguous by its content.
 func HoldsCredential(file string, head []byte) bool {
 	text := string(head)
 	name := strings.ToLower(path.Base(file))

@@ -53,7 +53,7 @@ func parseArguments(args []string, valued string, stopAtOperand bool) arguments 
 			a.options = append(a.options, option{arg, next()})
 		case arg[1] == '-':
 			name, value, _ := strings.Cut(arg, "=")
-			a.options = append(a.options, option{name, value})
+			a.options = append(a.options, option{spelledOut(name), value})
 		default:
 			a.addCluster(arg, valued, next)
 		}
@@ -62,9 +62,16 @@ func parseArguments(args []string, valued string, stopAtOperand bool) arguments 
 }
 
 func (a *arguments) addCluster(cluster, valued string, next func() string) {
-	const longest = 32
-	for at := 1; at < min(len(cluster), longest); at++ {
-		o := option{name: "-" + cluster[at:at+1]}
+	var seen [256]bool
+	for at := 1; at < len(cluster); at++ {
+		if seen[cluster[at]] {
+			continue
+		}
+		seen[cluster[at]] = true
+		o := option{name: cluster[:2]}
+		if at > 1 {
+			o.name = "-" + cluster[at:at+1]
+		}
 		takesValue := words.Among(o.name, valued)
 		if takesValue {
 			if o.value = cluster[at+1:]; o.value == "" {
@@ -75,6 +82,16 @@ func (a *arguments) addCluster(cluster, valued string, next func() string) {
 			return
 		}
 	}
+}
+
+// spelledOut returns the dangerous option of which GNU programs and Git take name to be the start, or else name.
+func spelledOut(name string) string {
+	for _, full := range [...]string{"--recursive", "--force", "--hard", "--delete"} {
+		if len(name) > len("--x") && strings.HasPrefix(full, name) {
+			return full
+		}
+	}
+	return name
 }
 
 // has reports whether any of the space-separated options is given.

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -33,7 +34,8 @@ func (s *session) builtin(c invocation) (out string, ok bool) {
 		s.changeDir(c.parse().operands)
 	case "popd":
 		if len(s.pushed) > 0 {
-			s.dir, s.pushed, s.dirIfFailed, s.dirIfEmpty = last(s.pushed), s.pushed[:len(s.pushed)-1], "", ""
+			s.dir, s.pushed = last(s.pushed), s.pushed[:len(s.pushed)-1]
+			s.dirIfFailed, s.dirIfEmpty = "", ""
 		}
 	case "eval":
 		defer func(via []string) { s.via = via }(s.via)
@@ -52,7 +54,11 @@ func (s *session) builtin(c invocation) (out string, ok bool) {
 		}
 		s.setOptions(c.args)
 	case "shift":
-		s.params = rest(s.params)
+		count, err := strconv.Atoi(first(c.args))
+		if err != nil || count < 0 {
+			count = 1
+		}
+		s.params = s.params[min(count, len(s.params)):]
 	case "unset", "alias", "export":
 		s.script.Sets = true
 		for _, arg := range c.parse().operands {
@@ -68,7 +74,7 @@ func (s *session) builtin(c invocation) (out string, ok bool) {
 	case "test", "[":
 		s.test(c.args)
 	case "exit", "return", "continue", "break":
-		s.exits++
+		s.leave(c.program)
 	case ":", "true", "false":
 	default:
 		return "", false
@@ -109,7 +115,11 @@ func (s *session) printf(args []string) string {
 			case text[0] == '%':
 				out.WriteByte('%')
 			case strings.Contains(directive[:len(directive)-len(text)], "."):
-				out.WriteString(unknown) // A precision prints only the start.
+				_, precision, _ := strings.Cut(directive[:len(directive)-len(text)], ".")
+				if precision == "*" {
+					precision, args = first(args), rest(args)
+				}
+				out.WriteString(s.start(first(args), precision))
 				args = rest(args)
 			default:
 				out.WriteString(first(args))
@@ -134,10 +144,11 @@ func (s *session) changeDir(operands []string) {
 	to := "/" + effect.Unknown
 	if found := s.targets(word); word == "" {
 		to = from
-	} else if len(found) == 1 && !found[0].tree && found[0].matching == "" && !strings.Contains(found[0].path, "*") {
+	} else if len(found) == 1 && found[0] == (target{path: found[0].path}) && !strings.Contains(found[0].path, "*") {
 		to = found[0].path
 	}
-	mayFail := !s.errexit && s.machine == effect.Local && known(word) && !strings.Contains(to, effect.Unknown) && !s.isDir(to)
+	canLook := s.machine == effect.Local && known(word) && !strings.Contains(to, effect.Unknown)
+	mayFail := canLook && !s.errexit && !s.isDir(to)
 	s.dir, s.previousDir, s.dirIfFailed, s.dirIfEmpty = to, from, "", ""
 	s.moves++
 	if emptied := s.emptied(word); emptied == "" && word != "" {
@@ -203,11 +214,15 @@ func (s *session) readInput(c invocation) {
 		input = s.written[fileKey{s.machine, "/dev/fd/" + a.value("-u")}]
 	}
 	names, line := a.operands, s.derived(input)
-	if whole := strings.TrimSuffix(input, "\n"); len(names) == 1 && whole != "" && !strings.Contains(whole, "\n") {
-		line = whole
-	}
 	if len(names) == 0 {
 		names = []string{"REPLY"}
+	}
+	switch whole := strings.TrimSuffix(input, "\n"); {
+	case whole == "" || len(names) > 1:
+	case c.program != "read":
+		line, s.varied = strings.ReplaceAll(whole, "\n", fieldBreak), true
+	case !strings.Contains(whole, "\n"):
+		line = whole
 	}
 	s.script.Sets = true
 	for _, name := range names {

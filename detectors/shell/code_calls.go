@@ -38,6 +38,7 @@ var purposes = [...]struct{ purpose, names string }{
 	{"request", "requests.* httpx.* *urlopen *request.Request fetch axios.*"},
 	{"connect", "*.connect *create_engine"},
 	{"query", "*.execute *.executescript"},
+	{"keep part", "*.slice *.substring *.substr substr"},
 	{"import", "require __import__"},
 	{"keep", "str repr dict list sorted String text shlex.split *.dumps *.dump *.load *.loads *.safe_load *.stringify *.parse *.b64encode *.entries *.format *.join"},
 	{"keep receiver", "*.read *.readline* *.strip *.rstrip *.trim *.decode *.encode *.toString *.split *.splitlines *.items *.values *.filter *.map *.copy *.replace *.text *.json"},
@@ -99,6 +100,16 @@ func (p *program) call(name, receiver string, args []string) string {
 			return strings.Join(strings.Fields(receiver), fieldBreak)
 		}
 		return p.derived(receiver)
+	case "keep part":
+		if name == "substr" {
+			receiver, args = first(args), rest(args)
+		}
+		// A minus sign is not followed, and so leaves one more gap before its number.
+		negative := strings.HasPrefix(last(args), unknown+unknown)
+		if bounded := negative == (len(args) == 1); bounded {
+			return p.sliced(receiver, strings.Trim(last(args), unknown))
+		}
+		return p.derived(receiver)
 	case "getenv":
 		text, certain := p.variable(first(args))
 		if !certain && len(args) > 1 {
@@ -106,11 +117,12 @@ func (p *program) call(name, receiver string, args []string) string {
 		}
 		return text
 	case "dotenv":
-		p.loaded = p.resolve(cmp.Or(first(args), ".env"))
+		file := p.resolve(cmp.Or(first(args), ".env"))
+		p.loadFile(file)
 		if strings.HasSuffix(name, "load_dotenv") {
 			return unknown
 		}
-		return p.read(p.loaded, false)
+		return p.read(file, false)
 	case "request":
 		if !strings.Contains(first(args), "://") {
 			return p.derived(first(args))

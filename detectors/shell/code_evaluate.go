@@ -290,19 +290,46 @@ func (p *program) environmentEntry(name string) string {
 func (p *program) subscript(value string) string {
 	start := p.tokens
 	key := strings.Trim(first(p.block(true)), unknown)
+	inside := start[:len(start)-len(p.tokens)]
 	index, err := strconv.Atoi(key)
 	items := strings.Split(value, fieldBreak)
-	switch sliced := slices.Contains(start[:min(4, len(start)-len(p.tokens))], token{symbolToken, ":"}); {
-	case sliced && index <= glimpse:
-		return unknown
+	switch {
+	case slices.ContainsFunc(inside, token.partsRange):
+		return p.sliced(value, countShown(inside))
 	case value == p.environment():
 		return p.environmentEntry(key)
-	case !sliced && err == nil && index > 0 && index < len(items):
+	case err == nil && index > 0 && index < len(items):
 		return items[index]
 	case key == "0" || isPublicField(key):
 		return unknown // The first piece of a split line is its name.
 	}
 	return p.derived(value)
+}
+
+// sliced is start for a slice in code. Only a variable is sure to be text: a slice of a file may be of its lines.
+func (p *program) sliced(value, count string) string {
+	for h := range p.holesIn(value) {
+		if h.Origin != effect.Variable {
+			return p.derived(value)
+		}
+	}
+	return p.start(value, count)
+}
+
+// partsRange reports whether a token stands between the ends of a slice.
+func (t token) partsRange() bool { return t.kind == symbolToken && (t.text == ":" || t.text == ",") }
+
+// countShown returns how far into a text a slice such as [:4], [0, 4] or [-4:] reaches, or "" if it has no bound.
+func countShown(slice []token) string {
+	var spelled strings.Builder
+	for _, t := range slice {
+		spelled.WriteString(t.text)
+	}
+	from, to, _ := strings.Cut(strings.NewReplacer(",", ":", "]", "").Replace(spelled.String()), ":")
+	if count, fromEnd := strings.CutPrefix(from, "-"); fromEnd {
+		return count
+	}
+	return to
 }
 
 func (p *program) isVariable(value string) bool {

@@ -20,13 +20,15 @@ func (p *program) bindLoop() {
 
 // bindComprehension looks ahead in [ELEMENT for x in ITEMS], whose element uses x before it is bound.
 func (p *program) bindComprehension() {
-	const farthest = 64
 	if !p.descend() {
 		return
 	}
 	defer p.ascend()
 	depth, start := 0, p.tokens
-	for i, t := range start[:min(len(start), farthest)] {
+	for i, t := range start {
+		if !p.spend(1) {
+			return
+		}
 		switch t {
 		case token{symbolToken, "("}, token{symbolToken, "["}, token{symbolToken, "{"}:
 			depth++

@@ -30,12 +30,15 @@ func (s *session) word(w *syntax.Word) string {
 	return s.parts(w.Parts, whole)
 }
 
-// fields expands a word into the arguments that it becomes.
-func (s *session) fields(w *syntax.Word) []string {
+// appendFields expands a word into the arguments that it becomes.
+func (s *session) appendFields(fields []string, w *syntax.Word) []string {
 	if w == nil {
-		return nil
+		return fields
 	}
-	var fields []string
+	if text := w.Lit(); len(w.Parts) == 1 && isOrdinary(text) {
+		s.spend(wordCost + len(text))
+		return append(fields, text)
+	}
 	for _, parts := range s.braces(w) {
 		text := s.parts(parts, bare)
 		if text == "" && slices.ContainsFunc(parts, isQuoted) {
@@ -48,6 +51,17 @@ func (s *session) fields(w *syntax.Word) []string {
 		}
 	}
 	return fields
+}
+
+// isOrdinary reports whether unquoted text stands for itself, as most words do.
+func isOrdinary(text string) bool {
+	for i := range len(text) {
+		switch text[i] {
+		case '~', '{', '*', '?', '[', '\\', markerByte:
+			return false
+		}
+	}
+	return text != ""
 }
 
 // isQuoted reports whether a part makes an argument even when it is empty, which "$@" does not.

@@ -3,7 +3,6 @@ package shell
 import (
 	"encoding/base64"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -22,9 +21,8 @@ func (s *session) filter(role string, c invocation) (out string, ok bool) {
 		// These programs' options clash, so a value may be taken for a file, and the input counts as well.
 		return s.output(a.value("-o --output"), s.derived(s.input(a.operands)+s.stdin)), true
 	case "slice":
-		if isGlimpse(a.value("-c --bytes")) {
-			s.input(a.operands)
-			return unknown, true
+		if count := a.value("-c --bytes"); count != "" {
+			return s.start(s.input(a.operands), count), true
 		}
 		return s.narrowed(s.input(a.operands), effect.Unknown), true
 	case "tr":
@@ -50,13 +48,7 @@ func (s *session) filter(role string, c invocation) (out string, ok bool) {
 		return "", true
 	case "cut":
 		content := s.input(a.operands)
-		if separator := a.value("-d --delimiter"); words.Among(separator, "= :") && a.value("-f --fields") == "1" && !a.has("--complement") {
-			return s.namesOnly(content, separator), true
-		}
-		if isGlimpse(strings.TrimPrefix(strings.TrimPrefix(a.value("-c -b --characters"), "1"), "-")) {
-			return unknown, true
-		}
-		return s.derived(content), true
+		return s.cut(content, a), true
 	case "sed":
 		return s.sed(a), true
 	case "awk":
@@ -71,12 +63,19 @@ func (s *session) filter(role string, c invocation) (out string, ok bool) {
 	return "", false
 }
 
-// glimpse is how many characters of a secret people print to tell which one it is.
-const glimpse = 12
-
-func isGlimpse(count string) bool {
-	n, err := strconv.Atoi(count)
-	return err == nil && n <= glimpse && !strings.ContainsAny(count, "+-")
+func (s *session) cut(content string, a arguments) string {
+	separator := a.value("-d --delimiter")
+	from, to, isRange := strings.Cut(a.value("-c -b --characters --bytes"), "-")
+	switch {
+	case a.has("--complement"):
+	case words.Among(separator, "= :") && a.value("-f --fields") == "1":
+		return s.namesOnly(content, separator)
+	case isRange && !strings.Contains(from, ","):
+		return s.start(content, to)
+	case !isRange:
+		return s.start(content, from)
+	}
+	return s.derived(content)
 }
 
 // input returns the content of the files, or the standard input if there are none.

@@ -13,9 +13,9 @@ func (s *session) runText(text string) string {
 	if !s.spend(len(text) + statementCost) {
 		return ""
 	}
-	statements, problem := parse(text, syntax.LangBash)
+	statements, problem := parse(text, syntax.LangBash, nil)
 	if problem == effect.Unparsable {
-		if zsh, zshProblem := parse(text, syntax.LangZsh); zshProblem == "" {
+		if zsh, zshProblem := parse(text, syntax.LangZsh, nil); zshProblem == "" {
 			statements, problem = zsh, ""
 		}
 	}
@@ -26,18 +26,24 @@ func (s *session) runText(text string) string {
 
 // runNested is runText for a script that was a word of another.
 func (s *session) runNested(text string) string {
-	defer func(outermost bool) { s.outermost = outermost }(s.outermost)
-	s.outermost = false
+	defer func(outermost bool, choices *[]choice) { s.outermost, s.choices = outermost, choices }(s.outermost, s.choices)
+	s.outermost, s.choices = false, nil
 	return s.runText(text)
 }
 
-// parse returns the statements up to the first fault. The parser bounds its own recursion.
-func parse(text string, language syntax.LangVariant) (statements []*syntax.Stmt, problem effect.Problem) {
+// parse returns the statements up to the first fault, or to the first for which isLast, if set, is true.
+// The parser bounds its own recursion.
+func parse(text string, language syntax.LangVariant, isLast func(*syntax.Stmt) bool) ([]*syntax.Stmt, effect.Problem) {
+	var statements []*syntax.Stmt
+	var problem effect.Problem
 	for statement, err := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(strings.NewReader(text)) {
 		switch {
 		case problem != "":
 		case err == nil:
 			statements = append(statements, statement)
+			if isLast != nil && isLast(statement) {
+				return statements, ""
+			}
 		case strings.Contains(err.Error(), "nesting is deeper"):
 			problem = effect.TooDeep
 		default:

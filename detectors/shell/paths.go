@@ -2,19 +2,20 @@ package shell
 
 import (
 	"cmp"
+	"io/fs"
 	"path"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
 	"github.com/ov-guard/ov/detectors/location"
+	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/shared/wildcard"
 )
 
-// maxMatches bounds what one glob expands to.
-const maxMatches = 1000
+// manyMatches is how many files of one folder a glob names one by one. More become one target.
+const manyMatches = 1000
 
 // target is the files that a word names. Its fields are as in Effect.
 type target struct {
@@ -51,10 +52,15 @@ func (s *session) targetsFrom(dir, word string) []target {
 	if word == "" {
 		return nil
 	}
+	s.needsValue(word)
 	if parent, name := path.Split(strings.TrimRight(word, "/")); onlyGaps(name) {
 		var listed []target
 		for h := range s.holesIn(name) {
-			if h.names.path != "" && (h.bare && h.names.path == resolveFrom(dir, parent+".") || !h.bare && parent == "") {
+			inPlace := parent == ""
+			if h.bare {
+				inPlace = h.names.path == resolveFrom(dir, parent+".")
+			}
+			if h.names.path != "" && inPlace {
 				listed = append(listed, h.names)
 			}
 		}
@@ -65,10 +71,7 @@ func (s *session) targetsFrom(dir, word string) []target {
 	if !hasGlob(word) || s.machine != effect.Local {
 		return []target{{path: resolveFrom(dir, word)}}
 	}
-	var matches []target
-	for _, match := range s.glob(dir, word) {
-		matches = append(matches, target{path: match})
-	}
+	matches := s.glob(dir, word)
 	if len(matches) == 0 {
 		return []target{{path: resolveFrom(dir, word)}}
 	}
@@ -125,41 +128,68 @@ func (s *session) isLink(file string) bool {
 }
 
 // glob returns the files on disk that a word matches.
-func (s *session) glob(dir, word string) []string {
+func (s *session) glob(dir, word string) []target {
 	if !known(word) {
 		return nil
 	}
-	found := []string{dir}
+	parents := []string{dir}
 	if strings.HasPrefix(word, "/") {
-		found = []string{"/"}
+		parents = []string{"/"}
 	}
-	for part := range strings.SplitSeq(word, "/") {
+	folders, name := path.Split(strings.TrimRight(word, "/"))
+	for part := range strings.SplitSeq(folders, "/") {
 		var next []string
-		for _, parent := range found {
-			if !s.spend(wordCost + len(parent)) {
-				return nil
-			}
-			if !hasGlob(part) {
+		for _, parent := range parents {
+			if !hasGlob(part) && s.spend(wordCost+len(parent)) {
 				next = append(next, path.Join(parent, part))
-			} else if len(next) < maxMatches {
-				next = append(next, s.matchesIn(parent, part)...)
+				continue
+			}
+			for _, entry := range s.matchesIn(parent, part) {
+				if !entry.Type().IsRegular() {
+					next = append(next, path.Join(parent, entry.Name()))
+				}
 			}
 		}
-		found = next[:min(len(next), maxMatches)]
+		parents = next
 	}
-	if !hasGlob(path.Base(word)) {
-		found = slices.DeleteFunc(found, func(file string) bool { return s.Disk.Stat(file) == nil })
+	var found []target
+	for _, parent := range parents {
+		if hasGlob(name) {
+			found = append(found, s.targetsIn(parent, name)...)
+		} else if file := path.Join(parent, name); s.Disk.Stat(file) != nil {
+			found = append(found, target{path: file})
+		}
 	}
 	return found
 }
 
-func (s *session) matchesIn(dir, part string) []string {
-	var matches []string
-	pattern, entries := strings.ReplaceAll(plain(part), "[!", "[^"), s.Disk.List(dir)
-	s.spend(wordCost * len(entries))
+// targetsIn returns a glob's matches in one folder. Of very many, the plain files are named together by the glob.
+func (s *session) targetsIn(dir, glob string) []target {
+	var found, together []target
+	matches := s.matchesIn(dir, glob)
+	for _, entry := range matches {
+		file := path.Join(dir, entry.Name())
+		if len(matches) > manyMatches && entry.Type().IsRegular() && sensitive.CredentialOdds(file) == sensitive.Unlikely {
+			together = []target{{path: dir, matching: plain(glob)}}
+		} else {
+			found = append(found, target{path: file})
+		}
+	}
+	return append(found, together...)
+}
+
+func (s *session) matchesIn(dir, glob string) []fs.DirEntry {
+	const entryCost = 8
+	if !s.spend(wordCost + len(dir)) {
+		return nil
+	}
+	var matches []fs.DirEntry
+	pattern, entries := strings.ReplaceAll(plain(glob), "[!", "[^"), s.Disk.List(dir)
+	s.spend(entryCost * len(entries))
 	for _, entry := range entries {
-		if matched, _ := path.Match(pattern, entry.Name()); matched && (entry.Name()[0] != '.' || pattern[0] == '.') {
-			matches = append(matches, path.Join(dir, entry.Name()))
+		hidden := entry.Name()[0] == '.' && pattern[0] != '.'
+		if matched, _ := path.Match(pattern, entry.Name()); matched && !hidden {
+			matches = append(matches, entry)
 		}
 	}
 	return matches
@@ -252,11 +282,13 @@ func (s *session) writeTarget(t target, how effect.How, content string) {
 	case write.How == effect.Replace, how == effect.Append && seen:
 		if how == effect.Append {
 			content = old + content
+		} else if s.conditional && seen && old != content {
+			content = old + "\n" + content // The file may hold either.
 		}
 		s.spend(len(content))
 		put(&s.written, key, content)
 	case !seen && content != "":
 		// What was there may stay.
-		put(&s.written, key, s.mark(hole{Source: effect.Source{Origin: effect.File, Name: t.path, Machine: s.machine}})+"\n"+content)
+		put(&s.written, key, s.from(effect.File, t.path)+"\n"+content)
 	}
 }

@@ -33,7 +33,7 @@ func (s *session) redirected(statement *syntax.Stmt) string {
 		case syntax.WordHdoc:
 			s.stdin = s.word(r.Word) + "\n"
 		case syntax.RdrIn, syntax.RdrInOut:
-			if s.stdin = s.read(strings.Join(s.fields(r.Word), " "), false); r.N != nil {
+			if s.stdin = s.read(strings.Join(s.appendFields(nil, r.Word), " "), false); r.N != nil {
 				put(&s.written, fileKey{s.machine, "/dev/fd/" + descriptor}, s.stdin)
 			}
 		case syntax.DplIn:

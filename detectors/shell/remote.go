@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/effect"
@@ -20,7 +21,8 @@ const remoteHome = "/home/" + effect.Unknown
 func (s *session) movedTo(machine effect.Machine) *session {
 	s.scope.sealed = true
 	s.machine, s.home, s.dir = machine, remoteHome, remoteHome
-	s.dirIfFailed, s.dirIfEmpty, s.loaded, s.throwaway, s.mounts = "", "", "", false, nil
+	s.otherDirs, s.dirIfFailed, s.dirIfEmpty = nil, "", ""
+	s.loaded, s.throwaway, s.mounts = "", false, nil
 	if machine == effect.Container {
 		s.dir = "/" + effect.Unknown
 	}
@@ -70,8 +72,8 @@ func (s *session) docker(c invocation, a arguments) string {
 	if dir := a.value("-w --workdir"); dir != "" {
 		child.dir = resolveFrom("/", dir)
 	}
-	if file := a.value("--env-file"); file != "" {
-		child.loaded = s.resolve(file)
+	for _, file := range a.values("--env-file") {
+		child.loadFile(s.resolve(file))
 	}
 	for _, volume := range a.values("-v --volume") {
 		if parts := strings.Split(plain(volume), ":"); len(parts) > 1 && parts[1] != "" {
@@ -82,6 +84,8 @@ func (s *session) docker(c invocation, a arguments) string {
 			child.mounts = append(child.mounts, m)
 		}
 	}
+	// A path belongs to the innermost mount.
+	slices.SortFunc(child.mounts, func(a, b mount) int { return len(b.inside) - len(a.inside) })
 	return child.run(argv)
 }
 

@@ -18,6 +18,9 @@ func (s *session) run(argv []string) string {
 	defer func(by int) { s.by = by }(s.by)
 	c := invocation{program: s.record(argv), args: argv[1:]}
 	s.by = len(s.script.Commands)
+	if s.tooMany != "" && !words.Among(c.program, "echo printf test [") {
+		s.needsValue(strings.Join(argv, " "))
+	}
 	if s.trace {
 		s.show(strings.Join(argv, " "))
 	}
@@ -54,7 +57,7 @@ func (s *session) run(argv []string) string {
 		return out
 	}
 	if byPath {
-		return s.inside(c).runStored(argv[0], c.args) + s.from(effect.Output, c.program)
+		return s.inside(c).runStored(argv[0], c.args, false) + s.from(effect.Output, c.program)
 	}
 	return s.from(effect.Output, c.program)
 }
@@ -95,6 +98,7 @@ func (s *session) executeFile(word, text string) {
 // execute notes that unknown text is run as code.
 func (s *session) execute(text string) {
 	s.script.Opaque, s.script.Unnamed = true, true
+	s.needsValue(text)
 	for h := range s.holesIn(text) {
 		if h.Origin == effect.Download {
 			s.emit(effect.Effect{Kind: effect.Execute, From: h.Source})

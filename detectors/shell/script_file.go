@@ -2,17 +2,12 @@ package shell
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/ov-guard/ov/detectors/effect"
-	"github.com/ov-guard/ov/detectors/internal/words"
 )
-
-// maxScriptFile is the length of the longest script on disk that is read.
-const maxScriptFile = 16 << 10
 
 // runWritten follows a file that the command line has written and now starts by its path.
 func (s *session) runWritten(c invocation, script string) string {
@@ -40,27 +35,39 @@ func (s *session) interpreterOf(name, script string) string {
 }
 
 // runStored follows, in a new shell, a shell script on disk as far as its first branch. A script that is
-// kept has branches for other machines and other arguments, so only what is sure to run counts. Its
-// effects become those of the command that starts it, and its commands are not listed.
-func (s *session) runStored(word string, params []string) string {
+// kept has branches for other machines and other arguments, so only what is sure to run counts.
+// Unless a shell is given the file, its first line or its name must say that it is a shell script.
+func (s *session) runStored(word string, params []string, givenToShell bool) string {
+	const longestFirstLine = 256
 	file := s.resolve(word)
 	if s.stored || s.machine != effect.Local || !known(word) {
 		return ""
 	}
-	if info := s.Disk.Stat(file); info == nil || info.Size() > maxScriptFile {
+	start := string(s.Disk.Head(file, longestFirstLine))
+	if start == "" || !givenToShell && s.interpreterOf(file, start) != "shell" {
 		return ""
 	}
-	text := withoutMarkers(string(s.Disk.Head(file, maxScriptFile)))
-	if !s.spend(len(text)) || s.interpreterOf(file, text) != "shell" {
-		return ""
+	text := withoutMarkers(string(s.Disk.Head(file, MaxSize+1)))
+	statements, problem := parse(text, syntax.LangBash, branches)
+	switch {
+	case len(statements) > 0 && branches(statements[len(statements)-1]):
+		statements = statements[:len(statements)-1]
+	case problem == effect.TooDeep:
+		s.fail(problem)
+	case len(text) > MaxSize:
+		s.fail(effect.TooLarge)
 	}
-	statements, _ := parse(text, syntax.LangBash)
-	if at := slices.IndexFunc(statements, branches); at >= 0 {
-		statements = statements[:at]
-	}
-	s.stored, s.outermost, s.params = true, false, append([]string{}, params...)
+	s.params = append([]string{}, params...)
 	s.set("0", file, false)
 	s.set("BASH_SOURCE", file, false)
+	s.spend(len(text) / 4)
+	return s.followStored(statements)
+}
+
+// followStored follows statements that were read from disk. Their effects become
+// those of the command that starts them, and their commands are not listed.
+func (s *session) followStored(statements []*syntax.Stmt) string {
+	s.stored, s.outermost, s.choices = true, false, nil
 	before, by, traps := s.script, s.by, s.traps
 	out := s.statements(statements)
 	for i := len(before.Effects); i < len(s.script.Effects); i++ {
@@ -69,9 +76,9 @@ func (s *session) runStored(word string, params []string) string {
 			e.By = by
 		}
 	}
-	s.script.Unnamed = before.Unnamed
-	s.script.Commands, s.script.Opaque, s.script.Sets = s.script.Commands[:len(before.Commands)], before.Opaque, before.Sets
-	if s.traps = traps; s.script.Problem == effect.Unparsable {
+	s.script.Commands, s.traps = s.script.Commands[:len(before.Commands)], traps
+	s.script.Opaque, s.script.Unnamed, s.script.Sets = before.Opaque, before.Unnamed, before.Sets
+	if s.script.Problem == effect.Unparsable {
 		s.script.Problem = before.Problem
 	}
 	if out == "" {
@@ -94,9 +101,4 @@ func branches(statement *syntax.Stmt) (found bool) {
 		return !found
 	})
 	return found
-}
-
-func calls(command syntax.Command, programs string) bool {
-	call, ok := command.(*syntax.CallExpr)
-	return ok && len(call.Args) > 0 && words.Among(call.Args[0].Lit(), programs)
 }

@@ -93,11 +93,10 @@ func matchesOnlyNames(pattern string) bool {
 
 // globsOf returns globs for the file names that a simple regular expression picks out of a list.
 func globsOf(pattern string) []string {
-	const most = 16
 	var globs []string
 	for choice := range strings.SplitSeq(strings.NewReplacer(`\`, "", "(", "", ")", "", ".*", "*").Replace(pattern), "|") {
 		choice = strings.Trim(choice, "*/")
-		if choice == "" || strings.ContainsAny(choice, "[+?{/") || len(globs) == most {
+		if choice == "" || strings.ContainsAny(choice, "[+?{/") {
 			return []string{effect.Unknown}
 		}
 		globs = append(globs, strings.NewReplacer("*^", "", "$*", "").Replace("*"+choice+"*"))

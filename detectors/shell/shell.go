@@ -41,7 +41,8 @@ func Analyze(command string, setting Setting) *effect.Script {
 		return &effect.Script{Problem: effect.TooLarge}
 	}
 	a := &analysis{Setting: setting}
-	s := &session{analysis: a, scope: &scope{}, dir: setting.Dir, home: setting.Home, masked: setting.Masked, outermost: true}
+	s := &session{analysis: a, scope: &scope{}, home: setting.Home, masked: setting.Masked, outermost: true}
+	s.dir = setting.Dir
 	s.show(s.runText(withoutMarkers(command)))
 	for i := 0; i < len(a.traps) && a.spend(statementCost); i++ {
 		trap := a.traps[i]
@@ -75,6 +76,11 @@ type analysis struct {
 	// exits and moves count the exit and cd commands, so that a list can tell what its parts did.
 	exits, moves int
 	temporaries  int
+	// versions counts the changes to variables, and varied is set once anything may have several values.
+	versions int
+	varied   bool
+	// tooMany is the marker for values that were too many to keep, once there are any.
+	tooMany string
 }
 
 type fileKey struct {
@@ -90,12 +96,17 @@ type trap struct {
 // session is the state of one shell. A subshell gets a copy.
 type session struct {
 	*analysis
-	scope  *scope
-	params []string
-	stdin  string
+	position
+	scope *scope
+	stdin string
+	// choices is set while a command is followed once for each of several values.
+	choices  *[]choice
+	escapes  []escape
+	shadowed []hidden
+	// conditional is set in a branch that may well not run.
+	conditional bool
 
-	dir, previousDir, home string
-	pushed                 []string
+	previousDir, home string
 	// dirIfFailed is where the shell still is if the last cd failed, and dirIfEmpty where it went if a variable was empty.
 	dirIfFailed, dirIfEmpty string
 
@@ -107,7 +118,7 @@ type session struct {
 	// by is the running command, as in Effect.By.
 	by           int
 	via, assigns []string
-	// loaded is the last file whose content became variables.
+	// loaded is a file whose content became variables.
 	loaded string
 	// tested is what the last command asked about a file, and absent a file that is known to be missing here.
 	tested fileTest

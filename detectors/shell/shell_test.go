@@ -240,7 +240,7 @@ func TestEveryProgramHasOneRoleThatIsFollowed(t *testing.T) {
 				t.Errorf("%s is listed twice, or is not found", name)
 			}
 			seen[name] = true
-			s := &session{analysis: &analysis{Setting: Setting{Disk: memoryDisk{}}}, scope: &scope{}, dir: "/", by: 1}
+			s := &session{analysis: &analysis{Setting: Setting{Disk: memoryDisk{}}}, scope: &scope{}, position: position{dir: "/"}, by: 1}
 			s.record([]string{name})
 			if _, followed := s.act(role, invocation{program: name}); !followed {
 				t.Errorf("%s has the role %q, which nothing follows", name, role)

@@ -28,13 +28,32 @@ func (s *session) statement(statement *syntax.Stmt) string {
 		s = s.subshell()
 	}
 	s.tested = fileTest{}
-	out := s.redirected(statement)
+	var out string
+	if isCompound(statement.Cmd) && len(statement.Redirs) == 0 {
+		out = s.command(statement)
+	} else {
+		out = s.eachWay(func() string { return s.redirected(statement) })
+	}
 	s.tested.negated = s.tested.negated != statement.Negated
 	s.spend(len(out))
 	return out
 }
 
+// isCompound reports whether a command is made of statements.
+func isCompound(command syntax.Command) bool {
+	switch command.(type) {
+	case nil, *syntax.CallExpr, *syntax.DeclClause, *syntax.TestClause:
+		return false
+	}
+	return true
+}
+
 func (s *session) command(statement *syntax.Stmt) string {
+	if s.choices != nil && isCompound(statement.Cmd) {
+		// Each statement inside makes its own choices, or their numbers would multiply.
+		defer func(choices *[]choice) { s.choices = choices }(s.choices)
+		s.choices = nil
+	}
 	switch c := statement.Cmd.(type) {
 	case nil:
 		return s.stdin // $(< file)
@@ -50,27 +69,18 @@ func (s *session) command(statement *syntax.Stmt) string {
 	case *syntax.Subshell:
 		return s.subshell().statements(c.Stmts)
 	case *syntax.IfClause:
-		return s.conditional(c)
+		return s.ifClause(c)
 	case *syntax.WhileClause:
-		return s.statements(c.Cond) + s.statements(c.Do)
+		return s.whileClause(c)
 	case *syntax.ForClause:
-		return s.loop(c)
+		return s.forClause(c)
 	case *syntax.CaseClause:
-		s.check(s.word(c.Word))
-		var out strings.Builder
-		for _, item := range c.Items {
-			for _, pattern := range item.Patterns {
-				s.word(pattern)
-			}
-			out.WriteString(s.statements(item.Stmts))
-		}
-		return out.String()
+		return s.caseClause(c)
 	case *syntax.FuncDecl:
 		if c.Name == nil {
 			return s.statement(c.Body) // zsh runs a function with no name at once.
 		}
-		s.script.Sets = true
-		put(&s.scope.functions, c.Name.Value, c.Body)
+		s.define(c.Name.Value, c.Body)
 	case *syntax.DeclClause:
 		return s.declare(c)
 	case *syntax.TestClause:
@@ -123,88 +133,11 @@ func (s *session) pipeline(last *syntax.BinaryCmd) string {
 	return out
 }
 
-// list follows && and ||.
-func (s *session) list(last *syntax.BinaryCmd) string {
-	var out strings.Builder
-	chain, moves := links(last), s.moves
-	out.WriteString(s.statement(chain[0].X))
-	for _, link := range chain {
-		exits := s.exits
-		s.branch(link.Op == syntax.AndStmt, moves, func() { out.WriteString(s.statement(link.Y)) })
-		if link.Op == syntax.OrStmt && s.exits > exits {
-			s.dirIfFailed = ""
-		}
-	}
-	return out.String()
-}
-
-func (s *session) conditional(c *syntax.IfClause) string {
-	var out strings.Builder
-	outer := s.absent
-	for ; c != nil; c = c.Else {
-		moves, exits := s.moves, s.exits
-		out.WriteString(s.statements(c.Cond))
-		tested, moved := s.tested, s.moves > moves
-		s.branch(true, moves, func() { out.WriteString(s.statements(c.Then)) })
-		if moved && s.exits > exits {
-			s.dirIfFailed = ""
-		}
-		if tested.path != "" && !tested.negated {
-			s.absent = tested.path
-		}
-	}
-	s.absent = outer
-	return out.String()
-}
-
-// branch follows what runs only after a success, or only after a failure. It then knows
-// whether a tested file is missing, and that any cd since the given count of moves worked.
-func (s *session) branch(success bool, moves int, follow func()) {
-	absent, dirIfFailed := s.absent, s.dirIfFailed
-	if s.tested.path != "" && s.tested.negated == success {
-		s.absent = s.tested.path
-	}
-	guarded := success && s.moves > moves
-	if guarded {
-		s.dirIfFailed = ""
-	}
-	follow()
-	s.absent = absent
-	if guarded && dirIfFailed != "" {
-		s.dirIfFailed = dirIfFailed
-	}
-}
-
-func (s *session) loop(c *syntax.ForClause) string {
-	each, ok := c.Loop.(*syntax.WordIter)
-	if !ok || each.Name == nil {
-		s.substitutionsIn(c.Loop)
-		return s.statements(c.Do)
-	}
-	s.script.Sets = true
-	var items []string
-	for _, word := range each.Items {
-		items = append(items, s.fields(word)...)
-	}
-	if len(each.Items) == 0 {
-		items = s.params
-	}
-	if len(items) == 0 {
-		items = []string{unknown}
-	}
-	var out strings.Builder
-	for _, item := range items {
-		s.set(each.Name.Value, item, false)
-		out.WriteString(s.statements(c.Do))
-	}
-	return out.String()
-}
-
 // simple follows a command with its assignments and arguments.
 func (s *session) simple(c *syntax.CallExpr, statement *syntax.Stmt) string {
-	var argv []string
+	argv := make([]string, 0, len(c.Args))
 	for _, word := range c.Args {
-		argv = append(argv, s.fields(word)...)
+		argv = s.appendFields(argv, word)
 	}
 	if len(argv) == 0 {
 		for _, a := range c.Assigns {
@@ -213,9 +146,10 @@ func (s *session) simple(c *syntax.CallExpr, statement *syntax.Stmt) string {
 		}
 		return ""
 	}
+	defer s.unshadow(len(s.shadowed))
+	defer func(assigns []string) { s.assigns = assigns }(s.assigns)
 	for _, a := range c.Assigns {
-		old, had := s.scope.variables[a.Name.Value]
-		defer s.restore(a.Name.Value, old, had, s.assigns)
+		s.shadow(a.Name.Value)
 		s.assign(a, true)
 		s.assigns = append(slices.Clip(s.assigns), a.Name.Value)
 	}
@@ -230,27 +164,33 @@ func (s *session) simple(c *syntax.CallExpr, statement *syntax.Stmt) string {
 	return out
 }
 
-// restore undoes an assignment that was for one command.
-func (s *session) restore(name string, old variable, had bool, assigns []string) {
-	s.assigns = assigns
-	if had {
-		s.scope.variables[name] = old
-	} else {
-		delete(s.scope.variables, name)
+// define declares a function. If a branch declares it anew, either body may be the one that runs.
+func (s *session) define(name string, body *syntax.Stmt) {
+	s.script.Sets = true
+	if earlier := s.scope.function(name); earlier != nil && earlier != body && s.conditional {
+		body = &syntax.Stmt{Cmd: &syntax.IfClause{Then: []*syntax.Stmt{earlier},
+			Else: &syntax.IfClause{Then: []*syntax.Stmt{body}}}}
 	}
+	put(&s.scope.functions, name, body)
 }
 
+// call follows a function. One that calls itself is followed a second time, with its new arguments.
 func (s *session) call(argv []string, body *syntax.Stmt) string {
-	if slices.Contains(s.calling, argv[0]) {
+	if at := slices.Index(s.calling, argv[0]); at >= 0 {
 		if s.piped && len(argv) == 1 {
 			s.operate("fork-bomb", "")
 		}
-		return unknown // Going round once more would show nothing new.
+		if len(argv) == 1 || slices.Contains(s.calling[at+1:], argv[0]) {
+			return unknown
+		}
 	}
-	params, piped, outermost := s.params, s.piped, s.outermost
-	s.params, s.piped, s.outermost, s.calling = argv[1:], false, false, append(s.calling, argv[0])
+	params, piped, outermost, escapes := s.params, s.piped, s.outermost, len(s.escapes)
+	s.params, s.piped, s.outermost = argv[1:], false, false
+	s.calling = append(s.calling, argv[0])
 	out := s.statement(body)
-	s.params, s.piped, s.outermost, s.calling = params, piped, outermost, s.calling[:len(s.calling)-1]
+	s.land("return", escapes)
+	s.params, s.piped, s.outermost = params, piped, outermost
+	s.calling = s.calling[:len(s.calling)-1]
 	return out
 }
 

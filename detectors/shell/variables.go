@@ -1,7 +1,9 @@
 package shell
 
 import (
+	"maps"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,6 +11,7 @@ import (
 
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
+	"github.com/ov-guard/ov/detectors/location"
 	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/wildcard"
@@ -16,15 +19,25 @@ import (
 
 // scope holds the variables and functions that one shell has set, over those of its parent.
 type scope struct {
-	parent    *scope
-	variables map[string]variable
+	parent *scope
+	bindings
 	functions map[string]*syntax.Stmt
 	// process hides the parent's variables unless they are exported, and sealed hides them all.
 	process, sealed bool
 }
 
+// bindings are the variables of a scope. A saved state shares them until the next change.
+type bindings struct {
+	variables map[string]variable
+	shared    bool
+	// version is the same only for the same variables.
+	version int
+}
+
 type variable struct {
-	text     string
+	text string
+	// others are the values that other branches have given it.
+	others   []string
 	exported bool
 }
 
@@ -52,14 +65,58 @@ func (sc *scope) function(name string) *syntax.Stmt {
 
 func (s *session) set(name, text string, exported bool) {
 	old, _ := s.scope.lookup(name)
-	put(&s.scope.variables, name, variable{text, exported || old.exported || name == "HOME"})
+	s.bind(name, variable{text: text, exported: exported || old.exported || name == "HOME"})
+}
+
+func (s *session) bind(name string, v variable) {
+	if s.scope.shared {
+		s.spend(len(s.scope.variables))
+		s.scope.variables, s.scope.shared = maps.Clone(s.scope.variables), false
+	}
+	s.versions++
+	s.scope.version = s.versions
+	put(&s.scope.variables, name, v)
+}
+
+// hidden is a variable as it was before one command or one function took its name.
+type hidden struct {
+	name   string
+	old    variable
+	wasSet bool
+}
+
+// shadow remembers a variable until unshadow.
+func (s *session) shadow(name string) {
+	old, wasSet := s.scope.variables[name]
+	s.shadowed = append(slices.Clip(s.shadowed), hidden{name, old, wasSet})
+	s.spend(len(s.shadowed))
+}
+
+// unshadow brings back all but the first so many variables that were shadowed.
+func (s *session) unshadow(keep int) {
+	for _, h := range slices.Backward(s.shadowed[keep:]) {
+		s.bind(h.name, h.old)
+		if !h.wasSet {
+			delete(s.scope.variables, h.name)
+		}
+	}
+	s.shadowed = s.shadowed[:keep]
 }
 
 // variable returns the value of a name, and whether the command line itself decides it.
 func (s *session) variable(name string) (text string, certain bool) {
 	if v, ok := s.scope.lookup(name); ok {
-		return v.text, true
+		return s.choose(name, v.text, v.others), true
 	}
+	return s.inherited(name)
+}
+
+// shellVariables are set by the shell itself, to nothing secret.
+const shellVariables = "$ ? ! # - 0 _ @ * RANDOM SECONDS PPID BASHPID UID EUID HOSTNAME OSTYPE BASH_SOURCE " +
+	"PIPESTATUS HOME USER"
+
+// inherited is variable for a name that the command line has not set.
+func (s *session) inherited(name string) (text string, certain bool) {
 	if n, err := strconv.Atoi(name); err == nil && n > 0 && s.params != nil {
 		if n > len(s.params) {
 			return "", true
@@ -85,7 +142,7 @@ func (s *session) variable(name string) (text string, certain bool) {
 		return unknown + "/credentials", true
 	case name == "TMPDIR":
 		return "/tmp", true
-	case words.Among(name, "$ ? ! # - 0 _ @ * RANDOM SECONDS PPID BASHPID UID EUID HOSTNAME OSTYPE BASH_SOURCE PIPESTATUS HOME USER"):
+	case words.Among(name, shellVariables):
 		return unknown, true
 	}
 	return s.from(effect.Variable, name), false
@@ -98,7 +155,9 @@ func (s *session) emptied(word string) string {
 	}
 	return strings.Map(func(r rune) rune {
 		h, _ := s.holeOf(r)
-		if (h.Origin == effect.Variable && !s.nounset || h.Origin == effect.Output || h.Origin == effect.File) && !s.checked[h] {
+		printed := h.Origin == effect.Output || h.Origin == effect.File
+		mayBeUnset := h.Origin == effect.Variable && !s.nounset
+		if (printed || mayBeUnset) && !s.checked[h] {
 			return -1
 		}
 		return r
@@ -118,16 +177,17 @@ func (s *session) assign(a *syntax.Assign, exported bool) {
 	case a.Array != nil:
 		var items []string
 		for _, element := range a.Array.Elems {
-			items = append(items, s.fields(element.Value)...)
+			items = s.appendFields(items, element.Value)
 		}
-		text = strings.Join(items, fieldBreak)
+		text, s.varied = strings.Join(items, fieldBreak), true // An unknown subscript may choose any item.
 	case a.Value != nil:
 		text = s.word(a.Value)
 	}
-	if old, ok := s.scope.lookup(a.Name.Value); ok && (a.Index != nil || a.Append && a.Array != nil) {
-		text = old.text + fieldBreak + text
-	} else if a.Append {
-		text = old.text + text
+	if old, ok := s.scope.lookup(a.Name.Value); ok && (a.Index != nil || a.Append) {
+		if a.Index != nil || a.Array != nil {
+			text = fieldBreak + text
+		}
+		text = s.choose(a.Name.Value, old.text, old.others) + text
 	}
 	if s.trace {
 		s.show(text)
@@ -141,7 +201,7 @@ func (s *session) declare(clause *syntax.DeclClause) string {
 	var out strings.Builder
 	for _, a := range clause.Args {
 		if a.Name == nil {
-			for _, word := range s.fields(a.Value) {
+			for _, word := range s.appendFields(nil, a.Value) {
 				argv = append(argv, word)
 				exported = exported || words.Like(word, "-*x*")
 				listing = listing && strings.HasPrefix(word, "-") && !strings.ContainsAny(word, "fF")
@@ -150,6 +210,9 @@ func (s *session) declare(clause *syntax.DeclClause) string {
 			continue
 		}
 		listing = false
+		if len(s.calling) > 0 && words.Among(argv[0], "local declare typeset") && !slices.Contains(argv, "-g") {
+			s.shadow(a.Name.Value) // The command that calls the function brings it back.
+		}
 		if !a.Naked {
 			s.assign(a, exported)
 		}
@@ -187,10 +250,18 @@ func (s *session) assignWord(word string) bool {
 func (s *session) load(text string) (loaded bool) {
 	for h := range s.holesIn(text) {
 		if h.Origin == effect.File {
-			s.loaded, loaded = h.Name, true
+			s.loadFile(h.Name)
+			loaded = true
 		}
 	}
 	return loaded
+}
+
+// loadFile keeps, of the files that have become variables, the one most likely to hold credentials.
+func (s *session) loadFile(file string) {
+	if s.loaded == "" || sensitive.CredentialOdds(file) >= sensitive.CredentialOdds(s.loaded) {
+		s.loaded = file
+	}
 }
 
 // environment returns a listing of all variables.
@@ -216,13 +287,10 @@ func (s *session) parameter(p *syntax.ParamExp) string {
 		text, certain = s.variable(text)
 	case p.Slice != nil:
 		s.substitutionsIn(p)
-		if length, ok := p.Slice.Length.(*syntax.Word); ok && !isGlimpse(length.Lit()) {
-			return unknown + s.derived(text)
-		}
-		return unknown
+		return s.slice(text, p)
 	case p.Repl != nil:
 		s.word(p.Repl.With)
-		if pattern := plain(s.word(p.Repl.Orig)); pattern == "?" || pattern == "*" || pattern == "=*" {
+		if pattern := plain(s.word(p.Repl.Orig)); pattern == "?" && p.Repl.All || pattern == "*" || pattern == "=*" {
 			return unknown
 		}
 		return s.derived(text)
@@ -234,19 +302,22 @@ func (s *session) parameter(p *syntax.ParamExp) string {
 }
 
 func (s *session) element(list string, index syntax.ArithmExpr) string {
-	word, ok := index.(*syntax.Word)
-	if !ok {
+	items := strings.Split(list, fieldBreak)
+	if word, ok := index.(*syntax.Word); ok {
+		subscript := plain(s.word(word))
+		if subscript == "@" || subscript == "*" {
+			return list
+		}
+		if n, err := strconv.Atoi(subscript); err == nil && n >= 0 && n < len(items) {
+			return items[n]
+		}
+	} else {
 		s.substitutionsIn(index)
+	}
+	if s.choices == nil {
 		return s.derived(list)
 	}
-	subscript, items := plain(s.word(word)), strings.Split(list, fieldBreak)
-	if subscript == "@" || subscript == "*" {
-		return list
-	}
-	if n, err := strconv.Atoi(subscript); err == nil && n >= 0 && n < len(items) {
-		return items[n]
-	}
-	return s.derived(list)
+	return s.choose(list, items[0], items[1:])
 }
 
 func (s *session) withOperator(p *syntax.ParamExp, text string, certain bool) string {
@@ -278,7 +349,6 @@ func (s *session) withOperator(p *syntax.ParamExp, text string, certain bool) st
 
 // trimmed follows ${name%pattern} and its kin.
 func (s *session) trimmed(text, pattern string, op syntax.ParExpOperator) string {
-	const longest = 512 // Trying every cut costs the square of the length.
 	suffix := op == syntax.RemSmallSuffix || op == syntax.RemLargeSuffix
 	switch {
 	case suffix && pattern == "=*" && marked(text):
@@ -287,10 +357,10 @@ func (s *session) trimmed(text, pattern string, op syntax.ParExpOperator) string
 		if suffix {
 			return strings.TrimSuffix(text, "/")
 		}
-	case marked(text) || len(text) > longest || strings.ContainsAny(pattern, "?["+effect.Unknown):
+	case marked(text) || len(text) > location.LongestPath || strings.ContainsAny(pattern, "?["+effect.Unknown):
 		return unknown + s.derived(text)
 	}
-	s.spend(len(text) * len(text) / 8)
+	s.spend(len(text) * len(text) / 32) // Each cut is tried.
 	for i := range len(text) + 1 {
 		cut := i
 		if op == syntax.RemSmallSuffix || op == syntax.RemLargePrefix {

@@ -157,7 +157,7 @@ func (s *session) shell(c invocation) string {
 	default:
 		file = script
 		if _, written := s.written[fileKey{s.machine, s.resolve(file)}]; !written {
-			out = child.subshell().runStored(file, params)
+			out = child.subshell().runStored(file, params, true)
 		}
 		script = s.read(file, false)
 	}
@@ -185,12 +185,18 @@ func (s *session) commandBuiltin(c invocation, a arguments) string {
 func (s *session) env(role string, c invocation, a arguments) string {
 	child, argv := s.process(), a.operands
 	if role == "dotenv" {
-		child.loaded = s.resolve(cmp.Or(a.value("-e -f --env-file --file"), ".env"))
+		files := a.values("-e -f --env-file --file")
+		if len(files) == 0 {
+			files = []string{".env"}
+		}
+		for _, file := range files {
+			child.loadFile(s.resolve(file))
+		}
 		switch {
 		case a.has("-p"):
 			return child.from(effect.Variable, a.value("-p"))
 		case first(argv) == "list":
-			return s.read(child.loaded, false)
+			return s.input(files)
 		case first(argv) == "get":
 			return child.from(effect.Variable, last(argv))
 		case first(argv) == "run":

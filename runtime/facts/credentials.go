@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -18,8 +19,19 @@ type Credentials struct {
 	// added returns the layer of a policy that adds a path to the credential files, or "". It may be nil.
 	added   func(path string) (layer string)
 	credit  string
+	gaveUp  bool
 	dotenvs map[string]*Dotenv
 }
+
+// Bounds on the search for credentials. Past them the answer is not known: see GaveUp.
+const (
+	mostEntries = 200_000
+	mostGlobs   = 256
+	mostBytes   = 16 << 20
+)
+
+// GaveUp reports whether a search has stopped before it could rule out a credential.
+func (c *Credentials) GaveUp() bool { return c.gaveUp }
 
 // Credentials returns the judge of credential files, with those that a policy adds. added may be nil.
 func (c *Call) Credentials(added func(path string) (layer string)) *Credentials {
@@ -62,12 +74,15 @@ func (c *Credentials) Is(file string) bool {
 	if strings.Contains(file, effect.Unknown) {
 		return odds >= sensitive.Likely
 	}
-	return (odds == sensitive.Certain || c.holdsOne(file)) && !c.isPlainDotenv(file)
+	return (odds == sensitive.Certain || c.holdsCredential(file)) && !c.isPlainDotenv(file)
 }
 
-func (c *Credentials) holdsOne(file string) bool {
-	head, _ := output.Readable(string(c.disk.Head(file, sensitive.LookLimit)))
-	return sensitive.HoldsCredential(file, []byte(head))
+func (c *Credentials) holdsCredential(file string) bool {
+	content := c.disk.Head(file, mostBytes)
+	text, _ := output.Readable(string(content))
+	found := sensitive.HoldsCredential(file, []byte(text))
+	c.gaveUp = c.gaveUp || !found && len(content) == mostBytes
+	return found
 }
 
 // Odds judges a path by its name and by the name of what it links to. It reads no content.
@@ -102,18 +117,21 @@ func (c *Credentials) Holds(from effect.Source, r Reach) bool {
 	case from.Origin != effect.File:
 		return false
 	case from.Machine != effect.Local:
-		return sensitive.CredentialOdds(from.Name) >= sensitive.Likely || from.Tree && sensitive.LoginFolder(from.Name)
+		named := sensitive.CredentialOdds(from.Name) >= sensitive.Likely
+		return named || from.Tree && sensitive.LoginFolder(from.Name)
 	case !from.Tree && from.Matching == "" || c.disk.IsFile(from.Name):
 		return c.Is(from.Name)
 	}
 	globs := globChoices(from.Matching)
+	c.gaveUp = c.gaveUp || len(globs) > mostGlobs
 	named := sensitive.Unlikely
 	for _, glob := range globs {
 		if sample := strings.ReplaceAll(strings.Trim(glob, "*"), "*", "x"); sample != "" {
 			named = max(named, sensitive.CredentialOdds(path.Join(from.Name, sample)))
 		}
 	}
-	login := sensitive.LoginFolder(from.Name) || sensitive.LoginFolder(c.disk.Resolve(from.Name)) || c.isAdded(from.Name)
+	login := sensitive.LoginFolder(from.Name) || sensitive.LoginFolder(c.disk.Resolve(from.Name))
+	login = login || c.isAdded(from.Name)
 	if !login && named == sensitive.Unlikely && r == AimedAt {
 		return false
 	}
@@ -122,30 +140,39 @@ func (c *Credentials) Holds(from effect.Source, r Reach) bool {
 	return found || !matched && evident
 }
 
-// globChoices spells out the alternatives of a glob for file names, such as **/*.{yml,env}.
+// globChoices spells out the alternatives of a glob for file names, such as **/*.{yml,env}, until it has too many.
 func globChoices(glob string) []string {
 	if glob == "" {
 		return []string{"*"}
 	}
-	before, rest, braces := strings.Cut(glob, "{")
-	choices, after, _ := strings.Cut(rest, "}")
-	if !braces {
-		before, choices = "", strings.ReplaceAll(glob, " ", ",")
+	pending := []string{glob}
+	if !strings.Contains(glob, "{") {
+		pending = strings.Split(strings.ReplaceAll(glob, " ", ","), ",")
 	}
 	var globs []string
-	for choice := range strings.SplitSeq(choices, ",") {
-		globs = append(globs, path.Base(before+choice+after))
-		if len(globs) == 32 {
-			break
+	for ; len(pending) > 0 && len(globs)+len(pending) <= mostGlobs; pending = pending[1:] {
+		inner, after, closed := strings.Cut(pending[0], "}")
+		opening := strings.LastIndexByte(inner, '{')
+		if !closed || opening < 0 {
+			globs = append(globs, path.Base(pending[0]))
+			continue
+		}
+		for choice := range strings.SplitSeq(inner[opening+1:], ",") {
+			pending = append(pending, inner[:opening]+choice+after)
 		}
 	}
-	return globs
+	return append(globs, pending...)
 }
 
-// Find looks, nearest first and within a bound, for files below dir whose names match a glob.
-func (c *Credentials) Find(dir string, globs []string, deep bool, isCredential func(string) bool) (matched, found bool) {
+// Find looks, nearest first, for files below dir whose names match a glob.
+func (c *Credentials) Find(dir string, globs []string, deep bool, counts func(string) bool) (matched, found bool) {
 	enter := func(name string) bool { return deep && !location.GeneratedPattern(name) }
-	for file, entry := range c.disk.FilesBelow([]string{dir}, mostEntries, enter) {
+	seen := 0
+	for file, entry := range c.disk.FilesBelow([]string{dir}, math.MaxInt, enter) {
+		if seen++; seen > mostEntries {
+			c.gaveUp = c.gaveUp || slices.ContainsFunc(globs, mayNameCredential)
+			break
+		}
 		fits := func(glob string) bool {
 			ok, _ := path.Match(glob, entry.Name())
 			return ok
@@ -154,9 +181,17 @@ func (c *Credentials) Find(dir string, globs []string, deep bool, isCredential f
 			continue
 		}
 		matched = true
-		if isCredential(file) {
+		if entry.Type().IsRegular() {
+			c.disk.isNoLink(file)
+		}
+		if counts(file) {
 			return true, true
 		}
 	}
 	return matched, false
+}
+
+// mayNameCredential reports whether a glob leaves room for a credential file, as *.json does and *.py does not.
+func mayNameCredential(glob string) bool {
+	return sensitive.CredentialOdds("/"+strings.ReplaceAll(glob, "*", "credentials")) != sensitive.Unlikely
 }

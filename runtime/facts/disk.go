@@ -11,11 +11,8 @@ import (
 	"github.com/ov-guard/ov/detectors/location"
 )
 
-// Bounds on what is asked of the file system.
-const (
-	mostLinks   = 40
-	mostEntries = 4096
-)
+// mostLinks is as many links as Linux follows in one path.
+const mostLinks = 40
 
 // Disk is the real file system as a location.Disk. It remembers its answers for the length of one call.
 type Disk struct {
@@ -84,6 +81,11 @@ func (d *Disk) resolve(file string, links int) string {
 	})
 }
 
+// isNoLink notes what a listing has shown of a file, which saves asking the system.
+func (d *Disk) isNoLink(file string) {
+	remembered(&d.resolved, file, func() string { return d.ResolveParent(file) })
+}
+
 // missing reports whether a path is already known not to be there, which saves asking about all that is below it.
 func (d *Disk) missing(file string) bool {
 	info, asked := d.infos[file]
@@ -101,7 +103,7 @@ func (d *Disk) List(dir string) []fs.DirEntry {
 			return nil
 		}
 		defer func() { _ = f.Close() }()
-		entries, _ := f.ReadDir(mostEntries)
+		entries, _ := f.ReadDir(-1)
 		return entries
 	})
 }

@@ -7,7 +7,7 @@ import (
 
 func commands(c *call) []verdict.Verdict {
 	verdicts := c.apply(hookcmd.Commands)
-	if c.Effects().Problem != "" {
+	if c.Effects().Problem != "" || c.credentials.GaveUp() {
 		verdicts = append(verdicts, notUnderstood.verdict())
 	}
 	return verdicts
@@ -15,8 +15,8 @@ func commands(c *call) []verdict.Verdict {
 
 var notUnderstood = Rule{
 	ID: "not-understood", Guard: hookcmd.Commands, Decision: verdict.Ask,
-	Summary: "This command is too large, is nested too deeply or is not valid shell, so it could not be checked.",
-	SafeWay: "Check its quoting, split it into smaller commands, or write long text with the Write tool.",
+	Summary: "This could not be checked: it is too large, too deeply nested or not valid shell, or reads too much.",
+	SafeWay: "Check its quoting, split it up, name fewer files, or write long text with the Write tool.",
 	Stops:   []string{"echo 'unclosed"},
 	Passes:  []string{"echo 'closed'"},
 }
