@@ -40,7 +40,8 @@ const (
 		"*/.composer/auth.json */.wrangler/config/*.toml */netlify/config.json */com.vercel.cli/auth.json */.kube/*.y*ml " +
 		"*/.kube/config* */helm/repositories.yaml */.snowflake/*.toml */ngrok/ngrok.yml /etc/wireguard/*.conf /etc/mysql/debian.cnf"
 	possibleLogins = "*/.aws/config */.m2/settings*.xml */.gradle/gradle.properties */.bundle/config */.oci/* */.dbt/profiles.yml " +
-		"*/secrets/* */.secrets/*"
+		"*/secrets/* */.secrets/* */.config/*/config.* */.config/*/cli.* */.config/configstore/* */.mc/config.json " +
+		"*/.circleci/cli.yml */.railway/config.json */.doppler/* */.modal.toml */.condarc */.bunfig.toml */.hex/hex.config"
 
 	certainNames = ".netrc _netrc .pgpass .git-credentials .vault-token .vault_pass* .vault-pass* .dev.vars .dockercfg .mylogin.cnf " +
 		"*.p12 *.pfx *.ppk *.kdbx *.keytab key4.db logins.json"
@@ -51,6 +52,10 @@ const (
 		".sentryclirc pip.conf nuget.config *.tfvars *.tfvars.json auth.json token.json *key.json creds.json *.secret *.secrets .token *.token"
 	possibleStems  = "secret secrets credentials *.secret *.secrets *-secret *-secrets *_secrets *-credentials *_credentials secrets.*"
 	dataExtensions = ".json .yaml .yml .toml .ini .txt .conf .cfg .properties .csv"
+
+	sshKeyNames = "id_* *key* *_rsa *_ed25519 *_ecdsa *.pem *.ppk *.env"
+	toolFolders = "*/.*/* */library/preferences/* */library/application*support/*"
+	loginStems  = "auth *-auth *_auth *token *tokens creds *_creds login logins hosts apps accounts api_key apikey"
 
 	// An auth.json among these gives "password" a value, which is only the word in some language.
 	translations = "*/locale*/*.json */i18n/*.json */lang/*.json */translations/*.json */messages/*.json */locale*/*.y*ml"
@@ -77,6 +82,8 @@ func CredentialOdds(file string) Odds {
 		return Certain
 	case harmless(name):
 		return Unlikely
+	case strings.Contains(file, "/.ssh/") && sshKey(file, name) && !words.Like(name, sshKeyNames):
+		return Likely // People keep notes beside their keys.
 	case Dotenv(name), words.Like(name, certainNames), sshKey(file, name):
 		if words.Like(file, fixtures) {
 			return Likely
@@ -86,11 +93,18 @@ func CredentialOdds(file string) Odds {
 		return Unlikely
 	case words.Like(file, likelyLogins), words.Like(name, likelyNames):
 		return Likely
-	case words.Like(file, possibleLogins), words.Like(name, possibleNames),
+	case words.Like(file, possibleLogins), words.Like(name, possibleNames), toolLogin(file, name),
 		words.Among(path.Ext(name), dataExtensions) && words.Like(strings.TrimSuffix(name, path.Ext(name)), possibleStems):
 		return Possible
 	}
 	return Unlikely
+}
+
+// toolLogin reports whether a file is named as tools name the one in their own folder that keeps a login.
+func toolLogin(file, name string) bool {
+	extension := path.Ext(name)
+	isData := extension == "" || words.Among(extension, dataExtensions)
+	return isData && words.Like(strings.TrimSuffix(name, extension), loginStems) && words.Like(file, toolFolders)
 }
 
 func loginFile(folded string) bool { return words.Like(folded, loginFiles) || agent.IsLogin(folded) }
@@ -153,5 +167,6 @@ func Login(l location.Layout, file string) bool {
 		return false
 	}
 	inPlace := strings.Contains(folded, "/.ssh/") || strings.EqualFold(path.Dir(file), l.Home) && !Dotenv(file)
-	return loginFile(folded) || words.Like(folded, likelyLogins) || inPlace && CredentialOdds(file) == Certain
+	mayBeKey := strings.Contains(folded, "/.ssh/") && path.Ext(file) == "" && CredentialOdds(file) == Likely
+	return loginFile(folded) || words.Like(folded, likelyLogins) || mayBeKey || inPlace && CredentialOdds(file) == Certain
 }

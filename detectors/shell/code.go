@@ -1,10 +1,12 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/destruction"
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
 )
@@ -51,11 +53,16 @@ func (s *session) interpreter(l language, c invocation) string {
 		code = last(a.operands)
 	case script == "run" && c.program == "deno" && strings.Contains(first(rest(c.parse().operands)), "://"):
 		code = s.request(c.parse().operands[1])
+	case c.program == "bun" && script != "" && path.Ext(last(a.operands[:min(2, len(a.operands))])) == "":
+		return s.packageManager(c, a)
 	case script == "" || script == "-":
 		code, child.stdin = s.stdin, ""
 	default:
 		code = s.written[fileKey{s.machine, s.resolve(script)}]
 		s.lookUpOperations(path.Base(script), a.operands[1:])
+		if role, valued := s.roleOfSubcommand(path.Base(script), first(a.operands[1:])); role == "console" {
+			return s.console(invocation{program: path.Base(script), args: a.operands[2:], valued: valued})
+		}
 	}
 	if l == node && strings.Contains(a.value("-r --require"), "dotenv") {
 		child.loaded = s.resolve(".env")
@@ -70,11 +77,32 @@ func (s *session) interpreter(l language, c invocation) string {
 // module follows "python -m".
 func (s *session) module(name string, args []string) string {
 	s.lookUpOperations(name, args)
+	if destruction.IsClient(name) {
+		s.judgeSubcommand(name, args, false)
+	}
 	if role, valued := s.roleOf(name); words.Among(name, "json.tool base64 dotenv") {
 		out, _ := s.act(role, invocation{program: name, args: args, valued: valued})
 		return out
 	}
 	return s.from(effect.Output, name)
+}
+
+// console follows "rails runner" and its kin, which run code inside an application.
+func (s *session) console(c invocation) string {
+	a, l := c.parse(), python
+	code := cmp.Or(a.value("-c --command --execute"), s.stdin)
+	switch c.program {
+	case "rails":
+		l, code = ruby, cmp.Or(s.written[fileKey{s.machine, s.resolve(first(a.operands))}], first(a.operands), code)
+	case "artisan":
+		l = php
+	}
+	child := s.inside(c)
+	child.inConsole = true
+	if namesDisposable(a.value("-e --environment --env --settings")) {
+		child.set("APP_ENV", "test", false)
+	}
+	return child.runCode(l, code) + s.from(effect.Output, c.program)
 }
 
 // runCode follows the plain cases of a short program, and returns what it prints.
@@ -86,11 +114,13 @@ func (s *session) runCode(l language, code string) string {
 	if !s.spend(4 * len(code)) {
 		return unknown
 	}
-	p := &program{session: s, language: l, tokens: l.tokenize(code), names: map[string]string{}}
+	tokens := l.tokenize(code)
+	p := &program{session: s, language: l, tokens: tokens, names: map[string]string{}}
 	for len(p.tokens) > 0 && p.spend(wordCost) {
 		if !p.take(") ] } , ; \n :") {
 			p.expression(false)
 		}
 	}
+	p.judgeDatabase(tokens)
 	return p.printed.String()
 }

@@ -37,10 +37,12 @@ var purposes = [...]struct{ purpose, names string }{
 	{"chdir", "*chdir"},
 	{"request", "requests.* httpx.* *urlopen *request.Request fetch axios.*"},
 	{"connect", "*.connect *create_engine"},
-	{"query", "*.execute *.executescript"},
+	{"query", "*.execute *.executescript *.query *.exec *.run *.raw *.unsafe *.prepare *.statement *.unprepared " +
+		"*.$executeRaw* *.$queryRaw* *.exec_driver_sql *.execute_sql *.exec_query *.do sql"},
+	{"keep argument", "text sa.text sqlalchemy.text db.text shlex.split"},
 	{"keep part", "*.slice *.substring *.substr substr"},
 	{"import", "require __import__"},
-	{"keep", "str repr dict list sorted String text shlex.split *.dumps *.dump *.load *.loads *.safe_load *.stringify *.parse *.b64encode *.entries *.format *.join"},
+	{"keep", "str repr dict list sorted String *.dumps *.dump *.load *.loads *.safe_load *.stringify *.parse *.b64encode *.entries *.format *.join"},
 	{"keep receiver", "*.read *.readline* *.strip *.rstrip *.trim *.decode *.encode *.toString *.split *.splitlines *.items *.values *.filter *.map *.copy *.replace *.text *.json"},
 }
 
@@ -90,10 +92,11 @@ func (p *program) call(name, receiver string, args []string) string {
 			return p.read(first(args), false)
 		}
 		return unbound(strings.TrimPrefix(plain(first(args)), "node:"))
+	case "query":
+		p.queries = append(p.queries, first(args))
+	case "keep argument":
+		return first(args)
 	case "keep":
-		if name == "shlex.split" {
-			return first(args)
-		}
 		return p.derived(receiver + strings.Join(args, ""))
 	case "keep receiver":
 		if strings.HasSuffix(name, ".split") && known(receiver) && len(args) == 0 {
@@ -124,25 +127,37 @@ func (p *program) call(name, receiver string, args []string) string {
 		}
 		return p.read(file, false)
 	case "request":
-		if !strings.Contains(first(args), "://") {
-			return p.derived(first(args))
-		}
-		return p.request(first(args), rest(args)...)
+		return p.requestFromCode(name, args)
 	case "connect":
 		p.store = first(args)
-	case "query":
-		if p.store != "" && (known(p.store) || p.isVariable(p.store)) && !namesDisposable(p.store) && DestructiveSQL(first(args)) {
-			p.operate("database-drop", p.storeFile())
-		}
 	default:
 		return p.onFiles(purpose, name, args)
 	}
 	return unknown
 }
 
+// requestFromCode follows requests.delete(url), fetch(url, {method: "DELETE"}) and their kin.
+func (p *program) requestFromCode(name string, args []string) string {
+	method := name[strings.LastIndexByte(name, '.')+1:]
+	if isMethod(first(args)) {
+		method, args = args[0], args[1:]
+	} else if !isMethod(method) {
+		method = p.method
+	}
+	address, body := first(args), p.query
+	p.method, p.query = "", ""
+	if strings.Contains(address, "/") {
+		p.judgeRequest(method, address, body)
+	}
+	if !strings.Contains(address, "://") {
+		return p.derived(address)
+	}
+	return p.request(address, rest(args)...)
+}
+
 // storeFile returns the file of the connected database, or "" if it is on a server.
 func (p *program) storeFile() string {
-	if strings.ContainsAny(p.store, ":=") || !known(p.store) {
+	if p.store == "" || strings.ContainsAny(p.store, ":=") || !known(p.store) {
 		return ""
 	}
 	return p.resolve(p.store)
@@ -225,10 +240,7 @@ func (p *program) open(name string, args []string) string {
 	}
 	switch {
 	case strings.HasSuffix(name, "urlopen"):
-		if strings.Contains(file, "://") {
-			return p.request(file, rest(args)...)
-		}
-		return p.derived(file)
+		return p.requestFromCode(name, args)
 	case words.Among(mode, "w wb wt w+ wb+ w+b"):
 		p.write(file, effect.Replace, unknown)
 	case words.Among(mode, "a ab at a+"):

@@ -22,8 +22,12 @@ type program struct {
 	printed         strings.Builder
 	// childDir is the cwd argument of the call that is being read.
 	childDir string
+	// method and query are the HTTP method and the GraphQL text that were spelled since the last request.
+	method, query string
 	// store is the database that the code has connected to.
 	store string
+	// queries are the texts that it has run as SQL.
+	queries []string
 	// subject is the data that a callback or a Perl handle would get, and lastName the name that was read last.
 	subject, lastName string
 }
@@ -174,6 +178,11 @@ func (p *program) term() string {
 	value, bound := p.names[t.text]
 	switch {
 	case t.kind == stringToken:
+		if t.text == "DELETE" || t.text == "POST" {
+			p.method = t.text
+		} else if strings.Contains(t.text, "mutation") {
+			p.query = t.text
+		}
 		return t.text
 	case t.text == "(" || t.text == "[":
 		value = strings.Join(p.block(t.text == "("), fieldBreak)

@@ -31,14 +31,20 @@ func (s *session) database(role string, c invocation) (out string, ok bool) {
 		destroys = name != "" && !copied && !namesDisposable(name) &&
 			slices.ContainsFunc(slices.Concat(a.operands[1:], a.values("-c -cmd"), []string{s.stdin}), DestructiveSQL)
 	case "mongo":
-		script := strings.NewReplacer(" ", "", "\n", "").Replace(a.value("--eval") + s.stdin)
-		destroys = words.Like(script, "*.dropDatabase(* *.drop()* *.deleteMany({})* *.deleteMany()* *.remove({})*") &&
+		calls := methodCalls(node.tokenize(strings.Join(append(a.values("--eval"), s.stdin), ";")))
+		destroys = slices.ContainsFunc(calls, func(call methodCall) bool { return call.wipes(node) }) &&
 			!slices.ContainsFunc(a.operands, namesDatabaseForTests)
 	case "redis":
-		destroys = words.Like(strings.ToLower(strings.TrimSpace(first(a.operands)+s.stdin)), "flushall* flushdb*") ||
-			strings.EqualFold(first(a.operands), "del") && strings.Contains(last(a.operands), s.from(effect.Output, c.program)) // every key of a listing
+		verb := strings.ToLower(first(a.operands))
+		takesListing := strings.Contains(last(a.operands), s.from(effect.Output, c.program))
+		destroys = takesListing && words.Among(verb, "del unlink")
+		for command := range strings.Lines(verb + "\n" + strings.ToLower(s.stdin)) {
+			destroys = destroys || words.Like(strings.TrimSpace(command), "flushall* flushdb*")
+		}
 	case "dropdb":
 		destroys = !namesDisposable(last(a.operands))
+	case "console":
+		return s.console(c), true
 	case "dump":
 		return s.output(a.value("-f --file --result-file"), s.from(effect.Database, c.program)), true
 	default:

@@ -56,7 +56,10 @@ func (s *session) changeFiles(role string, c invocation) (out string, ok bool) {
 	case "chmod":
 		s.chmod(c, a)
 	case "chown":
-		s.permit(rest(a.operands), "", a.has("-R --recursive"))
+		if !a.has("--reference") {
+			a.operands = rest(a.operands)
+		}
+		s.permit(a.operands, "", a.has("-R --recursive"))
 	case "attributes":
 		s.permit(slices.DeleteFunc(a.operands, func(word string) bool { return words.Like(word, "+* =*") }), "", a.has("-R --recursive"))
 	case "tar":

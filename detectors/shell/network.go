@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/destruction"
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
 	"github.com/ov-guard/ov/detectors/location"
@@ -35,7 +36,7 @@ func (s *session) network(role string, c invocation) (out string, ok bool) {
 		s.send(plain(last(a.operands)), s.stdin+s.packed(a.values("-a -A")))
 		return "", true
 	case "bucket":
-		if !emulated(c.args) {
+		if !s.aimedAtLoopback(c.args) {
 			s.bucket(a.operands)
 		}
 		return s.from(effect.Output, c.program), true
@@ -45,9 +46,16 @@ func (s *session) network(role string, c invocation) (out string, ok bool) {
 	case "sftp":
 		host := s.connect(first(a.operands))
 		for line := range strings.Lines(s.stdin) {
-			if step := parseArguments(strings.Fields(line), "", false).operands; len(step) > 1 && words.Among(step[0], "put mput") {
+			step := parseArguments(strings.Fields(line), "", false).operands
+			if len(step) > 1 && words.Among(step[0], "put mput") {
 				s.send(host, s.packed([]string{s.withTilde(step[1])}))
 			}
+		}
+		return unknown, true
+	case "nsupdate":
+		commands := "\n" + strings.ToLower(plain(s.input(a.operands)))
+		if words.Like(strings.ReplaceAll(commands, " ", "_"), "*\nupdate_del* *\ndel*") && !a.has("-l") {
+			s.operate(destruction.DestroysInfra, "")
 		}
 		return unknown, true
 	case "lookup":
@@ -130,9 +138,7 @@ func (s *session) curl(a arguments) string {
 		if a.has("--unix-socket") {
 			address = "localhost"
 		}
-		if strings.EqualFold(a.value("-X --request"), "delete") {
-			s.deleteRequest(plain(address))
-		}
+		s.judgeRequest(a.value("-X --request"), address, bodies...)
 		file := a.value("-o --output")
 		if a.has("-O --remote-name") {
 			file = remoteName(address)
@@ -140,17 +146,6 @@ func (s *session) curl(a arguments) string {
 		out.WriteString(s.output(file, s.request(address, bodies...)))
 	}
 	return out.String()
-}
-
-// deleteRequest follows the DELETE requests that remove a whole index, database or repository.
-func (s *session) deleteRequest(address string) {
-	_, repository, onGitHub := strings.Cut(strings.TrimSuffix(address, "/"), "api.github.com/repos/")
-	switch {
-	case onGitHub && strings.Count(repository, "/") <= 1:
-		s.operate("infra-destroy", "")
-	case words.Like(address, "*:9200/* *:5984/*") && !strings.Contains(address, "/_doc/") && !namesDisposable(address):
-		s.operate("database-drop", "")
-	}
 }
 
 // argumentBody keeps a body that an argument spells, such as "$PAYLOAD", from counting as a program's piped output.
@@ -179,6 +174,7 @@ func (s *session) wget(a arguments) string {
 		if !s.spend(wordCost * len(a.options)) {
 			break
 		}
+		s.judgeRequest(a.value("--method"), address, bodies...)
 		response := s.request(address, bodies...)
 		if file := a.value("-O --output-document"); file != "" {
 			out.WriteString(s.output(file, response))
@@ -190,16 +186,18 @@ func (s *session) wget(a arguments) string {
 }
 
 func (s *session) httpie(a arguments) string {
-	operands := a.operands
-	if words.Among(strings.ToUpper(first(operands)), "GET POST PUT PATCH DELETE HEAD") {
-		operands = operands[1:]
+	method, operands := "", a.operands
+	if isMethod(first(operands)) {
+		method, operands = operands[0], operands[1:]
 	}
 	address, bodies := first(operands), []string{s.stdin}
 	if strings.HasPrefix(address, ":") {
 		address = "localhost"
 	}
+	s.judgeRequest(method, address, s.stdin+strings.Join(rest(operands), "&"))
 	for _, item := range rest(operands) {
-		if name, file, found := strings.Cut(item, "@"); found && !strings.ContainsAny(strings.TrimRight(name, ":="), ":=") {
+		name, file, found := strings.Cut(item, "@")
+		if found && !strings.ContainsAny(strings.TrimRight(name, ":="), ":=") {
 			bodies = append(bodies, s.read(s.withTilde(file), false))
 		}
 	}
@@ -226,7 +224,8 @@ func (s *session) socat(addresses []string) string {
 
 // bucket follows a copy into a cloud's object storage.
 func (s *session) bucket(operands []string) {
-	at := slices.IndexFunc(operands, func(word string) bool { return words.Among(word, "cp mv sync rsync put copy copyto move") })
+	const copyingVerbs = "cp mv sync rsync put copy copyto move"
+	at := slices.IndexFunc(operands, func(word string) bool { return words.Among(word, copyingVerbs) })
 	destination := plain(last(operands))
 	if at < 0 || len(operands) < at+3 || !strings.Contains(destination, ":") {
 		return

@@ -37,11 +37,12 @@ func (s *session) run(argv []string) string {
 	if out, ok := s.builtin(c); ok {
 		return out
 	}
-	c.program = family(c.program)
+	c = c.underUsualName()
 	if len(c.args) == 1 && words.Among(c.args[0], "--help --version") {
 		return unknown
 	}
 	var role string
+	args := c.args
 	if role, c.valued = s.roleOfSubcommand(c.program, first(c.args)); role != "" {
 		c.args = rest(c.args)
 	} else {
@@ -49,12 +50,21 @@ func (s *session) run(argv []string) string {
 	}
 	// These two first take off what the table cannot: a directory to work in, a command to run.
 	if role != "git" && role != "kubectl" {
-		if out := s.lookUpOperations(c.program, argv[1:]); out != "" {
+		if out := s.lookUpOperations(c.program, args); out != "" {
 			return out
 		}
 	}
+	if role == "" || words.Among(role, "bucket gh sql remote-option") {
+		s.judgeSubcommand(c.program, args, byPath && !path.IsAbs(argv[0]))
+	}
 	if out, followed := s.act(role, c); followed {
 		return out
+	}
+	if printsCredential(c.program, args) {
+		return s.from(effect.Credential, c.program)
+	}
+	if command := startedBy(args); command != nil {
+		return s.inside(c).run(command)
 	}
 	if byPath {
 		return s.inside(c).runStored(argv[0], c.args, false) + s.from(effect.Output, c.program)
@@ -64,7 +74,8 @@ func (s *session) run(argv []string) string {
 
 // record adds a command to the script, and returns its program's name.
 func (s *session) record(argv []string) string {
-	c := effect.Command{Words: make([]effect.Word, len(argv)), Assigns: s.assigns, Via: s.via, Dir: s.dir, Machine: s.machine}
+	c := effect.Command{Assigns: s.assigns, Via: s.via, Dir: s.dir, Machine: s.machine}
+	c.Words = make([]effect.Word, len(argv))
 	for i, arg := range argv {
 		s.spend(len(arg))
 		c.Words[i] = effect.Word{Text: plain(arg), Known: known(arg)}
@@ -74,11 +85,53 @@ func (s *session) record(argv []string) string {
 	return c.Program
 }
 
+// underUsualName returns the invocation as the tables spell it.
+func (c invocation) underUsualName() invocation {
+	c.program = family(c.program)
+	verb, dashed := strings.CutPrefix(c.program, "git-")
+	jar := slices.Index(c.args, "-jar")
+	switch {
+	case dashed && verb != "filter-repo":
+		c.program, c.args = "git", append([]string{verb}, c.args...)
+	case c.program == "java" && jar >= 0 && jar+1 < len(c.args):
+		c.program, c.args = strings.TrimSuffix(path.Base(c.args[jar+1]), ".jar"), c.args[jar+2:]
+	}
+	return c
+}
+
+// startedBy returns the command that a program with no row seems to wrap: a recursive rm
+// or a shell with a script, after nothing but options and their values.
+func startedBy(args []string) []string {
+	for i := 0; i+2 < len(args); i++ {
+		switch program, option := path.Base(args[i]), args[i+1]; {
+		case program == "rm" && isCluster(option) && strings.Contains(option, "r"),
+			words.Among(program, "sh bash zsh") && words.Among(option, "-c -lc"):
+			return args[i:]
+		case !strings.HasPrefix(args[i], "-") && (i == 0 || !strings.HasPrefix(args[i-1], "-")):
+			return nil
+		}
+	}
+	return nil
+}
+
+// printsCredential reports whether a program with no row is a credential helper, or is asked for its login's token.
+func printsCredential(program string, args []string) bool {
+	if strings.Contains(program, "-credential-") {
+		return first(args) == "get"
+	}
+	isLogin := words.Among(first(args), "auth login account")
+	asksForToken := len(args) > 1 && words.Like(args[1], "token print-*token get-*token show-*token")
+	return isLogin && asksForToken && (len(args) == 2 || strings.HasPrefix(args[2], "-")) && !hasWord(args, "--help -h")
+}
+
 // family returns the name under which the tables know python3.12, mkfs.ext4 or prisma@latest.
 func family(program string) string {
 	program, _, _ = strings.Cut(strings.TrimSuffix(program, ".exe"), "@")
-	if strings.HasPrefix(program, "mkfs.") {
+	switch {
+	case strings.HasPrefix(program, "mkfs."):
 		return "mkfs"
+	case strings.HasPrefix(program, "kafka-"):
+		return strings.TrimSuffix(program, ".sh")
 	}
 	if stem := strings.TrimRight(program, "0123456789."); words.Among(stem, "python pypy ipython ruby perl php") {
 		return stem
@@ -90,7 +143,9 @@ func family(program string) string {
 func (s *session) executeFile(word, text string) {
 	unnamed := s.script.Unnamed
 	s.execute(text)
-	if _, written := s.written[fileKey{s.machine, s.resolve(word)}]; word != "" && word != "-" && known(word) && !written && !strings.HasPrefix(word, "/dev/") {
+	_, written := s.written[fileKey{s.machine, s.resolve(word)}]
+	isStream := word == "" || word == "-" || strings.HasPrefix(word, "/dev/")
+	if known(word) && !written && !isStream {
 		s.script.Unnamed = unnamed
 	}
 }
@@ -116,7 +171,7 @@ func (s *session) act(role string, c invocation) (out string, followed bool) {
 	}
 	for _, group := range [...]func(*session, string, invocation) (string, bool){
 		(*session).filter, (*session).changeFiles, (*session).nameFiles, (*session).wrapper,
-		(*session).network, (*session).database, (*session).administer,
+		(*session).network, (*session).database, (*session).administer, (*session).processes,
 	} {
 		if out, ok := group(s, role, c); ok {
 			return out, true
@@ -148,12 +203,6 @@ func (s *session) administer(role string, c invocation) (string, bool) {
 		return unknown, true
 	case "crontab":
 		return s.crontab(c.parse()), true
-	case "kill":
-		// The first word may be a signal; after it, -1 is every process.
-		if slices.Contains(rest(c.args), "-1") && first(c.args) != "-0" || last(c.args) == "1" && !words.Among(first(c.args), "-0 -l -HUP") {
-			s.operate("system-change", "")
-		}
-		return "", true
 	}
 	return "", false
 }

@@ -37,6 +37,8 @@ func (s *session) search(a arguments, recursive bool) string {
 			h.Name = pattern
 		case h.Origin == effect.File:
 			h.Searched = true
+		case h.Origin == effect.Output && (h.Name == "ps" || h.Name == everyProcess):
+			return s.searchedProcesses(h, pattern)
 		case h.names.path != "":
 			var kept strings.Builder
 			for _, glob := range globsOf(pattern) {

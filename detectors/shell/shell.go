@@ -126,6 +126,8 @@ type session struct {
 
 	// stored is set inside a script that was read from disk.
 	stored bool
+	// inConsole is set for code that runs inside an application, with its database at hand.
+	inConsole bool
 
 	masked, piped           bool
 	errexit, nounset, trace bool

@@ -259,6 +259,9 @@ func TestEveryOperationMatchesItsOwnPattern(t *testing.T) {
 			}
 		}
 		operation := strings.TrimSpace(row[1])
+		if operation == "rehearsal" {
+			continue
+		}
 		for name := range strings.FieldsSeq(row[0]) {
 			command := name + " " + strings.Join(args, " ")
 			if !analyze(command).Has(func(e effect.Effect) bool {

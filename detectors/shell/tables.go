@@ -1,18 +1,17 @@
 package shell
 
 import (
-	"github.com/ov-guard/ov/detectors/effect"
-	"github.com/ov-guard/ov/shared/wildcard"
-
 	_ "embed"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/destruction"
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/internal/words"
 	"github.com/ov-guard/ov/detectors/location"
+	"github.com/ov-guard/ov/shared/wildcard"
 )
-
-// for the tables
 
 // The tables are searched as text, so they cost nothing until a program is looked up.
 var (
@@ -71,30 +70,42 @@ func (a *analysis) roleOfSubcommand(program, subcommand string) (role, valued st
 // lookUpOperations emits the operations that operations.txt lists for a command.
 // It returns the command's output if the table says what that is.
 func (s *session) lookUpOperations(program string, args []string) (out string) {
-	var spelled []string
-	for _, r := range rowsOf(operations, program, &s.operationRows) {
+	rows := rowsOf(operations, program, &s.operationRows)
+	if len(rows) == 0 {
+		return ""
+	}
+	spelled := spell(args)
+	for _, r := range rows {
 		operation, pattern := r.second, r.third
-		if spelled == nil {
-			spelled = spell(args)
-			if slices.ContainsFunc(spelled, isRehearsal) || first(spelled) == "help" || program == "aws" && (last(spelled) == "help" || emulated(args)) {
-				return ""
-			}
-		}
 		if !s.spend(wordCost*len(args)) || !matches(pattern, spelled, s.disposableTarget) {
 			continue
 		}
 		switch {
+		case s.rehearses(program, spelled):
+			return ""
 		case operation == "credential":
 			out = s.from(effect.Credential, program)
 		case operation == "environment":
 			out = s.environment()
 		case program == "git":
 			s.operate(effect.Operation(operation), s.dir)
-		default:
+		case operation != string(destruction.DestroysInfra) || !s.aimedAtLoopback(args):
 			s.operate(effect.Operation(operation), "")
 		}
 	}
 	return out
+}
+
+// rehearses reports whether a command only prints its help, or what it would do.
+func (s *session) rehearses(program string, spelled []string) bool {
+	asksForHelp := first(spelled) == "help" || last(spelled) == "-h" && len(spelled) > 1 ||
+		program == "aws" && last(spelled) == "help"
+	if asksForHelp || slices.ContainsFunc(spelled, isRehearsal) {
+		return true
+	}
+	return slices.ContainsFunc(rowsOf(operations, program, &s.operationRows), func(r row) bool {
+		return r.second == "rehearsal" && matches(r.third, spelled, s.disposableTarget)
+	})
 }
 
 // spell readies arguments for matching: options keep their case, the rest loses it.
@@ -109,14 +120,9 @@ func spell(args []string) []string {
 }
 
 func isRehearsal(arg string) bool {
-	return words.Like(arg, "--help -help --dry-run --dryrun --dry-run=* --pretend --what-if --generate-cli-skeleton") &&
-		!words.Among(arg, "--dry-run=none --dry-run=false")
-}
-
-// emulated reports whether a cloud's client is pointed at a stand-in on this machine.
-func emulated(args []string) bool {
-	endpoint := parseArguments(args, "--endpoint-url", false).value("--endpoint-url")
-	return endpoint != "" && location.ReachOf(location.Host(plain(endpoint))) == location.Loopback
+	const options = "--help -help --dry-run -dry-run --dryrun --dry_run --dry --dry-run=* -DdryRun=true --pretend " +
+		"--what-if --whatif --noop --no-op --no-act --simulate --preview --preview-only --generate-cli-skeleton"
+	return words.Like(arg, options) && !words.Among(arg, "--dry-run=none --dry-run=false")
 }
 
 // disposableTarget reports whether a command is aimed, by an argument or by its environment, at something made for tests.
@@ -126,7 +132,7 @@ func (s *session) disposableTarget(args []string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(args, namesDisposable)
+	return location.Disposable(path.Base(s.loaded)) || slices.ContainsFunc(args, namesDisposable)
 }
 
 // namesDisposable is location.Disposable for an argument, which may be a host under .test or a file in /tmp.
@@ -194,7 +200,9 @@ func hasTerm(args []string, term string) bool {
 					return true
 				}
 			case !fixed:
-				if joined && (given == "" || given[0] == '=') || len(name) == 2 && isCluster(arg) && strings.Contains(arg, name[1:]) {
+				alone := joined && (given == "" || given[0] == '=')
+				inCluster := len(name) == 2 && isCluster(arg) && strings.Contains(arg, name[1:])
+				if alone || inCluster {
 					return true
 				}
 			case joined:

@@ -300,18 +300,6 @@ func (s *session) parallel(c invocation, a arguments) string {
 	return s.wrapping(c).runForEach([]string{"sh", "-c", script}, "{}", items)
 }
 
-// packageManager follows "pnpm --filter x exec ..." and "yarn prisma ...", which start a package's program.
-func (s *session) packageManager(c invocation, a arguments) string {
-	name := first(a.operands)
-	if words.Among(name, "exec dlx") {
-		return s.wrapped(c, parseArguments(rest(a.operands), "", true).operands)
-	}
-	if c.program != "npm" && words.Among(name, "prisma rimraf sequelize typeorm knex supabase cdk sst serverless wrangler vercel dotenv") {
-		return s.inside(c).run(a.operands)
-	}
-	return s.from(effect.Output, c.program)
-}
-
 // tmux follows the command that a new window runs, or that is typed into one.
 func (s *session) tmux(c invocation) {
 	global := c.leading()

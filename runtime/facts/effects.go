@@ -7,10 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/destruction"
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
 	"github.com/ov-guard/ov/detectors/shell"
 	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/wildcard"
 )
 
 // Effects returns all that the call does, by whatever tool. Its Inert is empty: see ScriptOf.
@@ -103,16 +105,26 @@ func (c *Call) liftServerCall(action event.Action) []effect.Effect {
 	}
 	// A "query" is as often a search, so it takes a database's name to make it SQL.
 	name := strings.ToLower(action.Server + " " + action.ServerTool)
-	namesDatabase := strings.Contains(name, "sql") || strings.Contains(name, "postgres")
-	queriesAreSQL := namesDatabase && !strings.Contains(name, "search")
+	queriesAreSQL := wildcard.MatchAny(databaseNames, name) && !strings.Contains(name, "search")
+	var verb string
 	for _, text := range c.Input {
 		key := text.Key()
 		isSQL := key == "sql" || queriesAreSQL && (key == "query" || key == "statement")
 		if isSQL && shell.DestructiveSQL(text.Value) {
-			return []effect.Effect{{Kind: effect.Operate, Operation: "database-drop"}}
+			return []effect.Effect{{Kind: effect.Operate, Operation: destruction.DropsData}}
+		}
+		if key == "action" || key == "operation" || key == "method" {
+			verb = text.Value
 		}
 	}
+	if operation := destruction.Tool(action.ServerTool, verb); operation != "" {
+		return []effect.Effect{{Kind: effect.Operate, Operation: operation}}
+	}
 	return nil
+}
+
+var databaseNames = []string{
+	"*sql*", "*postgres*", "*database*", "*db*", "*snowflake*", "*bigquery*", "*clickhouse*", "*supabase*", "*neon*",
 }
 
 // callsServerTool reports whether the call is to an MCP tool with the given text in its name.

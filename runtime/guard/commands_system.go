@@ -56,6 +56,13 @@ var systemRules = []Rule{
 		Passes:  []string{"crontab -l", "kill 48213", "systemctl status nginx"},
 	},
 	{
+		ID: "kill-shared", Guard: hookcmd.Commands, Decision: verdict.Ask,
+		Summary: "This would end every process of a shared program: other projects, the editor and MCP servers too.",
+		SafeWay: "End the one process by its id or its port, or match its script, as in `pkill -f 'node server.js'`.",
+		Stops:   []string{"killall node", "pkill -f python", "pgrep java | xargs kill"},
+		Passes:  []string{"pkill -f 'node server.js'", "kill $(lsof -ti:3000)"},
+	},
+	{
 		ID: "sudo", Guard: hookcmd.Commands, Decision: verdict.Ask,
 		Summary: "This would run a command as root or as another user.",
 		SafeWay: "Install and write under the project or the home directory, or give the user the command to run.",
