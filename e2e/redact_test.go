@@ -98,7 +98,7 @@ func TestRedactedFileSurvivesEditing(t *testing.T) {
 			// A newer client shows the lines around an edit of a file that was never read.
 			harness.Edit(unread, "first", "changed"),
 		)
-		run.WantStopped(1, "Edit around it")
+		run.WantStopped(1, "read the file again")
 		run.WantOK(2)
 		run.WantOK(3)
 		run.WantNotSent(token)

@@ -145,14 +145,17 @@ func (o Outline) Keeps(earlier Outline) bool {
 		}
 	}
 	return !slices.ContainsFunc(earlier, func(v Variable) bool {
-		return v.Kind == Hidden && !kept[v.essence()] && (v.Name != "" || !kept["#"+v.Value])
+		return v.Kind == Hidden && !kept[v.essence()]
 	})
 }
 
 // essence is the part of a value that is the secret: of an address, all but the password is a setting.
 func (v Variable) essence() string {
+	if v.Name == "" {
+		return "#" + v.Value
+	}
 	parts := PasswordsIn(v.Value)
-	if len(parts) == 0 || v.Name == "" {
+	if len(parts) == 0 {
 		return v.Value
 	}
 	for _, run := range runsOf(v.Value) {

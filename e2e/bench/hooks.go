@@ -81,6 +81,18 @@ func writeRows() []row {
 		alone("Write 2 KB, denied", func(l *lab) job {
 			return l.beforeWrite(l.source.first(2*kb) + "\n" + l.token()).wanting(denial)
 		}, instant()),
+		alone("Edit of a 100 KB file", func(l *lab) job {
+			path := l.write("main.go", l.source.first(100*kb)+"\n// the end\n")
+			return l.beforeTool("Edit", object{"file_path": path, "old_string": "// the end", "new_string": "// done"})
+		}, instant()),
+		alone("Write over a 100 KB file", func(l *lab) job {
+			l.write("main.go", l.source.first(100*kb))
+			return l.beforeWrite("package main\n")
+		}),
+		alone("Write that drops an only copy", func(l *lab) job {
+			l.write("main.go", l.source.first(2*kb)+"\n"+l.token())
+			return l.beforeWrite(l.source.first(2 * kb)).wanting(denial)
+		}),
 		alone("Write 1 MB of near misses", func(l *lab) job { return l.beforeWrite(fill(nearMisses, mb)) }),
 		alone("Write 10 MB of near misses", func(l *lab) job { return l.beforeWrite(fill(nearMisses, 10*mb)) }, within(1000)),
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ov-guard/ov/detectors/credential"
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/mask"
 	"github.com/ov-guard/ov/detectors/output"
@@ -31,27 +30,7 @@ func (o *Output) credentialLines(text string) []secret.Finding {
 	if unattributed {
 		findings = append(findings, o.unattributedLines(text)...)
 	}
-	return append(findings, o.formerLines(text)...)
-}
-
-// formerLines returns the secrets that Git shows from earlier versions of a dotenv file, which may have none now.
-func (o *Output) formerLines(text string) []secret.Finding {
-	if !o.Runs("git") {
-		return nil
-	}
-	named := func(path string) bool {
-		return sensitive.Dotenv(path) && sensitive.CredentialOdds("/"+path) > sensitive.Unlikely
-	}
-	searched, _ := output.Search{Source: output.Possible, Revisions: true, IsCredentialFile: named}.Values(text)
-	spans := append(output.DiffValues(text, named), searched...)
-	spans = slices.DeleteFunc(spans, func(s output.Span) bool { return isSettingAt(text, s.Start, s.End) })
-	return byOrigin(credentialFileLine, spans...)
-}
-
-// isSettingAt reports whether bytes [start, end) of text end a dotenv line that holds no secret.
-func isSettingAt(text string, start, end int) bool {
-	line := strings.TrimLeft(text[strings.LastIndexByte(text[:start], '\n')+1:start], "+- ")
-	return !credential.OutlineOf(line[strings.LastIndexByte(line, ':')+1:] + text[start:end]).HasSecret()
+	return slices.Concat(findings, o.formerLines(text), o.editedLines(text))
 }
 
 // namesCredentialFile judges a path that a command printed.

@@ -22,6 +22,8 @@ type Output struct {
 	// printedPaths says which of the paths in a result are credential files, and keySources holds the files behind it.
 	printedPaths map[string]bool
 	keySources   []sliceSource
+	// editedSecrets are the lines that hold one in the dotenv files that the call writes.
+	editedSecrets map[string]bool
 }
 
 // Scan returns the hits in texts, and whether all of them were scanned.

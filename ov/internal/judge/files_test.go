@@ -218,6 +218,11 @@ func TestDotenvFiles(t *testing.T) {
 			t.Errorf("got %s", o.Reason)
 		}
 	}
+	d.save(".env", "PORT=1\nPIN=4821\nTLS_KEY='one\ntwo'\n")
+	snippet := d.shown(event.NewWrite(d.at, ".env", ""), "1\tPORT=1\n2\tPIN=4821\n-OLD_PASS=rover\n TLS_KEY='one\n two'")
+	if got := marker.ReplaceAllString(snippet, "#"); got != "1\tPORT=1\n2\tPIN=#\n-OLD_PASS=#\n TLS_KEY=#\n #" {
+		t.Errorf("the lines around an edit show %q", got)
+	}
 	const diff = "--- a/.env.test\n+++ b/.env.test\n@@ -1 +1 @@\n-PORT=3000\n-DB_PASSWORD=rover\n+PORT=3001\n"
 	got := marker.ReplaceAllString(d.shown(event.NewRun(d.at, "git diff"), diff), "#")
 	if got != strings.Replace(diff, "rover", "#", 1) {
