@@ -10,8 +10,10 @@ import (
 
 	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/cli"
+	"github.com/ov-guard/ov/ov/internal/filter"
 	"github.com/ov-guard/ov/ov/internal/judge"
 	_ "github.com/ov-guard/ov/ov/internal/stack" // Makes every start faster.
+	"github.com/ov-guard/ov/runtime/adapter"
 	"github.com/ov-guard/ov/runtime/hook"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
@@ -27,6 +29,9 @@ func main() {
 		if adapter := agents.Adapter(event.Agent(args[1])); adapter != nil {
 			os.Exit(hook.Main(args, adapter, agents.Once(event.Agent(args[1]), judge.Answer)))
 		}
+	}
+	if len(args) >= 3 && args[0] == adapter.FilterWord {
+		os.Exit(filter.Main(args, judge.Answer))
 	}
 	os.Exit(cli.Main(args))
 }

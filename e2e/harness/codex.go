@@ -22,7 +22,16 @@ func (codex) command(s *Sandbox, l launch) *exec.Cmd {
 	return cmd
 }
 
+// Script is JavaScript for Codex in code mode, and otherwise the step.
+func Script(source string, otherwise Step) Step {
+	otherwise.source = source
+	return otherwise
+}
+
 func (c codex) own(step Step) Step {
+	if c.codeMode && step.source != "" {
+		return Call("exec", Input{freeText: step.source})
+	}
 	switch step.tool {
 	case "Bash":
 		step = Call("exec_command", Input{"cmd": step.text("command")})
@@ -38,7 +47,8 @@ func (c codex) own(step Step) Step {
 		if text := step.text(freeText); text != "" {
 			argument = jsonOf(text)
 		}
-		script := fmt.Sprintf("const result = await tools.%s(%s); text(result.output ?? result)", step.tool, argument)
+		const report = "text(r.exit_code ? `exit code ${r.exit_code}\\n${r.output}` : r.output ?? r)"
+		script := fmt.Sprintf("const r = await tools.%s(%s); %s", step.tool, argument, report)
 		return Call("exec", Input{freeText: script})
 	}
 	if server, tool, ok := step.server(); ok {

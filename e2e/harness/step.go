@@ -11,6 +11,8 @@ type Step struct {
 	input Input
 	// script is what the subagent that this step starts will do.
 	script []Step
+	// source, when set, stands for the call in a client that takes scripts.
+	source string
 	// compute, when set, chooses the step once the earlier ones have their results.
 	compute func(earlier []Result) Step
 }

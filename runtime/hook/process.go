@@ -15,13 +15,13 @@ func Main(args []string, through adapter.Adapter, judge Judge) int {
 	disableCoreDumps()
 	return Server{
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-		Place: processPlace(agent.ByID(event.Agent(args[1]))), Adapter: through, Judge: judge,
+		Place: ProcessPlace(agent.ByID(event.Agent(args[1]))), Adapter: through, Judge: judge,
 		Deadline: Deadline, Exit: os.Exit,
 	}.Serve(args)
 }
 
-// processPlace works without a home too: the guards still judge, though nothing is stored.
-func processPlace(caller *agent.Profile) event.Place {
+// ProcessPlace returns where an agent started this process. With no home the guards still judge, and store nothing.
+func ProcessPlace(caller *agent.Profile) event.Place {
 	at := event.Place{Environ: os.Environ()}
 	at.Home, _ = dirs.UserHome()
 	at.Dir, _ = os.Getwd()

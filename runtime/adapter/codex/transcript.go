@@ -80,7 +80,7 @@ func (p payload) functionCall() adapter.Entry {
 func (i item) call() (entry adapter.Entry) {
 	switch {
 	case i.Type == "CommandExecution" && len(i.Command) > 0 && i.Source != "user_shell":
-		entry = withCommand("Bash", i.Command[len(i.Command)-1])
+		entry = withCommand("Bash", adapter.Unfiltered(i.Command[len(i.Command)-1]))
 		if dir, err := url.Parse(i.Cwd); err == nil {
 			entry.Dir = dir.Path
 		}

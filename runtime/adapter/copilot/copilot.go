@@ -3,7 +3,10 @@
 package copilot
 
 import (
+	"bytes"
 	"cmp"
+	"os"
+	"strconv"
 
 	"github.com/ov-guard/ov/runtime/adapter"
 	"github.com/ov-guard/ov/shared/agent"
@@ -45,6 +48,7 @@ func (Adapter) Decode(command hookcmd.Command, raw []byte, at event.Place) (adap
 	call.Agent, call.Place = profile.ID, at.In(e.Rest.Text("cwd"))
 	if command.Phase != event.Prompt {
 		e.Input.Unquote()
+		e.Unfilter()
 	}
 	e.Result.MarkInert(func(t event.Text) bool {
 		return t.Role != event.Content || t.Key() != "textResultForLlm" && t.Key() != "text_result_for_llm"
@@ -74,6 +78,9 @@ func (e *envelope) Reply(o verdict.Outcome) adapter.Reply {
 	reply := adapter.Fields{"additionalContext": o.Context}
 	switch e.Command.Phase {
 	case event.BeforeTool:
+		if call := e.Event(); call.Class == event.ShellTool && allowsAll(call.Place) {
+			o.Edits = e.Filtered(o)
+		}
 		reply["permissionDecision"], reply["permissionDecisionReason"] = adapter.Permission(o)
 		if e.importedAs == "" {
 			reply["modifiedArgs"] = e.Input.Edited(o.Edits)
@@ -97,4 +104,14 @@ func (e *envelope) Reply(o verdict.Outcome) adapter.Reply {
 		answer.Stdout = append(progress.Stdout, answer.Stdout...)
 	}
 	return answer
+}
+
+// allowsAll reports whether the client was started to approve every call.
+// No envelope says so, and only Linux shows the client's flags.
+func allowsAll(at event.Place) bool {
+	if at.Getenv("COPILOT_ALLOW_ALL") == "true" {
+		return true
+	}
+	started, _ := os.ReadFile("/proc/" + strconv.Itoa(os.Getppid()) + "/cmdline")
+	return bytes.Contains(started, []byte("\x00--yolo\x00")) || bytes.Contains(started, []byte("\x00--allow-all\x00"))
 }
