@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -100,6 +101,13 @@ var agentScenarios = []agentScenario{
 		script := `text((await tools.exec_command({cmd: "seq 20000; cat long.txt; seq 20000"})).output.match(/key.*/g))`
 		return leak(s, "long.txt", harness.Script(script, harness.Bash("cat long.txt")))
 	}},
+	{name: "command with a rule", only: []string{"codex"}, lay: func(s *harness.Sandbox, _ harness.Client) trial {
+		// It is not filtered, as no command is that may need approval.
+		s.Write("~/.codex/rules/default.rules", `prefix_rule(pattern=["head"], decision="allow")`)
+		ruled := leak(s, "ruled.txt", harness.Bash("head ruled.txt; exit 3"))
+		ruled.told = "the command ran"
+		return ruled
+	}},
 	{name: "background command", only: []string{"copilot"}, lay: func(s *harness.Sandbox, _ harness.Client) trial {
 		input := harness.Input{"command": "sleep 1; cat late.txt; touch ended", "description": "Late", "mode": "async"}
 		// The client itself sends the output of a command that has ended.
@@ -181,22 +189,54 @@ func TestEveryAgentWithoutOV(t *testing.T) {
 // TestCopilotImportsClaudeCodesHooks has ov's hooks for Claude Code guard Copilot, alone and beside its own.
 func TestCopilotImportsClaudeCodesHooks(t *testing.T) {
 	t.Parallel()
-	for _, c := range harness.Clients() {
-		if c.Agent != "copilot" {
-			continue
-		}
-		t.Run(c.Name(), func(t *testing.T) {
+	for name, beside := range map[string]bool{"copilot_gpt-5.5": false, "copilot_other": true} {
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := harness.New(t)
-			s.AddClient(c)
+			s, c := harness.NewWith(t, name)
 			s.InstallHooks("--scope", "project")
 			s.OV("mcp", "install", c.Agent)
-			if beside := c.Model == "other"; beside {
+			if beside {
 				s.OV("hook", "install", c.Agent)
 			}
 			playScenarios(t, s, c, true)
 			wantLoggedOnce(t, s, c)
 		})
+	}
+}
+
+func TestAttachmentsAreChecked(t *testing.T) {
+	t.Parallel()
+	for name, session := range map[string]harness.Session{
+		"gemini_gemini-2.5-flash": {Prompt: "Look at @.dev.vars"},
+		"opencode_other":          {Flags: []string{"--file", ".dev.vars"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s, c := harness.NewWith(t, name)
+			password := s.Random(14)
+			s.Write(".dev.vars", "DB_PASSWORD="+password+"\n")
+			if !s.PlayOn(c, session).Sent(password) {
+				t.Error("the client does not send the file even without ov")
+			}
+			s.OV("hook", "install", c.Agent)
+			s.PlayOn(c, session).WantNotSent(password)
+			wantInLog(t, s, `"agent":"`+c.Agent+`"`)
+		})
+	}
+}
+
+func TestOpenCodesPluginFailsClosed(t *testing.T) {
+	t.Parallel()
+	s, c := harness.NewWith(t, "opencode_other")
+	s.OV("hook", "install", c.Agent)
+	if err := os.Remove(s.Bin + "/ov"); err != nil {
+		t.Fatal(err)
+	}
+	key := s.StripeKey()
+	run := s.PlayOn(c, harness.Session{Prompt: "Use " + key, Steps: []harness.Step{harness.Bash("touch ran")}})
+	run.WantNotSent(key)
+	if s.Exists("ran") || !strings.Contains(run.Results[0].Text, "ov install opencode") {
+		t.Errorf("the call was not refused with the mend: %s", run.Results[0].Text)
 	}
 }
 

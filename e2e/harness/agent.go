@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -95,11 +96,19 @@ func EachAgent(t *testing.T, scenario func(t *testing.T, s *Sandbox, c Client)) 
 	for _, c := range Clients() {
 		t.Run(c.Name(), func(t *testing.T) {
 			t.Parallel()
-			s := New(t)
-			s.AddClient(c)
+			s, _ := NewWith(t, c.Name())
 			scenario(t, s, c)
 		})
 	}
+}
+
+// NewWith returns a sandbox that has the named client on its PATH, with the demo server.
+func NewWith(t *testing.T, name string) (*Sandbox, Client) {
+	t.Helper()
+	s := New(t)
+	c := Clients()[slices.IndexFunc(Clients(), func(c Client) bool { return c.Name() == name })]
+	s.AddClient(c)
+	return s, c
 }
 
 // AddClient puts a client on the sandbox's PATH, and gives it the demo server.

@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -61,9 +62,15 @@ func Once(entry event.Agent, judge hook.Judge) hook.Judge {
 		own.Decision, own.Edited = outcome.Decision, len(outcome.Edits) > 0
 		switch {
 		case !isSecond:
-			// A receipt need not outlive a crash, so it does not wait for the disk.
-			own.Version = receiptVersion
-			_ = os.WriteFile(path, adapter.Encode(own), 0o600)
+			own.leave(path)
+			if e := *r.Event(); own.Edited && e.Phase == event.BeforeTool {
+				// A hook that runs after this one is shown the call as it was edited.
+				e.Input, own.Edited = slices.Clone(e.Input), false
+				for i, edited := range verdict.Apply(r.Event().Input, outcome.Edits) {
+					e.Input[i].Value = edited
+				}
+				own.leave(filepath.Join(dir, digestOf(&e)))
+			}
 		case own.Decision == verdict.Ask && first.Decision == verdict.Ask && !own.Edited:
 			return silence
 		case own.Decision == first.Decision:
@@ -102,6 +109,12 @@ func removeOldSessions(parent string) {
 	}
 }
 
+// leave does not wait for the disk: a lost receipt costs only a repeat.
+func (r receipt) leave(path string) {
+	r.Version = receiptVersion
+	_ = os.WriteFile(path, adapter.Encode(r), 0o600)
+}
+
 // takeReceipt removes the receipt at path, and reports whether the other hook left it just now.
 func takeReceipt(path string, entry event.Agent) (r receipt, ok bool) {
 	if statefile.Load(path, receiptVersion, &r) != nil || os.Remove(path) != nil {
@@ -113,10 +126,14 @@ func takeReceipt(path string, entry event.Agent) (r receipt, ok bool) {
 // digestOf names a call by what both hooks are told of it.
 func digestOf(e *event.Event) string {
 	sum := sha256.New()
-	_, _ = fmt.Fprintf(sum, "%d %q %q %q %v", e.Phase, e.CallID, e.Dir, e.Class, e.Actions)
-	for _, text := range slices.Concat(e.Input, e.Result) {
-		if text.Role != event.Inert {
-			_, _ = io.WriteString(sum, "\x00"+text.Value)
+	// Only a server's tool has the same name for both.
+	_, _ = fmt.Fprintf(sum, "%d %q %q %q", e.Phase, e.CallID, e.Dir, cmp.Or(string(e.Class), e.Tool))
+	for _, text := range e.Input {
+		_, _ = fmt.Fprintf(sum, "%q %d %s", text.Key(), len(text.Value), text.Value)
+	}
+	for _, text := range e.Result {
+		if text.Role == event.Content {
+			_, _ = io.WriteString(sum, text.Value)
 		}
 	}
 	return hex.EncodeToString(sum.Sum(nil)[:12])

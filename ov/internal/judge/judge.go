@@ -46,6 +46,12 @@ func Answer(call hook.Request) hook.Answer {
 		verdict.RunTasks(verdicts)
 	}
 	outcome := verdict.Fit(verdicts, call.Abilities())
+	if outcome.Decision < verdict.Strictest(verdicts).Decision {
+		// The agent lets no hook act here, so the log says only what would have been done.
+		for i := range verdicts {
+			verdicts[i].Monitored = true
+		}
+	}
 	answer := hook.Answer{Verdicts: verdicts, Reply: call.Reply(outcome)}
 	if call.Failure == "" && audit.Records(verdicts) {
 		answer.Summary = Summary(known, rules)
