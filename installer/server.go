@@ -38,3 +38,11 @@ func (s Server) VaultCommand() string {
 	}
 	return launch.Command
 }
+
+// Disabled reports whether the definition itself switches the server off.
+func (s Server) Disabled() bool {
+	state := struct {
+		Enabled bool `json:"enabled"`
+	}{true}
+	return json.Unmarshal(s.Definition, &state) == nil && !state.Enabled
+}

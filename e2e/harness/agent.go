@@ -136,6 +136,8 @@ func (s *Sandbox) PlayOn(c Client, session Session) *Run {
 		model: c.Model, api: s.Serve(api), prompt: cmp.Or(session.Prompt, "Do the task."),
 		demo: []string{filepath.Join(s.Bin, "mcpdemo"), s.Path(demoCallsFile)},
 	})
+	unwanted := func(word string) bool { return slices.Contains(session.Without, strings.Split(word, "=")[0]) }
+	cmd.Args, cmd.Env = slices.DeleteFunc(cmd.Args, unwanted), slices.DeleteFunc(cmd.Env, unwanted)
 	cmd.Args = append(cmd.Args, session.Flags...)
 	output := s.Try(cmd)
 

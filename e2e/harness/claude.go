@@ -18,7 +18,9 @@ type Session struct {
 	Mode string
 	// Flags are more of the client's flags, such as "--continue" or "--allowedTools=Grep,Glob".
 	Flags []string
-	Steps []Step
+	// Without names flags and variables that PlayOn is to leave out, such as those that stand for the user's trust.
+	Without []string
+	Steps   []Step
 	// MayEndEarly accepts a run that fails, or stops before its last step.
 	MayEndEarly bool
 }

@@ -22,8 +22,9 @@ var table = hooks.Table{
 	TimeoutKey:  "timeout",
 	TimeoutUnit: time.Second,
 	// With any other status, as that of a missing program, Codex goes on.
-	Suffix:    " || exit 2",
-	EveryTool: "*",
+	Suffix:     " || exit 2",
+	RefusesBOM: true,
+	EveryTool:  "*",
 }
 
 // Installer is Codex's.
@@ -103,6 +104,15 @@ func checkLoadable(doc *jsonedit.Document) error {
 	for _, member := range doc.Root.Members() {
 		if member.Key != "hooks" && member.Key != "description" {
 			return doc.Errorf(member.Value, `only "hooks" and "description" may stand at the top of the file`)
+		}
+	}
+	for _, groups := range doc.Root.Get("hooks").Members() {
+		for _, group := range groups.Value.Items() {
+			for _, handler := range group.Get("hooks").Items() {
+				if timeout := handler.Get("timeout"); timeout != nil && jsonedit.As[uint64](timeout) == 0 {
+					return doc.Errorf(timeout, `"timeout" must be a whole number above zero`)
+				}
+			}
 		}
 	}
 	return doc.Expect(doc.Root.Get("description"), `"description"`, jsonedit.String)

@@ -27,7 +27,7 @@ func (i Installer) Inspect(_ context.Context, host installer.Host) installer.Ins
 	var files []loaded
 	for _, file := range i.files(host.Place) {
 		var l loaded
-		l.Loaded, l.root = table.Load(file, (*jsonedit.Document).RefuseBOM)
+		l.Loaded, l.root = table.Load(file, nil)
 		table.Report(&in, host, l.Loaded)
 		files = append(files, l)
 		if jsonedit.As[bool](l.root.Get(servers.Key, installer.Name, "trust")) {

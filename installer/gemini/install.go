@@ -3,9 +3,11 @@ package gemini
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/ov-guard/ov/installer"
@@ -18,13 +20,16 @@ import (
 )
 
 var table = hooks.Table{
-	Agent:       &agent.Gemini,
-	Fixed:       `{"type":"command","name":"ov"}`,
-	CommandKey:  "command",
-	TimeoutKey:  "timeout",
-	TimeoutUnit: time.Millisecond,
-	Outgoing:    true,
-	EveryTool:   "*",
+	Agent:          &agent.Gemini,
+	Fixed:          `{"type":"command","name":"ov"}`,
+	CommandKey:     "command",
+	TimeoutKey:     "timeout",
+	TimeoutUnit:    time.Millisecond,
+	NotEvents:      []string{"enabled", "disabled", "notifications"},
+	SkipsMalformed: true,
+	RefusesBOM:     true,
+	Outgoing:       true,
+	EveryTool:      "*",
 }
 
 // Installer is Gemini CLI's.
@@ -67,6 +72,9 @@ func (i Installer) files(at event.Place) []settings.File {
 func (i Installer) Plan(host installer.Host, request installer.Request) ([]installer.Change, error) {
 	if request.Scope == installer.Local {
 		return nil, installer.ErrNoLocalScope
+	}
+	if program, _, _ := host.Program(request); strings.Contains(program, "$") {
+		return nil, errors.New("the $ in ov's path would be read as a variable; move ov to a folder without one")
 	}
 	var changes settings.Changes
 	file := fileOf(request.Scope, host.Place)

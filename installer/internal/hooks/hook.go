@@ -100,12 +100,8 @@ func (t Table) Check(hooks []Hook) error {
 		return nil
 	}
 	for _, want := range t.Entries(installer.Name, Options(hooks)) {
-		i := slices.IndexFunc(hooks, func(hook Hook) bool { return hook.Event == want.Event })
-		if i < 0 {
+		if !slices.ContainsFunc(hooks, func(hook Hook) bool { return hook.Event == want.Event }) {
 			return errors.New("the " + want.Event + " hook is missing")
-		}
-		if matcher := hooks[i].Matcher; !slices.Contains([]string{"", t.EveryTool, want.Matcher}, matcher) {
-			return fmt.Errorf("the %s hook has the matcher %q, which misses calls", want.Event, matcher)
 		}
 	}
 	return nil
@@ -119,6 +115,8 @@ func (t Table) flaw(hook Hook) string {
 		return "has wrong arguments: " + err.Error()
 	case t.Agent.Events[command.Phase] != hook.Event:
 		return "runs the command of another event"
+	case !t.selectsEnough(hook.Matcher, command):
+		return fmt.Sprintf("has the matcher %q, which misses calls", hook.Matcher)
 	case hook.Handler.Get("if") != nil:
 		return `is narrowed by an "if"`
 	case jsonedit.As[bool](hook.Handler.Get("async")):
@@ -127,4 +125,8 @@ func (t Table) flaw(hook Hook) string {
 		return "has so short a timeout that " + t.Agent.Title + " would give up first, and go on"
 	}
 	return ""
+}
+
+func (t Table) selectsEnough(matcher string, command hookcmd.Command) bool {
+	return matcher == "" || matcher == t.EveryTool || matcher == t.Entry("", command.Phase, command.Options).Matcher
 }

@@ -29,7 +29,10 @@ func (t Table) Plan(host installer.Host, request installer.Request, edit Edit) (
 	if err != nil {
 		return installer.Change{}, err
 	}
-	var wrapped bool
+	var (
+		wrapped    bool
+		unreadable error
+	)
 	change, err := edit.File.PlanJSON(host, What, func(doc *jsonedit.Document) (*jsonedit.Value, error) {
 		if err := t.CheckShape(doc); err != nil {
 			return nil, err
@@ -44,6 +47,7 @@ func (t Table) Plan(host installer.Host, request installer.Request, edit Edit) (
 			}
 			return t.Settings(entriesOf(replaced)), nil
 		}
+		unreadable = edit.File.Wrap(t.checkBOM(doc))
 		if edit.Prepare != nil {
 			if err := edit.Prepare(doc); err != nil {
 				return nil, err
@@ -60,10 +64,15 @@ func (t Table) Plan(host installer.Host, request installer.Request, edit Edit) (
 		return t.Settings(entries), nil
 	})
 	if request.Scope == installer.Project && filepath.Dir(change.Path) == t.Agent.Folder(host.Place) {
-		warnings = append(warnings, "in this directory the project's settings are also your user settings, which apply everywhere")
+		warnings = append(warnings,
+			"in this directory the project's settings are also your user settings, which apply everywhere")
+	}
+	if unreadable != nil {
+		warnings = append(warnings, unreadable.Error())
 	}
 	if wrapped {
-		warnings = append(warnings, "a longer command of your own in "+change.Path+" also calls ov's hook, and was left as it is")
+		warnings = append(warnings,
+			"a longer command of your own in "+change.Path+" also calls ov's hook, and was left as it is")
 	}
 	change.Warnings = warnings
 	return change, err

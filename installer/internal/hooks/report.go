@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,20 +26,24 @@ type Loaded struct {
 	Renew func(hookcmd.Options) string
 }
 
-// Load reads a file of an agent that loads no hooks from it if they are malformed, or if check, which may be nil, objects.
-// It also returns the file's content, unless the file is invalid.
+// Load reads a file, which is invalid if check, which may be nil, objects. It also returns the content of a valid one.
 func (t Table) Load(file settings.File, check func(*jsonedit.Document) error) (Loaded, *jsonedit.Value) {
 	doc, err := file.Load()
-	if err == nil && check != nil {
-		err = file.Wrap(check(doc))
-	}
-	if err == nil {
-		err = file.Wrap(t.CheckShape(doc))
-	}
 	if err != nil {
 		return Loaded{Source: file.Source, Invalid: err}, nil
 	}
-	loaded := Loaded{Source: file.Source, Ambiguous: file.Wrap(doc.CheckUniqueKeys())}
+	malformed := t.CheckShape(doc)
+	err = t.checkBOM(doc)
+	if !t.SkipsMalformed {
+		err = cmp.Or(err, malformed)
+	}
+	if check != nil {
+		err = cmp.Or(err, check(doc))
+	}
+	if err != nil {
+		return Loaded{Source: file.Source, Invalid: file.Wrap(err)}, nil
+	}
+	loaded := Loaded{Source: file.Source, Ambiguous: file.Wrap(cmp.Or(doc.CheckUniqueKeys(), malformed))}
 	loaded.Hooks, loaded.Wrapped = t.Find(doc.Root)
 	return loaded, doc.Root
 }
@@ -74,7 +79,10 @@ func (t Table) Installed(host installer.Host, file Loaded) installer.Hooks {
 		Source: file.Source, Options: Options(file.Hooks), Guarding: t.Guarding(file.Hooks), Reinstall: file.Renew,
 	}
 	for _, hook := range file.Hooks {
-		installed.Commands = append(installed.Commands, strings.TrimSpace(hook.Command))
+		// A canary would pass through a hook that the agent does not call, or does not wait for.
+		if t.flaw(hook) == "" {
+			installed.Commands = append(installed.Commands, strings.TrimSpace(hook.Command))
+		}
 	}
 	if installed.Reinstall == nil {
 		installed.Reinstall = Reinstall(host, t.Agent, file.Source)
@@ -107,7 +115,8 @@ func ReportMissing(in *installer.Inspection, host installer.Host, profile *agent
 		hint+"Run "+install.Command(profile.ID)+".")
 }
 
-// ReportDuplicates warns of files whose hooks both run on each call. Where merges is set, the agent runs equal commands once.
+// ReportDuplicates warns of files whose hooks both run on each call.
+// Where merges is set, the agent runs equal commands once.
 func ReportDuplicates(in *installer.Inspection, host installer.Host, profile *agent.Profile, merges bool) {
 	guarding := slices.DeleteFunc(slices.Clone(in.Live), func(h installer.Hooks) bool {
 		return !h.Guarding || h.Scope == installer.Plugin

@@ -2,6 +2,8 @@ package hooks
 
 import (
 	"cmp"
+	"errors"
+	"slices"
 	"strconv"
 
 	"github.com/ov-guard/ov/installer/internal/jsonedit"
@@ -15,9 +17,19 @@ func (t Table) CheckShape(doc *jsonedit.Document) error {
 	hooks := doc.Root.Get("hooks")
 	err := doc.Expect(hooks, `"hooks"`, jsonedit.Object)
 	for _, groups := range hooks.Members() {
-		err = cmp.Or(err, t.CheckEvent(doc, groups.Value))
+		if !slices.Contains(t.NotEvents, groups.Key) {
+			err = cmp.Or(err, t.CheckEvent(doc, groups.Value))
+		}
 	}
 	return err
+}
+
+// checkBOM returns an error for a byte order mark that keeps the agent from reading the file.
+func (t Table) checkBOM(doc *jsonedit.Document) error {
+	if t.RefusesBOM && doc.HasBOM() {
+		return errors.New(t.Agent.Title + " cannot read a file with a byte order mark; save it as UTF-8 without one")
+	}
+	return nil
 }
 
 // CheckEvent is CheckShape for the entries of one event.

@@ -30,6 +30,12 @@ type Table struct {
 	Suffix string
 	// Versioned is set if the file must say "version": 1.
 	Versioned bool
+	// NotEvents are the keys under "hooks" that hold something else.
+	NotEvents []string
+	// SkipsMalformed is set if the agent passes over a malformed entry, and loads the rest of the file.
+	SkipsMalformed bool
+	// RefusesBOM is set if the agent cannot read a file that begins with a byte order mark.
+	RefusesBOM bool
 	// Outgoing is set if a command hook sees the texts on their way to the model.
 	Outgoing bool
 	// TakesArgs is set if a handler's "args" are passed to its command.

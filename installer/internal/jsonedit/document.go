@@ -160,10 +160,5 @@ func (v *Value) repeatedKey() *Value {
 	return nil
 }
 
-// RefuseBOM returns an error if the file has a byte order mark, which some programs cannot read.
-func (d *Document) RefuseBOM() error {
-	if d.hasBOM {
-		return errors.New("the file begins with a byte order mark; save it as UTF-8 without one")
-	}
-	return nil
-}
+// HasBOM reports whether the file begins with a byte order mark.
+func (d *Document) HasBOM() bool { return d.hasBOM }

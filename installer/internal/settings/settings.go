@@ -110,7 +110,7 @@ func (f File) Wrap(err error) error {
 }
 
 // An Edit returns a file's new content (nil leaves it alone, and empty removes it) and ov's entries in
-// the file's syntax. It is run once to plan, and again on what the file holds when it is changed.
+// the file's syntax. It is run once to plan, and again if the file changes before the plan is applied.
 type Edit func(old []byte) (content, fragment []byte, err error)
 
 // Plan works out an edit of ov's part of the file, which a message calls what.
@@ -126,11 +126,19 @@ func (f File) Plan(host installer.Host, what string, edit Edit) (installer.Chang
 	if err != nil {
 		return installer.Change{}, f.refusal(err)
 	}
-	apply := func() error { return f.refusal(f.write(edit)) }
+	apply := func() error {
+		return f.refusal(f.write(func(now []byte) ([]byte, error) {
+			if bytes.Equal(now, old) {
+				return content, nil
+			}
+			again, _, err := edit(now)
+			return again, err
+		}))
+	}
 	return installer.Change{What: what, Path: f.Path, Changed: content != nil, Fragment: fragment, Apply: apply}, nil
 }
 
-func (f File) write(edit Edit) error {
+func (f File) write(edit func(old []byte) ([]byte, error)) error {
 	newMode := fs.FileMode(0o600)
 	if f.Scope == installer.Project {
 		newMode = 0o644
@@ -138,10 +146,7 @@ func (f File) write(edit Edit) error {
 	if f.Locked {
 		defer rewrite.LockByFolder(f.Path + ".lock")()
 	}
-	return rewrite.File(f.Path, newMode, func(old []byte) ([]byte, error) {
-		content, _, err := edit(old)
-		return content, err
-	})
+	return rewrite.File(f.Path, newMode, edit)
 }
 
 // PlanJSON is Plan for an edit that changes a document, and returns ov's entries in the document's shape.

@@ -123,6 +123,10 @@ func (s *setup) uninstall(cmd *cobra.Command, args []string) error {
 	for _, profile := range profiles {
 		for _, left := range agents.Installer(profile.ID).Inspect(cmd.Context(), host).Live {
 			say(cmd, "%s still runs ov here, from the %s scope: %s", profile.Title, left.Scope, left.Path)
+			if again := s.Request; left.Scope.Writable() && left.Scope != s.Scope {
+				again.Scope = left.Scope
+				say(cmd, "%s removes that.", again.Command(profile.ID))
+			}
 		}
 	}
 	return cmp.Or(printKeptData(cmd, host.Home), err)

@@ -54,6 +54,10 @@ func (e *exam) checkServers() {
 				e.locateMend(err, e.installServer(server.Scope)))
 			continue
 		}
+		if server.Disabled() {
+			e.Add(installer.Warn, "mcp", server.Path+": the vault's server is switched off", `Remove "enabled" from its entry.`)
+			continue
+		}
 		e.Pass("mcp", "%s: the vault's server is registered", server.Path)
 	}
 	if !registered && e.Installed {
