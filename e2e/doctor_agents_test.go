@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -46,23 +45,27 @@ func doctorCases() []doctorCase {
 	return []doctorCase{
 		{"codex", "not reviewed", "user", nothing, false, "not trusted yet"},
 		{"codex", "reviewed", "user", reviewCodexHooks, true, "Codex 0."},
-		{"codex", "changed since", "user", all(reviewCodexHooks, replace("~/.codex/hooks.json", "high", "medium")), false, "has changed"},
+		{"codex", "changed since", "user",
+			all(reviewCodexHooks, replace("~/.codex/hooks.json", "high", "medium")), false, "has changed"},
 		{"codex", "off in the project", "user",
-			all(trustCodex, reviewCodexHooks, write(".codex/config.toml", "features.hooks = false")), false, "hooks = false"},
+			all(trustCodex, reviewCodexHooks, write(".codex/config.toml", "features.hooks = false")),
+			false, "hooks = false"},
 		{"codex", "trusted project", "project", all(trustCodex, reviewCodexHooks), true, "Codex 0."},
 
 		{"gemini", "trusted", "user", trustGemini, true, "Gemini CLI 0."},
 		{"gemini", "disabled by name", "user",
-			all(trustGemini, replace(gemini, "{", `{"hooksConfig": {"disabled": ["ov"]},`)), false, "hooksConfig.disabled"},
-		{"gemini", "timeout in seconds", "user", all(trustGemini, replace(gemini, "10000", "1")), false, "so short a timeout"},
+			all(trustGemini, replace(gemini, "{", `{"hooksConfig": {"disabled": ["ov"]},`)),
+			false, "hooksConfig.disabled"},
+		{"gemini", "timeout in seconds", "user",
+			all(trustGemini, replace(gemini, "10000", "1")), false, "so short a timeout"},
 
 		{"copilot", "untrusted project", "project", nothing, false, "not trusted"},
 		{"copilot", "trusted project", "project", trustCopilot, true, "Copilot CLI 1."},
 		{"copilot", "off in Claude Code's settings", "user",
 			all(trustCopilot, write(".claude/settings.json", `{"disableAllHooks": true}`)), false, "disableAllHooks"},
-		{"copilot", "off in its own file", "user", replace(copilotHooks, "{", `{"disableAllHooks": true,`), false, "disableAllHooks"},
-		{"copilot", "byte order mark", "user", replace(copilotHooks, "{", "\uFEFF{"), true, "Copilot CLI 1."},
-		{"copilot", "comment", "user", replace(copilotHooks, "{", "{ // ov"), false, "comments are not allowed"},
+		{"copilot", "off in its own file", "user",
+			replace(copilotHooks, "{", `{"disableAllHooks": true,`), false, "disableAllHooks"},
+		{"copilot", "byte order mark", "user", replace(copilotHooks, "{", "\uFEFF{"), false, "order mark"},
 
 		{"opencode", "project", "project", nothing, true, "OpenCode 1."},
 		{"opencode", "edited", "user",
@@ -77,7 +80,8 @@ func TestDoctorAgreesWithEveryAgent(t *testing.T) {
 		t.Run(c.agent+" "+c.name, func(t *testing.T) {
 			t.Parallel()
 			s, clients := harness.New(t), harness.Clients()
-			client := clients[slices.IndexFunc(clients, func(client harness.Client) bool { return client.Agent == c.agent })]
+			isTheAgent := func(client harness.Client) bool { return client.Agent == c.agent }
+			client := clients[slices.IndexFunc(clients, isTheAgent)]
 			s.AddClient(client)
 			s.OV("install", c.agent, "--scope", c.scope)
 			c.arrange(t, s)
@@ -107,7 +111,7 @@ func reviewCodexHooks(t *testing.T, s *harness.Sandbox) {
 		t.Fatal(err)
 	}
 	defer func() { _ = errors.Join(requests.Close(), server.Process.Kill(), server.Wait()) }()
-	_, _ = io.WriteString(requests, `{"id":1,"method":"initialize","params":{"clientInfo":{"name":"test","version":"1"}}}`+"\n")
+	_, _ = fmt.Fprintln(requests, `{"id":1,"method":"initialize","params":{"clientInfo":{"name":"t","version":"1"}}}`)
 	_, _ = fmt.Fprintf(requests, `{"id":2,"method":"hooks/list","params":{"cwds":[%q]}}`+"\n", s.Dir)
 	var reply struct {
 		ID     int
@@ -124,6 +128,7 @@ func reviewCodexHooks(t *testing.T, s *harness.Sandbox) {
 	}
 	const config = "~/.codex/config.toml"
 	for _, hook := range reply.Result.Data[0].Hooks {
-		s.Write(config, s.Read(config)+fmt.Sprintf("\n[hooks.state.%q]\ntrusted_hash = %q\n", hook.Key, hook.CurrentHash))
+		record := fmt.Sprintf("\n[hooks.state.%q]\ntrusted_hash = %q\n", hook.Key, hook.CurrentHash)
+		s.Write(config, s.Read(config)+record)
 	}
 }

@@ -25,7 +25,8 @@ type files map[string]string
 func (f files) write(t *testing.T, host installer.Host) {
 	t.Helper()
 	for name, content := range f {
-		installtest.Write(t, filepath.Join(string(host.Home), name), strings.ReplaceAll(content, "HOME", string(host.Home)))
+		home := string(host.Home)
+		installtest.Write(t, filepath.Join(home, name), strings.ReplaceAll(content, "HOME", home))
 	}
 }
 
@@ -82,7 +83,8 @@ func theirFiles() map[string]files {
 		},
 		"copilot": {".copilot/hooks/theirs.json": "{\n}", ".copilot/mcp-config.json": "{\n " + server + "\n}\n"},
 		"opencode": {
-			".config/opencode/opencode.jsonc": "{\n  // Mine.\n  \"mcp\": {\n    \"theirs\": {\"command\": [\"npx\", \"x\"],},\n  },\n}\n",
+			".config/opencode/opencode.jsonc": "{\n  // Mine.\n  \"mcp\": {\n" +
+				"    \"theirs\": {\"command\": [\"npx\", \"x\"],},\n  },\n}\n",
 		},
 		"cursor": {
 			".cursor/hooks.json": "{\n  \"version\": 1,\n  \"hooks\": {\"preToolUse\": [{\"command\": \"lint\"}]}\n}\n",
@@ -123,7 +125,8 @@ func installThenRemove(t *testing.T, host installer.Host, agent listingInstaller
 	installtest.Must(t, err)
 	isVault := func(s installer.Server) bool { return s.VaultCommand() == installtest.Executable }
 	isTheirs := func(s installer.Server) bool {
-		return strings.Contains(string(s.Definition), `"args":["x"]`) && slices.Contains(agent.ServerFiles(host.Place), s.Path)
+		listed := slices.Contains(agent.ServerFiles(host.Place), s.Path)
+		return listed && strings.Contains(string(s.Definition), `"args":["x"]`)
 	}
 	if len(servers) != 2 || !slices.ContainsFunc(servers, isVault) || !slices.ContainsFunc(servers, isTheirs) {
 		t.Errorf("the servers are %s", servers)
@@ -186,7 +189,8 @@ func TestCodexKeepsTheUsersChoices(t *testing.T) {
 		"args = ['mcp', 'serve']\nenv_vars = ['A', 'XDG_RUNTIME_DIR']\n"}.write(t, host)
 	_, err := installtest.Apply(host, installerOf("codex", host), everything(installer.User))
 	const want = "features.unified_exec_tty = true\n[mcp_servers.ov]\ncommand = \"/opt/ov/bin/ov\" # why\n" +
-		"args = ['mcp', 'serve']\n" + `env_vars = ["A", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS", "CODEX_HOME"]` + "\n"
+		"args = ['mcp', 'serve']\n" +
+		`env_vars = ["A", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS", "CODEX_HOME"]` + "\n"
 	if got := filesOn(t, host)[file]; err != nil || got != want {
 		t.Errorf("got %s (%v)", got, err)
 	}
@@ -199,6 +203,7 @@ func TestSilentWaysToRunWithoutHooks(t *testing.T) {
 		codexConfig   = ".codex/config.toml"
 		geminiTrust   = ".gemini/trustedFolders.json"
 		geminiProject = "project/.gemini/settings.json"
+		codexOff      = "[hooks.state.'HOME/.codex/hooks.json:pre_tool_use:0:0']\nenabled = false"
 		disableAll    = `{"disableAllHooks": true}`
 	)
 	for _, c := range []struct {
@@ -209,9 +214,9 @@ func TestSilentWaysToRunWithoutHooks(t *testing.T) {
 		failure string
 	}{
 		{"codex", user, "", "", "", "not trusted yet"},
-		{"codex", user, codexConfig, "[hooks.state.'HOME/.codex/hooks.json:pre_tool_use:0:0']\nenabled = false", "", "switched off"},
+		{"codex", user, codexConfig, codexOff, "", "switched off"},
 		{"codex", user, codexConfig, "features.codex_hooks = false", "", "hooks = false"},
-		{"codex", user, "../etc/codex/requirements.toml", "allow_managed_hooks_only = true", "", "allow_managed_hooks_only"},
+		{"codex", user, "../etc/codex/requirements.toml", "allow_managed_hooks_only = true", "", "hooks_only"},
 		{"codex", user, ".codex/hooks.json", "\uFEFF{}", "", "byte order mark"},
 		{"codex", user, "", "", "CODEX_HOME=elsewhere", "not installed"},
 		{"codex", project, "", "", "", "the project is not trusted"},

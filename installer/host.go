@@ -35,7 +35,8 @@ func ThisHost(at event.Place) (Host, error) {
 	if err != nil {
 		return Host{}, fmt.Errorf("cannot tell where the ov binary is: %w", err)
 	}
-	return Host{Place: at, OS: runtime.GOOS, Root: os.Geteuid() == 0, Executable: executable, TempDir: os.TempDir()}, nil
+	root := os.Geteuid() == 0
+	return Host{Place: at, OS: runtime.GOOS, Root: root, Executable: executable, TempDir: os.TempDir()}, nil
 }
 
 // Admit refuses a request that should not be carried out on this host.
@@ -44,7 +45,7 @@ func (h Host) Admit(request Request) error {
 		return ErrWindows
 	}
 	if h.Root && !request.AllowRoot {
-		return errors.New("refusing to change an agent's settings as root\n" +
+		return fmt.Errorf("refusing to change an agent's settings as root\n%s",
 			"Run this as the user who runs the agent. If that is root, as in a container, add --allow-root.")
 	}
 	return nil

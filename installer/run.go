@@ -37,7 +37,7 @@ func (h Host) With(variables ...string) Host {
 		name, _, _ := strings.Cut(old, "=")
 		return slices.ContainsFunc(variables, func(v string) bool { return strings.HasPrefix(v, name+"=") })
 	})
-	h.Environ = append(others, variables...)
+	h.Environ = slices.Concat(others, variables)
 	return h
 }
 

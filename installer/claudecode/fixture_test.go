@@ -50,8 +50,8 @@ func (m machine) installHooks(scope installer.Scope, options hookcmd.Options) (i
 	return m.apply(installer.Request{Hooks: true, Scope: scope, Options: options})
 }
 
-func (m machine) uninstallHooks(scope installer.Scope) (installer.Change, error) {
-	return m.apply(installer.Request{Hooks: true, Remove: true, Scope: scope})
+func (m machine) uninstallHooks() (installer.Change, error) {
+	return m.apply(installer.Request{Hooks: true, Remove: true, Scope: user})
 }
 
 func (m machine) installServer(scope installer.Scope) (installer.Change, error) {
@@ -63,8 +63,8 @@ func (m machine) uninstallServer(scope installer.Scope) (installer.Change, error
 }
 
 // setReview installs review's hook, or with no timeout removes it.
-func (m machine) setReview(scope installer.Scope, timeout time.Duration) (installer.Change, error) {
-	change, err := m.claude().PlanReview(m.Host, installer.Request{Scope: scope, Remove: timeout == 0}, timeout)
+func (m machine) setReview(timeout time.Duration) (installer.Change, error) {
+	change, err := m.claude().PlanReview(m.Host, installer.Request{Scope: user, Remove: timeout == 0}, timeout)
 	if err != nil {
 		return change, err
 	}

@@ -24,7 +24,8 @@ func TestScopesChooseFileAndProgram(t *testing.T) {
 		{host, installer.Local, "project/below/.claude/settings.local.json", executable},
 	} {
 		succeeds(t)(c.host.installHooks(c.scope, secretsOnly))
-		wantJSON(t, filepath.Join(string(host.Home), c.path), strings.Replace(before(ourGroup), executable, c.program, 1))
+		want := strings.Replace(before(ourGroup), executable, c.program, 1)
+		wantJSON(t, filepath.Join(string(host.Home), c.path), want)
 	}
 }
 

@@ -19,7 +19,8 @@ import (
 )
 
 const (
-	ours      = `{"type":"command","command":"/opt/ov/bin/ov hook claude-code pre-tool-use --block-at high --guards secrets","timeout":10}`
+	flags     = "--block-at high --guards secrets"
+	ours      = `{"type":"command","command":"/opt/ov/bin/ov hook claude-code pre-tool-use ` + flags + `","timeout":10}`
 	ourGroup  = `{"matcher":"Write|Edit|MultiEdit|NotebookEdit","hooks":[` + ours + `]}`
 	older     = `{"type":"command","command":"'/old place/ov' hook claude-code pre-tool-use --block-at critical"}`
 	theirs    = `{"type":"command","command":"lint && echo \u003cok>","timeout":5.0}`
@@ -40,16 +41,23 @@ func TestInstallThenUninstall(t *testing.T) {
 			`{"z":1e3,"hooks":{"Stop":[],"PreToolUse":[` + ourGroup + `]},"a":"<\/>"}`,
 			`{"z":1e3,"hooks":{"Stop":[]},"a":"<\/>"}`,
 		},
-		"in place": {before(`{"matcher":"Write","hooks":[`+older+`]}`, theirOnly), before(ourGroup, theirOnly), before(theirOnly)},
+		"in place": {
+			before(`{"matcher":"Write","hooks":[`+older+`]}`, theirOnly),
+			before(ourGroup, theirOnly), before(theirOnly),
+		},
 		"shared group that suits": {
 			before(`{"matcher":"` + writeTools + `","hooks":[` + older + `,` + theirs + `]}`),
 			before(`{"matcher":"` + writeTools + `","hooks":[` + ours + `,` + theirs + `]}`),
 			before(`{"matcher":"` + writeTools + `","hooks":[` + theirs + `]}`),
 		},
-		"shared group that does not": {before(`{"matcher":"Bash","hooks":[` + older + `,` + theirs + `]}`), before(theirOnly, ourGroup), before(theirOnly)},
-		"duplicates":                 {before(`{"hooks":[`+older+`,`+older+`]}`, ourGroup, ourGroup), before(ourGroup), `{}`},
+		"shared group that does not": {
+			before(`{"matcher":"Bash","hooks":[` + older + `,` + theirs + `]}`),
+			before(theirOnly, ourGroup), before(theirOnly),
+		},
+		"duplicates": {before(`{"hooks":[`+older+`,`+older+`]}`, ourGroup, ourGroup), before(ourGroup), `{}`},
 		"exec form and an event no longer needed": {
-			`{"hooks":{"PostToolUse":[{"hooks":[{"type":"command","command":"/a b/ov","args":["hook","claude-code","post-tool-use"]}]}]}}`,
+			`{"hooks":{"PostToolUse":[{"hooks":[` +
+				`{"type":"command","command":"/a b/ov","args":["hook","claude-code","post-tool-use"]}]}]}}`,
 			before(ourGroup), `{}`,
 		},
 	} {
@@ -64,7 +72,7 @@ func TestInstallThenUninstall(t *testing.T) {
 			if ok(host.installHooks(user, secretsOnly)).Changed || read(t, path) != c.installed {
 				t.Error("a second install changed the file")
 			}
-			ok(host.uninstallHooks(user))
+			ok(host.uninstallHooks())
 			wantJSON(t, path, c.removed)
 		})
 	}
@@ -81,7 +89,8 @@ func TestLookalikesAreTheUsers(t *testing.T) {
 		host := newHost(t)
 		start := before(`{"hooks":[{"type":"command","command":"` + command + `"}]}`)
 		path := write(t, host.settingsFile(installer.User), start)
-		if change := succeeds(t)(host.uninstallHooks(user)); change.Changed || read(t, path) != start || (len(change.Warnings) > 0) != warns {
+		change := succeeds(t)(host.uninstallHooks())
+		if change.Changed || read(t, path) != start || (len(change.Warnings) > 0) != warns {
 			t.Errorf("%s: %+v", command, change)
 		}
 	}
@@ -122,7 +131,9 @@ func TestValuesThatVoidTheFileAreReported(t *testing.T) {
 		`{"cleanupPeriodDays":0}`:                  "above zero",
 		`{"statusLine":{"command":"date"}}`:        `"type": "command"`,
 		`{"enabledPlugins":{"a@b":"yes"}}`:         "enabledPlugins",
-		`{"permissions":{"defaultMode":"plan"},"cleanupPeriodDays":3e1,"statusLine":{"type":"command","command":"date"}}`: "",
+
+		`{"permissions":{"defaultMode":"plan"},"cleanupPeriodDays":3e1}`: "",
+		`{"statusLine":{"type":"command","command":"date"}}`:             "",
 	} {
 		host := newHost(t)
 		write(t, host.settingsFile(installer.User), start)
@@ -139,7 +150,7 @@ func TestAPlanAndAnIdleUninstallCreateNothing(t *testing.T) {
 	must(t, err)
 	change := changes[0]
 	wantJSON(t, write(t, filepath.Join(host.Dir, "fragment"), string(change.Fragment)), before(ourGroup))
-	if !change.Changed || ok(host.uninstallHooks(user)).Changed {
+	if !change.Changed || ok(host.uninstallHooks()).Changed {
 		t.Errorf("%+v", change)
 	}
 	if _, err := os.Stat(filepath.Dir(change.Path)); err == nil {
@@ -175,20 +186,21 @@ func TestMatchersSuitTheGuards(t *testing.T) {
 func TestReviewOutlivesAReinstall(t *testing.T) {
 	host, ok := newHost(t), succeeds(t)
 	ok(host.installHooks(user, hookcmd.Defaults()))
-	ok(host.setReview(user, 45*time.Second))
+	ok(host.setReview(45 * time.Second))
 	host.Executable = "/new/ov"
 	path := ok(host.installHooks(user, secretsOnly)).Path
 	guard := strings.Replace(ourGroup, executable, host.Executable, 1)
 	wantJSON(t, path, `{"hooks":{"PreToolUse":[`+guard+`],"PermissionRequest":[{"matcher":"*","hooks":[
-		{"type":"command","command":"/new/ov hook claude-code permission-request --block-at high --guards secrets","timeout":45}]}]}}`)
-	if got := host.claude().ReviewSources(host.Place); !slices.Equal(got, []installer.Source{{Scope: user, Path: path}}) {
+		{"type":"command","command":"/new/ov hook claude-code permission-request `+flags+`","timeout":45}]}]}}`)
+	got := host.claude().ReviewSources(host.Place)
+	if !slices.Equal(got, []installer.Source{{Scope: user, Path: path}}) {
 		t.Errorf("review is in %v", got)
 	}
 
-	ok(host.setReview(user, 0))
+	ok(host.setReview(0))
 	wantJSON(t, path, before(guard))
-	ok(host.setReview(user, time.Minute))
-	ok(host.uninstallHooks(user))
+	ok(host.setReview(time.Minute))
+	ok(host.uninstallHooks())
 	wantJSON(t, path, `{}`)
 }
 
@@ -200,9 +212,11 @@ func TestConcurrentChangesAllLand(t *testing.T) {
 		changes.Go(func() {
 			var err error
 			if i == 7 {
-				_, err = host.setReview(user, time.Minute)
+				_, err = host.setReview(time.Minute)
 			} else {
-				_, err = host.installHooks(user, hookcmd.Options{BlockAt: secretsOnly.BlockAt, Guards: hookcmd.AllGuards - hookcmd.Guards(i)})
+				options := secretsOnly
+				options.Guards = hookcmd.AllGuards - hookcmd.Guards(i)
+				_, err = host.installHooks(user, options)
 			}
 			if err != nil {
 				t.Error(err)
@@ -213,7 +227,7 @@ func TestConcurrentChangesAllLand(t *testing.T) {
 	if found := loadFile(settings.At(user, path)).Hooks; len(found) != 5 || table.Check(found) != nil {
 		t.Errorf("got %s", read(t, path))
 	}
-	succeeds(t)(host.uninstallHooks(user))
+	succeeds(t)(host.uninstallHooks())
 	wantJSON(t, path, before(theirOnly))
 }
 
@@ -239,7 +253,8 @@ func foreign(settings *jsonedit.Value) (values []string) {
 
 func FuzzReplaceHooks(f *testing.F) {
 	f.Add(before(`{"matcher":"Bash","hooks":[`+older+`,`+theirs+`]}`, ourGroup), "/a b/it's", uint8(hookcmd.AllGuards))
-	f.Add(`{"a":1,"hooks":{"SessionStart":[{"matcher":"startup","hooks":[`+older+`]}],"Stop":[]}}`, "", uint8(hookcmd.MCP))
+	f.Add(`{"a":1,"hooks":{"SessionStart":[{"matcher":"startup","hooks":[`+older+`]}],"Stop":[]}}`,
+		"", uint8(hookcmd.MCP))
 	f.Fuzz(func(t *testing.T, start, dir string, guards uint8) {
 		options := hookcmd.Options{BlockAt: secretsOnly.BlockAt, Guards: hookcmd.Guards(guards) & hookcmd.AllGuards}
 		doc, err := jsonedit.Parse([]byte(start))

@@ -17,15 +17,21 @@ var knownKinds = [...]struct {
 	kind  jsonedit.Kind
 	names string
 }{
-	{jsonedit.Object, "enabledPlugins env fileSuggestion permissions sandbox spinnerVerbs statusLine worktree"},
-	{jsonedit.Array, "availableModels claudeMdExcludes companyAnnouncements disabledMcpjsonServers enabledMcpjsonServers " +
-		"permissions.additionalDirectories permissions.allow permissions.ask permissions.deny sandbox.excludedCommands"},
-	{jsonedit.String, "agent apiKeyHelper awsAuthRefresh awsCredentialExport language model otelHeadersHelper outputStyle " +
-		"permissions.defaultMode permissions.disableBypassPermissionsMode plansDirectory"},
-	{jsonedit.Bool, "alwaysThinkingEnabled autoCompactEnabled autoMemoryEnabled disableAllHooks enableAllProjectMcpServers fastMode " +
-		"includeCoAuthoredBy includeGitInstructions prefersReducedMotion promptSuggestionEnabled respectGitignore " +
-		"sandbox.autoAllowBashIfSandboxed sandbox.enabled showThinkingSummaries showTurnDuration skipDangerousModePermissionPrompt " +
-		"skipWebFetchPreflight spinnerTipsEnabled syntaxHighlightingDisabled terminalProgressBarEnabled verbose"},
+	{jsonedit.Object, `
+		enabledPlugins env fileSuggestion permissions sandbox spinnerVerbs statusLine worktree`},
+	{jsonedit.Array, `
+		availableModels claudeMdExcludes companyAnnouncements disabledMcpjsonServers enabledMcpjsonServers
+		permissions.additionalDirectories permissions.allow permissions.ask permissions.deny
+		sandbox.excludedCommands`},
+	{jsonedit.String, `
+		agent apiKeyHelper awsAuthRefresh awsCredentialExport language model otelHeadersHelper outputStyle
+		permissions.defaultMode permissions.disableBypassPermissionsMode plansDirectory`},
+	{jsonedit.Bool, `
+		alwaysThinkingEnabled autoCompactEnabled autoMemoryEnabled disableAllHooks enableAllProjectMcpServers
+		fastMode includeCoAuthoredBy includeGitInstructions prefersReducedMotion promptSuggestionEnabled
+		respectGitignore sandbox.autoAllowBashIfSandboxed sandbox.enabled showThinkingSummaries showTurnDuration
+		skipDangerousModePermissionPrompt skipWebFetchPreflight spinnerTipsEnabled syntaxHighlightingDisabled
+		terminalProgressBarEnabled verbose`},
 	{jsonedit.Number, "cleanupPeriodDays feedbackSurveyRate"},
 }
 
@@ -61,7 +67,8 @@ func checkValues(doc *jsonedit.Document) error {
 func checkLoadable(doc *jsonedit.Document) error {
 	for _, known := range knownKinds {
 		for name := range strings.FieldsSeq(known.names) {
-			if err := doc.Expect(doc.Root.Get(strings.Split(name, ".")...), strconv.Quote(name), known.kind); err != nil {
+			value := doc.Root.Get(strings.Split(name, ".")...)
+			if err := doc.Expect(value, strconv.Quote(name), known.kind); err != nil {
 				return err
 			}
 		}

@@ -56,7 +56,7 @@ func (i Installer) Servers(at event.Place) ([]installer.Server, error) {
 	managed := servers.In(settings.At(installer.Managed, p.managedDir, "managed-mcp.json"))
 	shared, errShared := servers.List(agent.ClaudeCode.ID, append(p.projectServers(), managed))
 	plugins, errPlugins := p.enabledPlugins()
-	all, errs := append(own, shared...), []error{errOwn, errShared, errPlugins}
+	all, errs := slices.Concat(own, shared), []error{errOwn, errShared, errPlugins}
 	for _, plugin := range plugins {
 		brought, err := plugin.servers()
 		all, errs = append(all, brought...), append(errs, err)

@@ -36,9 +36,11 @@ func TestServerInEachScope(t *testing.T) {
 
 func TestServerKeepsWhatIsTheUsers(t *testing.T) {
 	host, ok := newHost(t), succeeds(t)
-	path := write(t, host.place().stateFile().Path, `{"mcpServers":{"ov":{"command":"/old/ov","args":["mcp","serve"],"env":{"A":"b"}}}}`)
+	path := write(t, host.place().stateFile().Path,
+		`{"mcpServers":{"ov":{"command":"/old/ov","args":["mcp","serve"],"env":{"A":"b"}}}}`)
 	ok(host.installServer(user))
-	wantJSON(t, path, `{"mcpServers":{"ov":{"command":"/opt/ov/bin/ov","args":["mcp","serve"],"env":{"A":"b"},"type":"stdio"}}}`)
+	wantJSON(t, path,
+		`{"mcpServers":{"ov":{"command":"/opt/ov/bin/ov","args":["mcp","serve"],"env":{"A":"b"},"type":"stdio"}}}`)
 
 	const namesake = `{"mcpServers":{"ov":{"command":"npx","args":["ov"]}}}`
 	write(t, path, namesake)
@@ -68,7 +70,8 @@ func TestServersListsEveryScope(t *testing.T) {
 	host = host.withConfigDir("~/config")
 	one := func(name string) string { return `{"mcpServers":{"` + name + `":{"command":"x"}}}` }
 	write(t, filepath.Join(string(host.Home), ".claude.json"), one("ignored"))
-	write(t, host.place().stateFile().Path, `{"mcpServers":{"u":{}},"projects":{"/other":`+one("ignored")+`,`+strconv.Quote(host.Dir)+`:`+one("l")+`}}`)
+	write(t, host.place().stateFile().Path, `{"mcpServers":{"u":{}},"projects":{"/other":`+one("ignored")+`,`+
+		strconv.Quote(host.Dir)+`:`+one("l")+`}}`)
 	write(t, filepath.Join(host.Dir, ".mcp.json"), "\uFEFF"+one("above"))
 	broken := write(t, filepath.Join(host.Dir, "below", ".mcp.json"), "{")
 	write(t, filepath.Join(host.place().managedDir, "managed-mcp.json"), one("m"))
@@ -84,7 +87,10 @@ func TestServersListsEveryScope(t *testing.T) {
 	for _, server := range servers {
 		got = append(got, string(server.Scope)+":"+server.Plugin+":"+server.Name)
 	}
-	want := []string{"user::u", "local::l", "project::above", "managed::m", "plugin:tools:inline", "plugin:tools:flat", "plugin:tools:named"}
+	want := []string{
+		"user::u", "local::l", "project::above", "managed::m",
+		"plugin:tools:inline", "plugin:tools:flat", "plugin:tools:named",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

@@ -48,10 +48,10 @@ func TestCheckEntries(t *testing.T) {
 		`"async"`:                     {`"timeout"`, `"async":true,"timeout"`},
 		"so short a timeout":          {":10", ":2"},
 		"duplicate":                   {ours, ours + "," + ours},
-		"PostToolUse hook is missing": {`NotebookEdit","hooks":[` + ours, `","matcher":"","hooks":[` + strings.Replace(ours, "secrets", "redact", 1)},
+		"PostToolUse hook is missing": {ourGroup, `{"hooks":[` + strings.Replace(ours, "secrets", "redact", 1) + `]}`},
 		"has the matcher":             {"|Edit", ""},
 	} {
-		path := write(t, newHost(t).settingsFile(installer.User), strings.Replace(before(ourGroup), c.old, c.replacement, 1))
+		path := write(t, newHost(t).settingsFile(user), strings.Replace(before(ourGroup), c.old, c.replacement, 1))
 		wantError(t, table.Check(loadFile(settings.At(user, path)).Hooks), want)
 	}
 }
@@ -84,14 +84,16 @@ func TestPluginIsFresh(t *testing.T) {
 
 func TestPluginCountsWhileItIsEnabled(t *testing.T) {
 	host := newHost(t)
-	write(t, filepath.Join(installPlugin(t, host, "ov@ov"), pluginHooks), string(PluginFiles()[pluginDir+"/"+pluginHooks]))
+	dir := installPlugin(t, host, "ov@ov")
+	write(t, filepath.Join(dir, pluginHooks), string(PluginFiles()[pluginDir+"/"+pluginHooks]))
 	if s := host.place().load()[0]; s.pluginID != "ov@ov" || !s.guarding() || s.Wrapped || table.Check(s.Hooks) != nil {
 		t.Errorf("got %+v", s)
 	}
-	if warnings := succeeds(t)(host.installHooks(user, secretsOnly)).Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], "run twice") {
+	warnings := succeeds(t)(host.installHooks(user, secretsOnly)).Warnings
+	if len(warnings) != 1 || !strings.Contains(warnings[0], "run twice") {
 		t.Errorf("installing beside the plugin warned %q", warnings)
 	}
-	succeeds(t)(host.uninstallHooks(user))
+	succeeds(t)(host.uninstallHooks())
 	write(t, host.settingsFile(installer.Local), `{"enabledPlugins":{"ov@ov":false}}`)
 	if slices.ContainsFunc(host.place().load(), loaded.guarding) {
 		t.Error("a disabled plugin counts")

@@ -91,8 +91,8 @@ func planHooks(host installer.Host, request installer.Request, file settings.Fil
 	isFollowed := func(h hooks.Hook) bool { return h.Group < root.Get("hooks", h.Event).Len()-1 }
 	switch user, _ := loadConfig(folderOf(installer.User, host.Place).configFile()); {
 	case request.Remove && slices.ContainsFunc(old.Hooks, isFollowed):
-		change.Warnings = append(change.Warnings,
-			"your own hooks after ov's move up in "+file.Path+", so Codex skips them until you trust them again in /hooks")
+		change.Warnings = append(change.Warnings, "your own hooks after ov's move up in "+file.Path+
+			", so Codex skips them until you trust them again in /hooks")
 	case !request.Remove && (change.Changed || user.distrust(old) != ""):
 		change.Step = trustHooks + " Until then it skips them, and says nothing."
 	}

@@ -22,7 +22,9 @@ func (Installer) Envelope(c installer.Canary) any {
 	case event.FetchTool:
 		tool, args = "web_fetch", object{"url": c.Target}
 	}
-	envelope := object{"sessionId": hookcmd.CanarySession, "timestamp": 0, "cwd": c.Dir, "toolName": tool, "toolArgs": args}
+	envelope := object{
+		"sessionId": hookcmd.CanarySession, "timestamp": 0, "cwd": c.Dir, "toolName": tool, "toolArgs": args,
+	}
 	if c.Phase == event.AfterTool {
 		envelope["toolResult"] = object{"resultType": "success", "textResultForLlm": c.Text}
 	}

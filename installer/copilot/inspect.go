@@ -55,7 +55,8 @@ func (i Installer) Inspect(_ context.Context, host installer.Host) installer.Ins
 		case off != "" && file.Scope != installer.Managed:
 			reportOff(&in, off)
 		case file.Scope != installer.Managed && file.Scope != installer.User && !trusts(host):
-			in.Add(installer.Fail, "trust", file.Path+": the folder is not trusted, so its hooks are skipped", trustFolder)
+			in.Add(installer.Fail, "trust", file.Path+": the folder is not trusted, so its hooks are skipped",
+				trustFolder)
 		default:
 			in.Live = append(in.Live, table.Installed(host, file))
 		}

@@ -19,6 +19,7 @@ var table = hooks.Table{
 	Agent:       &agent.Copilot,
 	Flat:        true,
 	Versioned:   true,
+	RefusesBOM:  true,
 	Fixed:       `{"type":"command"}`,
 	CommandKey:  "bash",
 	TimeoutKey:  "timeoutSec",

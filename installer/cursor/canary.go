@@ -43,5 +43,6 @@ func (Installer) Read(_ installer.Canary, output []byte) (installer.Answer, erro
 		Output     any    `json:"updated_mcp_tool_output"`
 	}
 	err := json.Unmarshal(output, &reply)
-	return installer.Answer{Denied: reply.Permission == "deny", Reason: reply.Reason, Replaced: reply.Output != nil}, err
+	denied := reply.Permission == "deny"
+	return installer.Answer{Denied: denied, Reason: reply.Reason, Replaced: reply.Output != nil}, err
 }

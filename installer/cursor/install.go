@@ -52,15 +52,14 @@ func (Installer) Plan(host installer.Host, request installer.Request) ([]install
 		}
 	}
 	if request.Server {
-		changes.Add(servers.In(fileOf(request.Scope, host.Place, "mcp.json")).Plan(host, request, func(program string) any {
-			return servers.Launch{Command: program, Args: installer.VaultArgs()}
-		}))
+		changes.Add(servers.In(fileOf(request.Scope, host.Place, "mcp.json")).Plan(host, request, servers.PlainLaunch))
 	}
 	return changes.Result()
 }
 
 func serverTables(at event.Place) []servers.Table {
-	return servers.AllIn([]settings.File{fileOf(installer.User, at, "mcp.json"), fileOf(installer.Project, at, "mcp.json")})
+	user, project := fileOf(installer.User, at, "mcp.json"), fileOf(installer.Project, at, "mcp.json")
+	return servers.AllIn([]settings.File{user, project})
 }
 
 // Servers implements installer.ServerLister.

@@ -82,7 +82,8 @@ func checkSwitches(in *installer.Inspection, files []loaded) (on bool) {
 	isOurs := func(item *jsonedit.Value) bool { return slices.Contains(names, item.Text()) }
 	for _, file := range files {
 		if slices.ContainsFunc(file.root.Get("hooksConfig", "disabled").Items(), isOurs) {
-			in.Add(installer.Fail, "switches", file.Path+": hooksConfig.disabled turns ov off", "Remove ov from that list.")
+			in.Add(installer.Fail, "switches", file.Path+": hooksConfig.disabled turns ov off",
+				"Remove ov from that list.")
 			return false
 		}
 	}

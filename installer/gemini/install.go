@@ -81,13 +81,11 @@ func (i Installer) Plan(host installer.Host, request installer.Request) ([]insta
 	if request.Hooks {
 		changes.Add(table.Plan(host, request, hooks.Edit{File: file}))
 		if !request.Remove && changes.Last().Changed {
-			changes.Last().Step = "Trust each folder when Gemini CLI asks. In any other it runs no hooks, not even yours."
+			changes.Last().Step = "Trust each folder when Gemini CLI asks. In any other it runs no hooks at all."
 		}
 	}
 	if request.Server {
-		changes.Add(servers.In(file).Plan(host, request, func(program string) any {
-			return servers.Launch{Command: program, Args: installer.VaultArgs()}
-		}))
+		changes.Add(servers.In(file).Plan(host, request, servers.PlainLaunch))
 	}
 	return changes.Result()
 }
@@ -99,7 +97,8 @@ func (i Installer) Servers(at event.Place) ([]installer.Server, error) {
 	entries, _ := os.ReadDir(extensions) // The client loads nothing from a folder that cannot be read.
 	for _, entry := range entries {
 		if entry.IsDir() {
-			tables = append(tables, servers.In(fileAt(installer.Plugin, extensions, entry.Name(), "gemini-extension.json")))
+			manifest := fileAt(installer.Plugin, extensions, entry.Name(), "gemini-extension.json")
+			tables = append(tables, servers.In(manifest))
 		}
 	}
 	return servers.List(agent.Gemini.ID, tables)

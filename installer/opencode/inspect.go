@@ -46,7 +46,8 @@ func checkPlugin(in *installer.Inspection, host installer.Host, file settings.Fi
 	in.Installed = true
 	program, options, intact := readPlugin(text)
 	live := installer.Hooks{
-		Source: file.Source, Options: options, Guarding: true, Reinstall: hooks.Reinstall(host, &agent.OpenCode, file.Source),
+		Source: file.Source, Options: options, Guarding: true,
+		Reinstall: hooks.Reinstall(host, &agent.OpenCode, file.Source),
 	}
 	if !intact {
 		// The client drops a plugin for one slip, and says nothing.

@@ -39,7 +39,8 @@ func (t Table) Plan(host installer.Host, request installer.Request, edit Edit) (
 		}
 		var old []Hook
 		old, wrapped = t.Find(doc.Root)
-		replaced := slices.DeleteFunc(slices.Clone(old), func(hook Hook) bool { return edit.Only != nil && !edit.Only(hook) })
+		stays := func(hook Hook) bool { return edit.Only != nil && !edit.Only(hook) }
+		replaced := slices.DeleteFunc(slices.Clone(old), stays)
 		if request.Remove {
 			t.Replace(doc.Root, replaced, nil)
 			if t.Versioned && len(replaced) > 0 && doc.Root.Len() == 1 {

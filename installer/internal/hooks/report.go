@@ -68,7 +68,8 @@ func (t Table) Report(in *installer.Inspection, host installer.Host, file Loaded
 	}
 	if file.Wrapped {
 		install := installer.Request{Hooks: true, Scope: installer.User, AllowRoot: host.Root}
-		in.Add(installer.Warn, name, file.Path+": a longer command of your own calls ov's hook, and is not checked here",
+		in.Add(installer.Warn, name,
+			file.Path+": a longer command of your own calls ov's hook, and is not checked here",
 			"Test it yourself, or replace it: "+install.Command(t.Agent.ID)+".")
 	}
 }
@@ -123,13 +124,16 @@ func ReportDuplicates(in *installer.Inspection, host installer.Host, profile *ag
 	})
 	for i, a := range guarding {
 		for _, b := range guarding[i+1:] {
-			if merges && slices.ContainsFunc(a.Commands, func(c string) bool { return slices.Contains(b.Commands, c) }) {
+			inBoth := func(command string) bool { return slices.Contains(b.Commands, command) }
+			if merges && slices.ContainsFunc(a.Commands, inBoth) {
 				continue
 			}
 			// A team's settings beside one's own are no fault, and removing either lowers someone's protection.
-			remove := installer.Request{Hooks: true, Remove: true, Scope: lesser(a.Scope, b.Scope), AllowRoot: host.Root}
+			scope := lesser(a.Scope, b.Scope)
+			remove := installer.Request{Hooks: true, Remove: true, Scope: scope, AllowRoot: host.Root}
 			in.Add(installer.Warn, "duplicates", "ov runs twice on each call, from "+a.Path+" and from "+b.Path,
-				"Each call is judged and logged twice. If one will do, remove the other, as with "+remove.Command(profile.ID)+".")
+				"Each call is judged and logged twice. If one will do, remove the other, as with "+
+					remove.Command(profile.ID)+".")
 		}
 	}
 }

@@ -24,7 +24,8 @@ func NewHost(t *testing.T) installer.Host {
 	at := event.Place{Home: dirs.Home(filepath.Join(root, "home"))}
 	project := filepath.Join(root, "home", "project")
 	Must(t, os.MkdirAll(filepath.Join(project, ".git"), 0o700))
-	return installer.Host{Place: at.In(project), OS: "linux", Executable: Executable, TempDir: filepath.Join(root, "tmp")}
+	temporary := filepath.Join(root, "tmp")
+	return installer.Host{Place: at.In(project), OS: "linux", Executable: Executable, TempDir: temporary}
 }
 
 // System returns the folder that stands for the root directory on a host from NewHost.

@@ -23,9 +23,12 @@ func mustParse(t *testing.T, text string) *Document {
 // An addition is laid out as its file is, and removing it gives the file back.
 func TestAddThenRemove(t *testing.T) {
 	for name, c := range map[string]struct{ start, added string }{
-		"spelling": {`{"z":1.0e2,	"\u0061":"<\/é", "e":[ ]}`, `{"z":1.0e2,	"\u0061":"<\/é", "e":[ ],` + "\n  \"n\": [\n    1\n  ]}"},
-		"empty":    {"{}\n", "{\n  \"n\": [\n    1\n  ]\n}\n"},
-		"tabs":     {"{\n\t\"a\": 1\n}", "{\n\t\"a\": 1,\n\t\"n\": [\n\t\t1\n\t]\n}"},
+		"spelling": {
+			`{"z":1.0e2,	"\u0061":"<\/é", "e":[ ]}`,
+			`{"z":1.0e2,	"\u0061":"<\/é", "e":[ ],` + "\n  \"n\": [\n    1\n  ]}",
+		},
+		"empty": {"{}\n", "{\n  \"n\": [\n    1\n  ]\n}\n"},
+		"tabs":  {"{\n\t\"a\": 1\n}", "{\n\t\"a\": 1,\n\t\"n\": [\n\t\t1\n\t]\n}"},
 		"BOM and CRLF": {
 			"\uFEFF{\r\n \"a\": \"caf\xe9\"\r\n}\r\n",
 			"\uFEFF{\r\n \"a\": \"caf\xe9\",\r\n \"n\": [\r\n  1\r\n ]\r\n}\r\n",
@@ -49,7 +52,9 @@ func TestAddThenRemove(t *testing.T) {
 }
 
 func TestAFileWithNoValueGetsOne(t *testing.T) {
-	for start, want := range map[string]string{"": "{}\n", " \n": "{}\n", "\uFEFF": "\uFEFF{}\n", "// a": "// a\n{}\n"} {
+	for start, want := range map[string]string{
+		"": "{}\n", " \n": "{}\n", "\uFEFF": "\uFEFF{}\n", "// a": "// a\n{}\n",
+	} {
 		if got := string(mustParse(t, start).Bytes()); got != want {
 			t.Errorf("%q became %q", start, got)
 		}
@@ -113,16 +118,17 @@ func commentsOf(text string) (letters string) {
 }
 
 func TestErrorsGiveThePlaceAndQuoteNothing(t *testing.T) {
+	deep := `{"a":` + strings.Repeat("[", 300) + strings.Repeat("]", 300) + "}"
 	for in, want := range map[string]string{
-		"{\n  \"a\": 1,\n}":      "line 3, column 1: not valid JSON: a comma stands before this closing bracket",
-		"{\r\n  // note\r\n}":    "line 2, column 3: not valid JSON: comments are not allowed",
-		"\uFEFF{\"é\": hunter2}": "line 1, column 7: not valid JSON",
-		`{"a":}`:                 "line 1, column 6: not valid JSON",
-		`{"a": "b`:               "line 1, column 9: not valid JSON: the file ends early",
-		`{} {}`:                  "line 1, column 4: not valid JSON",
-		"\xff\xfe{\x00}\x00":     "line 1, column 1: not valid JSON: the file is not saved as UTF-8",
-		"\n[]":                   "line 2, column 1: the file's content must be an object, not an array",
-		`{"a":` + strings.Repeat("[", 300) + strings.Repeat("]", 300) + "}": "line 1, column 206: nested more than 200 deep",
+		"{\n  \"a\": 1,\n}":        "line 3, column 1: not valid JSON: a comma stands before this closing bracket",
+		"{\r\n  // note\r\n}":      "line 2, column 3: not valid JSON: comments are not allowed",
+		"\uFEFF{\"é\": hunter2}":   "line 1, column 7: not valid JSON",
+		`{"a":}`:                   "line 1, column 6: not valid JSON",
+		`{"a": "b`:                 "line 1, column 9: not valid JSON: the file ends early",
+		`{} {}`:                    "line 1, column 4: not valid JSON",
+		"\xff\xfe{\x00}\x00":       "line 1, column 1: not valid JSON: the file is not saved as UTF-8",
+		"\n[]":                     "line 2, column 1: the file's content must be an object, not an array",
+		deep:                       "line 1, column 206: nested more than 200 deep",
 		strings.Repeat("[", 1<<20): "line 1, column 10001: not valid JSON",
 	} {
 		if _, err := Parse([]byte(in)); err == nil || err.Error() != want {
@@ -152,7 +158,10 @@ func TestPruneRemovesOnlyWhatItEmpties(t *testing.T) {
 
 // FuzzParse holds the editor to encoding/json: it accepts the same objects, and changes nothing.
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{`{"a":[1,true,null,{"b\"":"\\"}],"c":-1.5E+3}`, "\uFEFF{\r\n}", `{"a":}`, `{"x":"},","a":{"z":[{}],"b":{"k":1},"y":2},"w":3}`, `{"a":1,"a":2}`, "7", ""} {
+	for _, seed := range []string{
+		`{"a":[1,true,null,{"b\"":"\\"}],"c":-1.5E+3}`, "\uFEFF{\r\n}", `{"a":}`,
+		`{"x":"},","a":{"z":[{}],"b":{"k":1},"y":2},"w":3}`, `{"a":1,"a":2}`, "7", "",
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
@@ -183,8 +192,12 @@ func FuzzParse(f *testing.F) {
 			}
 			for _, path := range [][]string{{key}, {key, "b"}} {
 				part, err := Parse(content, path, []string{"c", "d"})
-				if err != nil || !bytes.Equal(part.Root.Get(path...).Compact(), doc.Root.Get(path...).Compact()) || len(part.Root.Members()) > 2 {
-					t.Fatalf("%q alone: %v", path, err)
+				if err != nil {
+					t.Fatal(err)
+				}
+				same := bytes.Equal(part.Root.Get(path...).Compact(), doc.Root.Get(path...).Compact())
+				if !same || len(part.Root.Members()) > 2 {
+					t.Fatalf("%q alone is %s", path, part.Root.Compact())
 				}
 			}
 		}

@@ -22,7 +22,8 @@ func lock(dir string) (unlock func()) {
 		return func() {}
 	}
 	for start := time.Now(); time.Since(start) < lockPatience; time.Sleep(lockPoll) {
-		if err := syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); !errors.Is(err, syscall.EWOULDBLOCK) {
+		err := syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+		if !errors.Is(err, syscall.EWOULDBLOCK) {
 			break
 		}
 	}

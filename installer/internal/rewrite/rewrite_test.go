@@ -79,8 +79,10 @@ func TestKeepsMode(t *testing.T) {
 func TestWritesThroughLinks(t *testing.T) {
 	t.Chdir(t.TempDir())
 	// Neither link leads anywhere yet, and ".." must start from the real folder.
-	must(t, errors.Join(os.MkdirAll("a/b", 0o700), os.Symlink("a/b", "folder"), os.Symlink("../new/real", "a/b/link"), os.Symlink("made", "dangling")))
-	must(t, errors.Join(File("folder/link", 0o600, addX), File("folder/link", 0o600, addX), File("dangling/file", 0o600, addX)))
+	must(t, errors.Join(os.MkdirAll("a/b", 0o700), os.Symlink("a/b", "folder"),
+		os.Symlink("../new/real", "a/b/link"), os.Symlink("made", "dangling")))
+	must(t, errors.Join(File("folder/link", 0o600, addX), File("folder/link", 0o600, addX),
+		File("dangling/file", 0o600, addX)))
 	wantContent(t, "a/new/real", "xx")
 	wantContent(t, "made/file", "x")
 	if _, err := os.Readlink("a/b/link"); err != nil {

@@ -46,6 +46,9 @@ type Launch struct {
 	Args    []string `json:"args"`
 }
 
+// PlainLaunch defines the vault's server for an agent that needs no type.
+func PlainLaunch(program string) any { return Launch{Command: program, Args: installer.VaultArgs()} }
+
 // List returns the servers in the tables. The error names each file that could not be read.
 func List(id event.Agent, tables []Table) ([]installer.Server, error) {
 	var (

@@ -53,15 +53,16 @@ func diagnosis(report doctor.Report) string {
 			exposed = append(exposed, a.Title)
 		}
 	}
+	working := "The hooks work in " + strings.Join(protected, ", ") + "."
 	switch {
 	case protected == nil:
 		return "Not protected."
 	case exposed != nil:
-		return "Not protected in " + strings.Join(exposed, ", ") + ". The hooks work in " + strings.Join(protected, ", ") + "."
+		return "Not protected in " + strings.Join(exposed, ", ") + ". " + working
 	case !report.OK:
 		return "The hooks work, but a check failed."
 	}
-	return "Protected. The hooks work in " + strings.Join(protected, ", ") + "."
+	return "Protected. " + working
 }
 
 // printChecks prints the findings of each agent under its name, and then those that hold for all.

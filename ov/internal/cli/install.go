@@ -71,7 +71,8 @@ func (s *setup) forEach(
 	for _, profile := range profiles {
 		changes, err := agents.Installer(profile.ID).Plan(host, s.Request)
 		if s.Remove {
-			changes = slices.DeleteFunc(changes, func(c installer.Change) bool { return !c.Changed && c.Warnings == nil })
+			idle := func(c installer.Change) bool { return !c.Changed && c.Warnings == nil }
+			changes = slices.DeleteFunc(changes, idle)
 		}
 		if err == nil {
 			changed = changed || slices.ContainsFunc(changes, isChanged)

@@ -73,7 +73,8 @@ func narrowCommand(request installer.Request) *cobra.Command {
 			s.advise(cmd)
 			if s.Hooks && !s.Remove && !s.dryRun {
 				server := installer.Request{Server: true, Scope: s.Scope, AllowRoot: s.AllowRoot}
-				say(cmd, "Next: %s gives the agent the vault, and `ov doctor` checks the whole.", server.Command(named[0].ID))
+				say(cmd, "Next: %s gives the agent the vault, and `ov doctor` checks the whole.",
+					server.Command(named[0].ID))
 			}
 			return nil
 		},

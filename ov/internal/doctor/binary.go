@@ -15,7 +15,8 @@ func (e *exam) checkHooks(hooks installer.Hooks) {
 	for _, command := range hooks.Commands {
 		words, err := e.expand(command)
 		if err != nil {
-			e.Add(installer.Fail, "binary", hooks.Path+": sh cannot read a hook's command", hooks.Reinstall(hooks.Options))
+			e.Add(installer.Fail, "binary", hooks.Path+": sh cannot read a hook's command",
+				hooks.Reinstall(hooks.Options))
 			continue
 		}
 		path, checked := usable[words[0]]

@@ -70,7 +70,8 @@ func Examine(ctx context.Context, host installer.Host, named []*agent.Profile) R
 		}
 	}
 	if len(report.Agents) == 0 {
-		report.Checks.Add(installer.Fail, "hooks", "no agent is on PATH or has a folder of settings, and ov is not installed",
+		report.Checks.Add(installer.Fail, "hooks",
+			"no agent is on PATH or has a folder of settings, and ov is not installed",
 			"Run `ov install` with the name of your agent.")
 	}
 	checkVault(&report.Checks, host.Home)

@@ -50,6 +50,7 @@ func (e *exam) checkReach() {
 	}
 	options := e.Live[first].Options
 	options.Guards = hookcmd.AllGuards
-	e.Add(installer.Warn, "policy", "the hooks are narrowed by --guards, so policy sees only some calls, and no results",
+	e.Add(installer.Warn, "policy",
+		"the hooks are narrowed by --guards, so policy sees only some calls, and no results",
 		e.Live[first].Reinstall(options))
 }

@@ -27,7 +27,7 @@ func checkVault(checks *installer.Checks, home dirs.Home) {
 	for _, summary := range status.Vaults {
 		secrets += summary.Secrets
 		if summary.Missing && summary.Secrets > 0 {
-			checks.Add(installer.Warn, "vault", fmt.Sprintf("%s has secrets, but is no longer there", string(summary.Project)),
+			checks.Add(installer.Warn, "vault", string(summary.Project)+" has secrets, but is no longer there",
 				"If the project has moved, run `ov vault attach` with that path in its new place.")
 		}
 	}
@@ -55,7 +55,8 @@ func (e *exam) checkServers() {
 			continue
 		}
 		if server.Disabled() {
-			e.Add(installer.Warn, "mcp", server.Path+": the vault's server is switched off", `Remove "enabled" from its entry.`)
+			e.Add(installer.Warn, "mcp", server.Path+": the vault's server is switched off",
+				`Remove "enabled" from its entry.`)
 			continue
 		}
 		e.Pass("mcp", "%s: the vault's server is registered", server.Path)
