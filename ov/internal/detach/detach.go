@@ -4,6 +4,7 @@ package detach
 import (
 	"os"
 	"os/exec"
+	"strings"
 )
 
 // Start runs ov with args in dir and does not wait for it. The child has its
@@ -12,6 +13,10 @@ func Start(dir string, args ...string) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
+	}
+	// A test binary would ignore args and run its tests again, each of which would start more.
+	if strings.HasSuffix(strings.TrimSuffix(self, ".exe"), ".test") {
+		return nil
 	}
 	child := exec.Command(self, args...)
 	child.Dir = dir
