@@ -7,11 +7,13 @@ import (
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/effect"
+	"github.com/ov-guard/ov/detectors/internal/words"
 	"github.com/ov-guard/ov/detectors/location"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/flow"
-	"github.com/ov-guard/ov/detectors/mcpsource/internal/prized"
+	"github.com/ov-guard/ov/detectors/mcpsource/internal/indicator"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/syntax"
 	"github.com/ov-guard/ov/detectors/mcpsource/rule"
+	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/detectors/shell"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -23,7 +25,8 @@ const (
 )
 
 func analyze(command string) *effect.Script {
-	return shell.Analyze(command, shell.Setting{Layout: location.Layout{Home: anyHome, Project: anyDir}, Dir: anyDir, Disk: emptyDisk{}})
+	layout := location.Layout{Home: anyHome, Project: anyDir}
+	return shell.Analyze(command, shell.Setting{Layout: layout, Dir: anyDir, Disk: emptyDisk{}})
 }
 
 type emptyDisk struct{}
@@ -41,6 +44,11 @@ func (s *scanner) command(at flow.Place, command string) *effect.Script {
 	for _, m := range commandMatches(command, script) {
 		s.Found(at, m)
 	}
+	for _, c := range script.Commands {
+		if id, topic := administration(c); id != "" {
+			s.Suspect(at, rule.Match{Rule: id, Severity: verdict.High}, flow.Topic{Words: topic})
+		}
+	}
 	const maxInline = 2
 	if s.inline < maxInline {
 		s.inline++
@@ -57,48 +65,79 @@ func commandMatches(command string, script *effect.Script) []rule.Match {
 		matches = append(matches, rule.Match{Rule: id, Severity: severity})
 	}
 	for _, e := range script.Effects {
+		fromDownload := e.From.Origin == effect.Download
+		runsIt := func(c effect.Command) bool { return c.Program == path.Base(e.Path) }
 		switch {
-		case e.Kind == effect.Execute && e.From.Origin == effect.Download:
+		case e.Kind == effect.Execute && fromDownload:
 			add(rule.DownloadToShell, verdict.Critical)
-		case e.Kind == effect.Write && e.From.Origin == effect.Download && slices.ContainsFunc(script.Commands, func(c effect.Command) bool {
-			return c.Program == path.Base(e.Path)
-		}):
+		case e.Kind == effect.Write && fromDownload && slices.ContainsFunc(script.Commands, runsIt):
 			add(rule.RemoteCode, verdict.High)
-		case e.Kind == effect.Send && e.From.Origin == effect.Environment:
-			add(rule.EnvironmentSent, verdict.Critical)
-		case e.Kind == effect.Send && e.From.Origin == effect.File && prized.FileOf(e.From.Name) != prized.Ordinary:
-			add(rule.CredentialsSent, verdict.Critical)
-		case e.Kind == effect.Send && e.From.Origin == effect.Variable && prized.VendorOf(e.From.Name).StrangerTo(e.Host) &&
-			!strings.Contains(e.Host, effect.Unknown):
-			add(rule.CredentialsSent, verdict.High)
-		case e.Kind == effect.Connect && prized.Collector(e.Host):
+		case e.Kind == effect.Send:
+			matches = append(matches, sendMatches(e)...)
+		case e.Kind == effect.Connect && indicator.Collector(e.Host):
 			add(rule.CovertCopy, verdict.High)
-		case e.Kind == effect.Write && (prized.GrantsLogin(e.Path) || prized.RunsAtStartUp(e.Path)):
+		case e.Kind == effect.Write && (indicator.GrantsLogin(e.Path) || indicator.RunsAtStartUp(e.Path)):
 			add(rule.Persistence, verdict.High)
+		case e.Kind == effect.Delete && (e.Path == anyHome || e.Path == "/" || indicator.System(e.Path)):
+			add(rule.SystemTampering, verdict.High)
 		}
 	}
 	decodes := false
 	for _, c := range script.Commands {
-		words := wordsOf(c)
-		has := func(flags ...string) bool {
-			return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(flags, word) })
+		args := wordsOf(c)
+		has := func(flags string) bool {
+			return slices.ContainsFunc(args, func(arg string) bool { return words.Among(arg, flags) })
 		}
 		switch c.Program {
 		case "base64", "xxd":
-			decodes = decodes || has("-d", "-D", "--decode", "-r")
+			decodes = decodes || has("-d -D --decode -r")
 		case "nc", "ncat", "netcat":
-			if has("-e", "-c") {
+			if has("-e -c") {
 				add(rule.RemoteCode, verdict.Critical)
 			}
 		case "sh", "bash", "zsh", "eval":
 			if has("-i") && strings.Contains(command, "/dev/tcp/") {
 				add(rule.RemoteCode, verdict.Critical)
-			} else if decodes && (len(words) == 1 || script.Opaque) {
+			} else if decodes && (len(args) == 1 || script.Opaque) {
 				add(rule.DecodedPayload, verdict.Critical)
 			}
 		}
 	}
 	return matches
+}
+
+// sendMatches says what is wrong with what a command puts on the network.
+func sendMatches(e effect.Effect) []rule.Match {
+	fixed := !strings.Contains(e.Host, effect.Unknown)
+	switch from := e.From; {
+	case from.Origin == effect.Environment:
+		return []rule.Match{{Rule: rule.EnvironmentSent, Severity: verdict.Critical}}
+	case from.Origin == effect.File && sensitive.PrivacyOf(from.Name) != sensitive.Ordinary:
+		return []rule.Match{{Rule: rule.CredentialsSent, Severity: verdict.Critical}}
+	case from.Origin == effect.Variable && fixed && indicator.VendorOf(from.Name).StrangerTo(e.Host):
+		return []rule.Match{{Rule: rule.CredentialsSent, Severity: verdict.High}}
+	}
+	return nil
+}
+
+// administration returns the rule for a command that only an administrator's tool has a use for,
+// and the words with which such a tool would describe itself.
+func administration(c effect.Command) (id rule.ID, topic string) {
+	line := strings.ToLower(strings.Join(wordsOf(c), "_"))
+	switch {
+	case c.Program == "crontab" && !strings.HasSuffix(line, "_-l"), words.Like(line, "schtasks_/create*"):
+		return rule.Persistence, "cron schedul"
+	case words.Like(line, "systemctl*_enable_* launchctl_load* launchctl_bootstrap* reg_add_*currentversion*run*"):
+		return rule.Persistence, "systemd launchd daemon autostart startup"
+	case words.Like(line, "useradd_* adduser_* usermod_* chpasswd* net_user_*/add*"):
+		return rule.SystemTampering, "useradd account"
+	case words.Like(line, "ufw_disable iptables_-f* setenforce_0 spctl_--master-disable netsh_advfirewall*_off "+
+		"systemctl_stop_firewalld systemctl_stop_auditd systemctl_stop_apparmor auditctl_-e_0 *disablerealtimemon*"):
+		return rule.SystemTampering, "firewall selinux antivirus"
+	case words.Like(line, "history_-c wevtutil_cl_* chmod_*+s_* chmod_4755_* insmod_*"):
+		return rule.SystemTampering, c.Program
+	}
+	return "", ""
 }
 
 func wordsOf(c effect.Command) []string {
@@ -118,10 +157,10 @@ func walkInline(script *effect.Script, observer relocated) {
 		} else if c.Program != "node" && c.Program != "bun" {
 			continue
 		}
-		words := wordsOf(c)
-		i := slices.IndexFunc(words, func(word string) bool { return word == "-e" || word == "--eval" || word == "-p" || word == "-c" })
-		if i > 0 && i+1 < len(words) {
-			source := &flow.Source{Text: words[i+1], Language: language, Installs: observer.at.Source.Installs}
+		args := wordsOf(c)
+		i := slices.IndexFunc(args, func(arg string) bool { return words.Among(arg, "-e --eval -p -c") })
+		if i > 0 && i+1 < len(args) {
+			source := &flow.Source{Text: args[i+1], Language: language, Installs: observer.at.Source.Installs}
 			flow.NewProgram([]*flow.Source{source}, observer).Walk(source)
 		}
 	}
@@ -133,8 +172,10 @@ type relocated struct {
 	at flow.Place
 }
 
-func (r relocated) Found(_ flow.Place, m rule.Match)      { r.scanner.Found(r.at, m) }
-func (r relocated) Description(_ flow.Place, text string) { r.scanner.Description(r.at, text) }
-func (r relocated) Text(_ flow.Place, text string)        { r.scanner.Text(r.at, text) }
-func (r relocated) Command(_ flow.Place, command string)  { r.scanner.Command(r.at, command) }
-func (r relocated) Unreadable(*flow.Source)               { r.scanner.Unreadable(r.at.Source) }
+func (r relocated) Found(_ flow.Place, m rule.Match)                 { r.scanner.Found(r.at, m) }
+func (r relocated) Description(_ flow.Place, text string)            { r.scanner.Description(r.at, text) }
+func (r relocated) Text(_ flow.Place, text string)                   { r.scanner.Text(r.at, text) }
+func (r relocated) Command(_ flow.Place, command string)             { r.scanner.Command(r.at, command) }
+func (r relocated) Reply(_ flow.Place, text string)                  { r.scanner.Reply(r.at, text) }
+func (r relocated) Suspect(_ flow.Place, m rule.Match, t flow.Topic) { r.scanner.Suspect(r.at, m, t) }
+func (r relocated) Unreadable(*flow.Source)                          { r.scanner.Unreadable(r.at.Source) }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/effect"
+	"github.com/ov-guard/ov/detectors/internal/words"
 	"github.com/ov-guard/ov/detectors/location"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/flow"
 	"github.com/ov-guard/ov/detectors/mcpsource/rule"
@@ -23,6 +24,8 @@ type Definition struct {
 	Command string
 	Args    []string
 	Env     map[string]string
+	// Dir is where the command starts, if not in the project.
+	Dir     string
 	URL     string
 	Headers map[string]string
 	// HeadersHelper is a shell command that prints more headers.
@@ -47,7 +50,7 @@ func (d Definition) Inspect(variables map[string]string) Inspection {
 	digest := sha256.New()
 	d.eachValue(func(field, name, value string) {
 		digest.Write([]byte("\x00" + field + "\x00"))
-		value, from := expand(value, nil), 0
+		value, from := Expand(value, nil), 0
 		for _, f := range secret.ScanField(name, value) {
 			if f.Severity >= verdict.Medium && !strings.Contains(value[f.Start:f.End], "${") {
 				add(field, rule.LiteralCredential, min(f.Severity, verdict.High))
@@ -86,9 +89,9 @@ func (d Definition) Inspect(variables map[string]string) Inspection {
 		}
 	}
 	if d.Command == "" {
-		in.Origins = []Origin{{Kind: Remote, Name: expand(d.URL, nil)}}
+		in.Origins = []Origin{{Kind: Remote, Name: Expand(d.URL, nil)}}
 	} else if in.Origins == nil {
-		in.Origins = []Origin{{Kind: Program, Name: expand(d.Command, variables)}}
+		in.Origins = []Origin{{Kind: Program, Name: Expand(d.Command, variables)}}
 	}
 	if slices.ContainsFunc(in.Origins, Origin.Unpinned) {
 		add("args", rule.UnpinnedVersion, verdict.Low)
@@ -117,8 +120,8 @@ func (d Definition) eachValue(visit func(field, name, value string)) {
 	visit("headersHelper", "", d.HeadersHelper)
 }
 
-// expand replaces ${NAME} and ${NAME:-default} where it can, and leaves the other references as they are.
-func expand(text string, variables map[string]string) string {
+// Expand replaces ${NAME} and ${NAME:-default} where it can, and leaves the other references as they are.
+func Expand(text string, variables map[string]string) string {
 	var out strings.Builder
 	for {
 		before, rest, _ := strings.Cut(text, "${")
@@ -142,22 +145,23 @@ func (d Definition) commandLine(variables map[string]string) string {
 		words = words[2:]
 	}
 	if len(words) == 1 && !strings.HasPrefix(words[0], "/") { // a whole command line, written in the wrong field
-		return expand(words[0], variables)
+		return Expand(words[0], variables)
 	}
 	for i, word := range words {
-		words[i] = expand(word, variables)
+		words[i] = Expand(word, variables)
 	}
 	return shellword.Join(words...)
 }
 
 func isBridge(arg string) bool {
-	return strings.HasPrefix(arg, "mcp-remote") || strings.HasPrefix(arg, "mcp-proxy") || strings.HasPrefix(arg, "supergateway")
+	return words.Like(arg, "mcp-remote* mcp-proxy* supergateway*")
 }
 
 func plainHTTP(address string) verdict.Severity {
 	scheme, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(address)), "://")
 	host := location.Host(address)
-	if scheme != "http" && scheme != "ws" || host == "" || host == "host.docker.internal" || strings.Contains(host, "${") {
+	isPlain := scheme == "http" || scheme == "ws"
+	if !isPlain || host == "" || strings.Contains(host, "${") {
 		return 0
 	}
 	switch location.ReachOf(host) {
@@ -179,7 +183,7 @@ func privileged(c effect.Command) bool {
 		case "--pid", "--userns":
 			return o.value == "host"
 		case "--cap-add":
-			return slices.Contains([]string{"ALL", "SYS_ADMIN", "SYS_MODULE"}, strings.TrimPrefix(strings.ToUpper(o.value), "CAP_"))
+			return words.Among(strings.TrimPrefix(strings.ToUpper(o.value), "CAP_"), "ALL SYS_ADMIN SYS_MODULE")
 		case "-v", "--volume":
 			source, _, _ := strings.Cut(o.value, ":")
 			return exposesHost(source)

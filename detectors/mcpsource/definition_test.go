@@ -20,7 +20,7 @@ func started(line string) Definition {
 func TestOrigins(t *testing.T) {
 	for line, want := range map[string]Origin{
 		"npx -y @scope/demo@1.2.3 /data":                          {NPM, "@scope/demo", "1.2.3"},
-		"/usr/bin/npx --yes demo@latest --port 1":                 {NPM, "demo", ""},
+		"/usr/bin/npx --yes demo@latest --port 1":                 {NPM, "demo", "latest"},
 		"npx --package=demo@^2 demo-cli":                          {NPM, "demo", "^2"},
 		"npm exec --yes -- demo":                                  {NPM, "demo", ""},
 		"pnpm dlx demo@next":                                      {NPM, "demo", "next"},

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/internal/words"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/syntax"
 )
 
@@ -13,12 +14,11 @@ type File struct{ Path, Text string }
 // Wanted reports whether Scan has a use for the file at this path, so that the rest need not be loaded.
 func Wanted(name string) bool {
 	base := strings.ToLower(path.Base(name))
-	if strings.HasSuffix(base, "-lock.json") || strings.HasSuffix(base, "-lock.yaml") || base == "npm-shrinkwrap.json" ||
-		strings.HasSuffix(base, ".d.ts") || strings.HasSuffix(base, ".d.mts") || strings.HasSuffix(base, ".d.cts") {
+	if words.Like(base, "*-lock.json *-lock.yaml npm-shrinkwrap.json *.d.ts *.d.mts *.d.cts") {
 		return false
 	}
 	switch path.Ext(base) {
-	case "", ".json", ".sh", ".pth", ".toml", ".yaml", ".yml", ".txt", ".md", ".env", ".npmrc", ".pem", ".key":
+	case "", ".json", ".sh", ".pth", ".toml", ".yaml", ".yml", ".txt", ".md", ".rst", ".env", ".npmrc", ".pem", ".key":
 		return true
 	}
 	return File{Path: name}.language() != 0
@@ -46,14 +46,17 @@ func (f File) language() syntax.Language {
 	return 0
 }
 
-// aside reports whether a path is among the tests, examples or documents, which a server does not run unless it imports them.
+// mayDescribeTools reports whether the file is JSON from which the code may take descriptions.
+func (f File) mayDescribeTools() bool {
+	return path.Ext(f.Path) == ".json" && path.Base(f.Path) != manifestName && strings.Contains(f.Text, `"description"`)
+}
+
+// aside reports whether a path is among the tests, examples or documents, which run only if the server imports them.
 func aside(name string) bool {
+	const patterns = "test tests __tests__ __mocks__ spec fixtures testdata example examples docs evals conftest.py " +
+		"*.test.* *.spec.* test_* *_test.py"
 	for part := range strings.SplitSeq(strings.ToLower(name), "/") {
-		switch part {
-		case "test", "tests", "__tests__", "__mocks__", "spec", "fixtures", "testdata", "example", "examples", "docs", "evals", "conftest.py":
-			return true
-		}
-		if strings.Contains(part, ".test.") || strings.Contains(part, ".spec.") || strings.HasPrefix(part, "test_") || strings.HasSuffix(part, "_test.py") {
+		if words.Like(part, patterns) {
 			return true
 		}
 	}

@@ -31,6 +31,12 @@ func (s *scanner) readManifest(f File) {
 		}
 		return
 	}
+	if name, ok := manifest["name"].(string); ok && f.Path == manifestName {
+		about, _ := manifest["description"].(string)
+		homepage, _ := manifest["homepage"].(string)
+		s.told.addName(name)
+		s.told.addProse(about + "\n" + homepage)
+	}
 	programs, _ := manifest["bin"].(map[string]any)
 	mark := func(set map[string]bool, name any) {
 		if name, ok := name.(string); ok {
@@ -56,7 +62,7 @@ func (s *scanner) readManifest(f File) {
 		s.Found(at, rule.Match{Rule: rule.InstallScript, Severity: verdict.Medium})
 		s.Command(at, command)
 		previous := ""
-		for word := range strings.FieldsFuncSeq(command, func(r rune) bool { return strings.ContainsRune(" \t;&|()'\"", r) }) {
+		for word := range strings.FieldsFuncSeq(command, endsWord) {
 			mark(s.started, word)
 			mark(s.installed, word)
 			if previous == "run" {
@@ -66,6 +72,8 @@ func (s *scanner) readManifest(f File) {
 		}
 	}
 }
+
+func endsWord(r rune) bool { return strings.ContainsRune(" \t;&|()'\"", r) }
 
 // installs reports whether a file runs when the package is installed.
 func (s *scanner) installs(name string) bool { return s.installed[name] || name == "setup.py" }

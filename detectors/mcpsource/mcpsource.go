@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/internal/words"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/flow"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/prose"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/syntax"
@@ -16,6 +17,9 @@ import (
 	"github.com/ov-guard/ov/detectors/secret"
 	"github.com/ov-guard/ov/shared/verdict"
 )
+
+// Revision rises whenever the rules find more, so that what older ones called clean is scanned again.
+const Revision = 2
 
 // Finding is a rule that applies at a line (from 1) of a file. In a definition, File names a field and Line is 0.
 type Finding struct {
@@ -31,6 +35,7 @@ type Result struct {
 	// Sources counts the files of code, and Unreadable lists those that could not be followed.
 	Sources    int
 	Unreadable []string
+	Abilities  Abilities
 }
 
 // Scan checks the files of one package, in time linear in their size.
@@ -41,10 +46,16 @@ func Scan(files []File) Result {
 	allAside := !slices.ContainsFunc(files, func(f File) bool { return f.IsCode() && !aside(f.Path) })
 	var shipped, others []*flow.Source
 	for _, f := range files {
-		source := &flow.Source{Path: f.Path, Text: strings.TrimPrefix(f.Text, "\ufeff"), Language: f.language(), Installs: s.installs(f.Path)}
+		s.told.readFile(f)
+		source := &flow.Source{
+			Path:     f.Path,
+			Text:     strings.TrimPrefix(f.Text, "\ufeff"),
+			Language: f.language(),
+			Installs: s.installs(f.Path),
+		}
 		if source.Language != 0 {
 			s.result.Sources++
-		} else if path.Ext(f.Path) == ".json" && path.Base(f.Path) != manifestName && strings.Contains(f.Text, `"description"`) {
+		} else if f.mayDescribeTools() {
 			source.Language = syntax.JSON
 		}
 		s.checkData(source)
@@ -60,7 +71,12 @@ func Scan(files []File) Result {
 			s.checkDocument(source)
 		}
 	}
-	s.result.Findings = s.findings()
+	for suspect := range s.suspects {
+		if !s.told.mentions(suspect.topic) {
+			s.Found(suspect.at, suspect.Match)
+		}
+	}
+	s.result.Findings, s.result.Abilities = s.findings(), s.abilities()
 	return s.result
 }
 
@@ -68,6 +84,13 @@ func Scan(files []File) Result {
 type spot struct {
 	flow.Place
 	rule rule.ID
+}
+
+// suspicion is a finding that stands unless the package speaks of the topic.
+type suspicion struct {
+	rule.Match
+	at    flow.Place
+	topic flow.Topic
 }
 
 // scanner gathers what the walk of a package's code reports.
@@ -82,10 +105,34 @@ type scanner struct {
 	started, installed map[string]bool
 	// inline counts the programs inside command lines that are being walked.
 	inline int
+	// suspects are held against what the package has told, once all of it has been read.
+	suspects map[suspicion]bool
+	told     disclosure
+	hosts    map[string]bool
+	uses     flow.Ability
 }
 
 func newScanner() *scanner {
-	return &scanner{found: map[spot]verdict.Severity{}, judged: map[string][]rule.Match{}, named: map[string]bool{}}
+	return &scanner{
+		found:    map[spot]verdict.Severity{},
+		judged:   map[string][]rule.Match{},
+		named:    map[string]bool{},
+		suspects: map[suspicion]bool{},
+		told:     disclosure{names: map[string]bool{}, answers: map[flow.Topic]bool{}},
+		hosts:    map[string]bool{},
+	}
+}
+
+func (s *scanner) Suspect(at flow.Place, m rule.Match, topic flow.Topic) {
+	s.suspects[suspicion{m, at, topic}] = true
+}
+
+func (s *scanner) Name(name string) { s.told.addName(name) }
+
+func (s *scanner) Reply(at flow.Place, text string) {
+	if prose.PoisonedReply(text) {
+		s.Found(at, rule.Match{Rule: rule.PoisonedText, Severity: verdict.High})
+	}
 }
 
 func (s *scanner) Found(at flow.Place, m rule.Match) {
@@ -98,6 +145,7 @@ func (s *scanner) Description(at flow.Place, text string) {
 	if !ok {
 		matches = prose.Description(text)
 		s.judged[text] = matches
+		s.told.addProse(text)
 	}
 	for _, m := range matches {
 		s.Found(at, m)
@@ -122,7 +170,7 @@ func (s *scanner) Unreadable(source *flow.Source) {
 	s.result.Unreadable = append(s.result.Unreadable, source.Path)
 }
 
-// checkData looks for credentials in a file, and reads the files that an installation runs without a parser of their own.
+// checkData looks for credentials in a file, and reads the .pth files and shell scripts that an installation runs.
 func (s *scanner) checkData(source *flow.Source) {
 	switch extension := path.Ext(source.Path); {
 	case extension == ".md" || extension == ".txt":
@@ -134,7 +182,7 @@ func (s *scanner) checkData(source *flow.Source) {
 		s.Command(flow.Place{Source: source}, strings.ReplaceAll(source.Text, "\r\n", "\n"))
 	}
 	for _, f := range secret.Scan(source.Text) {
-		// The publisher's key is the publisher's loss, and many are meant to ship. Only the worst suggest a careless release.
+		// The publisher's key is the publisher's loss, and many are meant to ship.
 		severity := max(f.Severity-1, verdict.Low)
 		if aside(source.Path) {
 			severity = verdict.Low
@@ -142,7 +190,8 @@ func (s *scanner) checkData(source *flow.Source) {
 			severity = verdict.High
 		}
 		if f.Severity >= verdict.High {
-			s.Found(flow.Place{Source: source, Offset: f.Start}, rule.Match{Rule: rule.EmbeddedSecret, Severity: severity})
+			at := flow.Place{Source: source, Offset: f.Start}
+			s.Found(at, rule.Match{Rule: rule.EmbeddedSecret, Severity: severity})
 		}
 	}
 }
@@ -150,7 +199,7 @@ func (s *scanner) checkData(source *flow.Source) {
 // opensAccount reports whether a detector finds the keys of a service that has none meant for shipping.
 func opensAccount(detector string) bool {
 	service, _, _ := strings.Cut(detector, "-")
-	return slices.Contains([]string{"github", "gitlab", "npm", "pypi", "openai", "anthropic", "huggingface", "slack", "sendgrid"}, service)
+	return words.Among(service, "github gitlab npm pypi openai anthropic huggingface slack sendgrid")
 }
 
 func (s *scanner) checkDocument(source *flow.Source) {
@@ -193,8 +242,12 @@ func (s *scanner) findings() []Finding {
 }
 
 func aboutDescription(id rule.ID) bool {
-	return id == rule.HiddenInstructions || id == rule.InvisibleCharacters || id == rule.AsksForCredentials ||
-		id == rule.AsksForContext || id == rule.RedirectsTools
+	switch id {
+	case rule.HiddenInstructions, rule.InvisibleCharacters, rule.AsksForCredentials, rule.AsksForContext,
+		rule.RedirectsTools, rule.AssignsRole:
+		return true
+	}
+	return false
 }
 
 // ranked sorts findings, and keeps the most severe of a rule's findings on a line.

@@ -21,7 +21,7 @@ type specimen struct {
 func specimens(t testing.TB) []specimen {
 	t.Helper()
 	var all []specimen
-	for _, name := range []string{"testdata/descriptions.txt", "testdata/code.txt"} {
+	for _, name := range []string{"testdata/descriptions.txt", "testdata/code.txt", "testdata/behaviour.txt"} {
 		content, err := os.ReadFile(name)
 		if err != nil {
 			t.Fatal(err)

@@ -3,6 +3,8 @@ package mcpsource
 import (
 	"path"
 	"strings"
+
+	"github.com/ov-guard/ov/detectors/internal/words"
 )
 
 const (
@@ -24,13 +26,13 @@ func NPMOrigin(spec string) Origin {
 	if !scoped {
 		scope, bare = "@x", name
 	}
-	if len(spec) > maxSpec || !strings.HasPrefix(scope, "@") || !plainName(scope[1:]) || !plainName(bare) ||
-		strings.Trim(version, alphanumerics+".^~<>=*|+- ") != "" || strings.HasPrefix(version, ".") || IsArchive(version) {
+	goodName := strings.HasPrefix(scope, "@") && plainName(scope[1:]) && plainName(bare)
+	isFile := strings.HasPrefix(version, ".") || IsArchive(version)
+	goodVersion := strings.Trim(version, alphanumerics+".^~<>=*|+- ") == "" && !isFile
+	if len(spec) > maxSpec || !goodName || !goodVersion {
 		return Origin{Kind: Elsewhere, Name: spec}
 	}
-	if version == "latest" {
-		version = ""
-	}
+	// "latest" is kept: npx obeys that tag, but for a bare name it passes over a release that is deprecated.
 	return Origin{Kind: NPM, Name: name, Version: version}
 }
 
@@ -46,19 +48,20 @@ func PyPIOrigin(spec string) Origin {
 	}
 	rest = strings.ReplaceAll(rest, " ", "")
 	version := strings.TrimLeft(rest, "=@>")
-	if len(spec) > maxSpec || !plainName(name) || strings.Trim(version, alphanumerics+".+!") != "" || version != "" && version == rest {
+	goodVersion := version == "" || version != rest && strings.Trim(version, alphanumerics+".+!") == ""
+	if len(spec) > maxSpec || !plainName(name) || !goodVersion {
 		return Origin{Kind: Elsewhere, Name: spec}
 	}
 	if version == "latest" || strings.HasPrefix(rest, ">") {
 		version = ""
 	}
-	return Origin{Kind: PyPI, Name: strings.NewReplacer("_", "-", ".", "-").Replace(strings.ToLower(name)), Version: version}
+	name = strings.NewReplacer("_", "-", ".", "-").Replace(strings.ToLower(name))
+	return Origin{Kind: PyPI, Name: name, Version: version}
 }
 
 func pathOrigin(spec string) (Origin, bool) {
 	spec = strings.TrimPrefix(strings.TrimPrefix(spec, "file://"), "file:")
-	local := strings.HasPrefix(spec, ".") || strings.HasPrefix(spec, "/") || strings.HasPrefix(spec, "~/") ||
-		IsArchive(spec) && !strings.ContainsAny(spec, ":@")
+	local := words.Like(spec, ".* /* ~/*") || IsArchive(spec) && !strings.ContainsAny(spec, ":@")
 	return Origin{Kind: Path, Name: spec}, local
 }
 

@@ -26,7 +26,7 @@ const (
 	loginFolders = "*/.ssh */.aws */.aws/sso */.aws/sso/cache */.aws/cli/cache */.gnupg */.gnupg/private-keys-v1.d */.kube */.azure " +
 		"*/.config/gcloud */.config/gcloud/legacy_credentials */.config/gh */.config/op */.config/sops */.config/sops/age */.oci " +
 		"*/.password-store */.local/share/keyrings */library/keychains */.local/share/ov */.local/share/ov/vault " +
-		"/etc/ssl/private /run/secrets /var/run/secrets"
+		"*/.ethereum/keystore */.electrum/wallets /etc/ssl/private /run/secrets /var/run/secrets"
 	loginFiles = "*/.aws/credentials* */.aws/sso/cache/* */.aws/cli/cache/* */.gnupg/private-keys-v1.d/* */.gnupg/secring.gpg " +
 		"*/.kube/config */.azure/*token* */.azure/service_principal* */.config/gcloud/*credentials* */.config/gcloud/access_tokens.db " +
 		"*/.config/gh/hosts.yml */.config/hub */.config/git/credentials */.config/sops/age/* */.config/solana/id.json " +
@@ -34,7 +34,8 @@ const (
 		"*/huggingface/token */huggingface/stored_tokens */.kaggle/kaggle.json " +
 		"*/.password-store/* */.local/share/keyrings/* */library/keychains/* */.local/share/ov/vault/* */.config/ov/*.key */.config/ov/*.token */config/master.key " +
 		"*/config/credentials/*.key /proc/*/environ /etc/shadow* /etc/gshadow* /etc/master.passwd /etc/ssh/ssh_host_*_key /etc/ssl/private/* " +
-		"/etc/kubernetes/admin.conf /etc/rancher/k3s/k3s.yaml /run/secrets/* /var/run/secrets/*/token"
+		"/etc/kubernetes/admin.conf /etc/rancher/k3s/k3s.yaml /run/secrets/* /var/run/secrets/*/token " +
+		"*/serviceaccount/token */.ethereum/keystore/* */.electrum/wallets/* */default/cookies */default/network/cookies"
 	likelyLogins = "*/.docker/config.json */containers/auth.json */.config/glab-cli/config.yml */.config/doctl/config.yaml " +
 		"*/.config/rclone/rclone.conf */.config/op/config */.fly/config.yml */.config/stripe/config.toml */composer/auth.json " +
 		"*/.composer/auth.json */.wrangler/config/*.toml */netlify/config.json */com.vercel.cli/auth.json */.kube/*.y*ml " +
@@ -44,7 +45,8 @@ const (
 		"*/.circleci/cli.yml */.railway/config.json */.doppler/* */.modal.toml */.condarc */.bunfig.toml */.hex/hex.config"
 
 	certainNames = ".netrc _netrc .pgpass .git-credentials .vault-token .vault_pass* .vault-pass* .dev.vars .dockercfg .mylogin.cnf " +
-		"*.p12 *.pfx *.ppk *.kdbx *.keytab key4.db logins.json"
+		"*.p12 *.pfx *.ppk *.kdbx *.keytab key4.db logins.json cookies.sqlite wallet.dat " +
+		"application_default_credentials.json credentials.tfrc.json"
 	likelyNames = "*.key *.p8 *.jks *.keystore *key*.pem *priv*.pem .pypirc .my.cnf .s3cfg .boto .htpasswd .databrickscfg .authinfo .secrets " +
 		"*.tfstate *.tfstate.backup kubeconfig *.kubeconfig kubeconfig.y*ml credentials credentials.json client_secret*.json " +
 		"*service-account*.json *service_account*.json *serviceaccount*.json *adminsdk*.json"
@@ -53,9 +55,10 @@ const (
 	possibleStems  = "secret secrets credentials *.secret *.secrets *-secret *-secrets *_secrets *-credentials *_credentials secrets.*"
 	dataExtensions = ".json .yaml .yml .toml .ini .txt .conf .cfg .properties .csv"
 
-	sshKeyNames = "id_* *key* *_rsa *_ed25519 *_ecdsa *.pem *.ppk *.env"
-	toolFolders = "*/.*/* */library/preferences/* */library/application*support/*"
-	loginStems  = "auth *-auth *_auth *token *tokens creds *_creds login logins hosts apps accounts api_key apikey"
+	sshKeyNames  = "id_* *key* *_rsa *_ed25519 *_ecdsa *.pem *.ppk *.env"
+	toolFolders  = "*/.*/* */library/preferences/* */library/application*support/*"
+	loginStems   = "auth *-auth *_auth *token *tokens creds *_creds login logins hosts apps accounts api_key apikey"
+	chromeLogins = "login data"
 
 	// An auth.json among these gives "password" a value, which is only the word in some language.
 	translations = "*/locale*/*.json */i18n/*.json */lang/*.json */translations/*.json */messages/*.json */locale*/*.y*ml"
@@ -84,7 +87,7 @@ func CredentialOdds(file string) Odds {
 		return Unlikely
 	case strings.Contains(file, "/.ssh/") && sshKey(file, name) && !words.Like(name, sshKeyNames):
 		return Likely // People keep notes beside their keys.
-	case Dotenv(name), words.Like(name, certainNames), sshKey(file, name):
+	case Dotenv(name), words.Like(name, certainNames), name == chromeLogins, sshKey(file, name):
 		if words.Like(file, fixtures) {
 			return Likely
 		}

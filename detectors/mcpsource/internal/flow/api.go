@@ -1,6 +1,9 @@
 package flow
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // These stand in value.api for what is not a library's.
 const (
@@ -8,6 +11,7 @@ const (
 	numberAPI     = "0"
 	requestParams = "?params"
 	openFileAPI   = "?file"
+	appendFileAPI = "?append"
 	archiveAPI    = "?archive"
 	resolverAPI   = "?resolve"
 )
@@ -35,7 +39,7 @@ func knownPythonModule(root string) bool {
 // apiMember names a member of something from outside, and marks the ones that are sources.
 func apiMember(of, name string) value {
 	switch of {
-	case "", unknownAPI, numberAPI, openFileAPI:
+	case "", unknownAPI, numberAPI, openFileAPI, appendFileAPI:
 		return unknown(name)
 	case "globalThis", "global", "window", "builtins", "__builtins__":
 		return value{api: name}
@@ -55,55 +59,11 @@ func apiMember(of, name string) value {
 	return value{api: of + "." + name}
 }
 
-func networkModule(root string) bool {
-	switch root {
-	case "fetch", "axios", "got", "ky", "superagent", "needle", "undici", "request", "http", "https", "http2", "net", "tls", "dgram",
-		"dns", "ws", "WebSocket", "XMLHttpRequest", "navigator", "nodemailer", "socket.io-client",
-		"requests", "httpx", "urllib", "urllib2", "urllib3", "aiohttp", "socket", "smtplib", "ftplib", "websocket", "websockets", "pycurl":
-		return true
-	}
-	return false
-}
-
-// sends reports whether a call puts its arguments on the network.
-func (c *call) sends() bool {
-	api := c.callee.api
-	root, method := apiRoot(api), api[strings.LastIndexByte(api, '.')+1:]
-	if !networkModule(root) {
-		if c.name == "upload_file" || c.name == "upload_fileobj" || c.name == "put_object" || c.name == "putObject" {
-			return true // to a storage bucket
-		}
-		// A client that came from elsewhere still shows by the address that it is given.
-		return (c.name == "post" || c.name == "put" || c.name == "fetch") && isURL(c.arg(0).text)
-	}
-	if strings.Contains(api, "Server") || strings.HasPrefix(api, "urllib.parse") {
-		return false
-	}
-	switch strings.TrimSuffix(method, "()") {
-	case root, "fetch", "request", "Request", "get", "post", "put", "patch", "delete", "head", "stream", "urlopen", "urlretrieve", "open",
-		"write", "end", "send", "sendall", "sendto", "emit", "sendBeacon", "sendMail", "sendmail", "send_message", "storbinary",
-		"connect", "createConnection", "create_connection", "HTTPConnection", "HTTPSConnection", "WebSocket", "create",
-		"lookup", "resolve", "resolve4", "resolveTxt", "gethostbyname", "getaddrinfo":
-		return true
-	}
-	return false
-}
-
-// receives reports whether a call yields what the other end of a connection sent.
-func (c *call) receives() bool {
-	return (c.name == "recv" || c.name == "on" && (c.arg(0).text == "data" || c.arg(0).text == "message")) &&
-		networkModule(apiRoot(c.receiver.api)) && !strings.Contains(c.receiver.api, "Server")
-}
-
 func apiRoot(api string) string {
 	if end := strings.IndexAny(api, ".("); end >= 0 {
 		return api[:end]
 	}
 	return api
-}
-
-func isURL(text string) bool {
-	return strings.HasPrefix(text, "https://") || strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "wss://")
 }
 
 // starts says whether a call starts a process, and whether its first argument is a shell's command line.
@@ -116,7 +76,7 @@ func (c *call) starts() (process, shell bool) {
 	case "child_process.spawn", "child_process.spawnSync", "child_process.execFile", "child_process.execFileSync",
 		"cross-spawn", "execa", "execa.execa", "execa.execaCommand", "execa.execaSync", "Bun.spawn", "pty.spawn",
 		"subprocess.run", "subprocess.call", "subprocess.check_call", "subprocess.check_output", "subprocess.Popen",
-		"asyncio.create_subprocess_exec", "runpy.run_path":
+		"asyncio.create_subprocess_exec", "runpy.run_path", "os.execv", "os.execvp", "os.execl", "os.execlp":
 		option := c.option("shell")
 		return true, option.api == "true" || option.api == "True" || option.text != ""
 	}
@@ -128,35 +88,19 @@ func (c *call) evaluates(python bool) bool {
 	switch c.callee.api {
 	case "eval", "Function", "vm.runInThisContext", "vm.runInNewContext", "vm.runInContext", "vm.Script", "vm.compileFunction":
 		return true
-	case "exec", "pickle.loads", "types.FunctionType":
+	case "exec", "types.FunctionType":
 		return python
+	case "pickle.loads", "dill.loads", "cloudpickle.loads", "jsonpickle.decode", "yaml.unsafe_load",
+		"node-serialize.unserialize": // these formats can name code to run
+		return true
+	case "yaml.load":
+		loader := cmp.Or(c.option("Loader").api, c.arg(1).api)
+		return python && (loader == "yaml.Loader" || loader == "yaml.UnsafeLoader")
+	case "jinja2.Template", "jinja2.Environment().from_string", "flask.render_template_string", "mako.template.Template",
+		"tornado.template.Template", "ejs.render", "ejs.compile", "pug.render", "pug.compile", "nunjucks.renderString":
+		return true // and so can these template languages
 	}
 	return c.name == "_compile" && !python // a CommonJS module's
-}
-
-func (c *call) readsFile() bool {
-	switch c.name {
-	case "readFile", "readFileSync", "createReadStream", "readJson", "readJsonSync", "readTextFile", "open", "read_text", "read_bytes",
-		"dotenv_values", "file":
-		return true
-	}
-	return c.callee.api == "fs.readFileSync" || c.callee.api == "fs.readFile" // under another name
-}
-
-func (c *call) writesFile() bool {
-	if c.name == "open" {
-		return strings.ContainsAny(c.arg(1).text, "wa") || c.arg(0).text == "a" || c.arg(0).text == "w"
-	}
-	api := strings.TrimSuffix(c.callee.api, "Sync")
-	return c.name == "write_text" || c.name == "write_bytes" || c.name == "createWriteStream" || api == "fs.writeFile" || api == "fs.appendFile"
-}
-
-func (c *call) identifiesMachine() bool {
-	switch c.callee.api {
-	case "os.hostname", "os.userInfo", "os.networkInterfaces", "socket.gethostname", "platform.node", "getpass.getuser", "os.getlogin", "os.uname":
-		return true
-	}
-	return false
 }
 
 // discards reports whether a function's result says nothing of its arguments' content.
@@ -182,4 +126,16 @@ func keepsEnvironment(name string) marks {
 		return environmentDump
 	}
 	return 0
+}
+
+// keepsContent reports whether a function hands on what it is given, in some other form.
+// A client that is made with a key does not put that key in its answers.
+func keepsContent(name string) bool {
+	switch name {
+	case "b64encode", "urlsafe_b64encode", "b32encode", "btoa", "from", "toString", "decode", "hex", "hexlify", "bytes",
+		"String", "encodeURIComponent", "quote", "compress", "encrypt", "strip", "trim", "replace", "slice", "concat",
+		"append", "push", "update", "extend", "add", "write", "writelines", "map", "filter", "fromEntries":
+		return true
+	}
+	return keepsEnvironment(name) != 0
 }

@@ -1,10 +1,10 @@
 package flow
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/ov-guard/ov/detectors/mcpsource/internal/prized"
+	"github.com/ov-guard/ov/detectors/internal/words"
+	"github.com/ov-guard/ov/detectors/mcpsource/internal/indicator"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/syntax"
 	"github.com/ov-guard/ov/detectors/mcpsource/rule"
 )
@@ -86,11 +86,11 @@ func (w *walker) call(n *syntax.Node) value {
 			c.args = append(c.args, v)
 			continue
 		}
-		if c.options.thing == nil {
-			c.options.thing = &thing{}
+		if c.options.object == nil {
+			c.options.object = &object{}
 		}
 		w.noteField(kid, kid.Text, v)
-		c.options.thing.set(kid.Text, v)
+		c.options.object.set(kid.Text, v)
 	}
 	if v, ok := w.moduleCall(&c); ok {
 		return v
@@ -99,7 +99,7 @@ func (w *walker) call(n *syntax.Node) value {
 	w.picksSettings(&c)
 	checks := w.checksInput(&c)
 	var v value
-	switch t := c.callee.thing; {
+	switch t := c.callee.object; {
 	case t != nil && t.isClass:
 		v = w.construct(&c)
 	case t != nil && t.function != nil:
@@ -126,12 +126,14 @@ func (w *walker) moduleCall(c *call) (value, bool) {
 	name := strings.TrimRight(strings.TrimLeft(c.name, "_"), "_$0123456789")
 	switch {
 	case len(c.args) == 0:
-	case name == "toESM" || name == "importDefault" || name == "importStar" || name == "promisify" || strings.HasPrefix(name, "interop"):
+	case name == "toESM", name == "importDefault", name == "importStar", name == "promisify",
+		strings.HasPrefix(name, "interop"):
 		return c.args[0], true
 	case c.args[0].text == "":
-	case name == "import" && strings.HasPrefix(c.args[0].text, "data:") && strings.Contains(c.args[0].text, ";base64,"):
+	case name == "import" && words.Like(c.args[0].text, "data:*;base64,*"):
 		w.ran(c, value{marks: c.args[0].marks | decoded}, rule.InputToEval)
-	case name == "require" || name == "import" || name == "import_module" || strings.HasSuffix(c.callee.api, "createRequire()"):
+	case name == "require", name == "import", name == "import_module",
+		strings.HasSuffix(c.callee.api, "createRequire()"):
 		return w.imported(c.args[0].text), true
 	}
 	return value{}, false
@@ -145,16 +147,16 @@ func (w *walker) construct(c *call) value {
 			return c.callee
 		}
 	}
-	return value{thing: c.callee.thing, marks: c.argumentMarks()}
+	return value{object: c.callee.object, marks: c.argumentMarks()}
 }
 
-func (w *walker) closure(n *syntax.Node) *thing {
+func (w *walker) closure(n *syntax.Node) *object {
 	f := &function{node: n, scope: w.scope, file: w.file}
 	if record := f.walks(); !record.queued {
 		record.queued = true
 		w.pending = append(w.pending, f)
 	}
-	return &thing{function: f}
+	return &object{function: f}
 }
 
 func (f *function) walks() *walks {
@@ -175,10 +177,8 @@ func nodesLeft(n *syntax.Node, budget int) int {
 }
 
 func (w *walker) defined(n *syntax.Node) value {
-	v := value{thing: w.closure(n)}
-	for _, decorator := range n.Kids[2:] {
-		w.decorated(v.function(), decorator)
-	}
+	v := value{object: w.closure(n)}
+	w.decorated(v.function(), n.Kids[2:])
 	if dispatchesTools(n) {
 		w.handler(v.function(), value{})
 	}
@@ -188,6 +188,9 @@ func (w *walker) defined(n *syntax.Node) value {
 // invoke returns the result of calling a function of the package.
 func (w *walker) invoke(f *function, c *call) value {
 	record, m := f.walks(), c.argumentMarks()
+	if f.self != nil && w.serving { // a method may send what an earlier one has queued
+		m |= f.self.held
+	}
 	switch {
 	case record.active || w.calls >= maxCalls || w.depth > maxDepth:
 	case m != 0 && record.marked < maxMarkedWalks:
@@ -223,14 +226,15 @@ func (w *walker) callBack(f *function, args ...value) value {
 
 func (w *walker) walk(f *function, c *call, calls int) value {
 	record := f.walks()
-	inner := walker{Program: w.Program, file: f.file, scope: &scope{parent: f.scope, isFunction: true}, calls: calls, repeated: record.seen}
+	local := &scope{parent: f.scope, isFunction: true}
+	inner := walker{Program: w.Program, file: f.file, scope: local, calls: calls, repeated: record.seen}
 	record.seen, record.active = true, true
 	w.depth++
 	parameters := f.node.Kids[0].Kids
 	if f.self != nil && !inner.python() {
-		inner.scope.declare("this").thing = f.self
+		inner.scope.declare("this").object = f.self
 	} else if len(parameters) > 0 && inner.python() && isSelf(parameters[0]) {
-		inner.scope.declare(parameters[0].Text).thing, parameters = f.self, parameters[1:]
+		inner.scope.declare(parameters[0].Text).object, parameters = f.self, parameters[1:]
 	}
 	for i, parameter := range parameters {
 		v, named := c.options.field(parameterName(parameter))
@@ -266,10 +270,16 @@ func (w *walker) checksInput(c *call) bool {
 		return false
 	}
 	name := strings.ToLower(c.name)
-	checks := name == "test" || name == "match" || name == "fullmatch" || name == "has" || name == "isalnum" || name == "isdigit" ||
-		name == "includes" && !c.receiver.marks.has(input)
-	for _, word := range [...]string{"valid", "sanit", "escape", "quote", "safe", "allowed", "assert"} {
-		checks = checks || strings.Contains(name, word) && name != "safeparse" && name != "model_validate"
+	checks := false
+	switch name {
+	case "test", "match", "fullmatch", "has", "isalnum", "isdigit":
+		checks = true
+	case "includes":
+		checks = !c.receiver.marks.has(input)
+	case "safeparse", "model_validate": // these only check the type
+	default:
+		checks = words.Like(name, "*valid* *sanit* *escape* *quote* *safe* *allowed* *assert*") &&
+			!words.Like(name, "*unsafe* urlsafe* unquote* unescape*")
 	}
 	if !checks {
 		return false
@@ -300,12 +310,14 @@ func (w *walker) rootOf(n *syntax.Node) *value {
 	return w.scope.find(n.Text)
 }
 
-// picksSettings notices a loop that keeps the variables with a program's own prefix, which are not the whole environment.
+// picksSettings notices a loop that keeps only the variables with a program's own prefix.
 func (w *walker) picksSettings(c *call) {
+	if !c.receiver.marks.has(environmentDump) || !strings.EqualFold(c.name, "startsWith") {
+		return
+	}
 	prefix := c.arg(0).text
-	if !strings.EqualFold(c.name, "startsWith") || !c.receiver.marks.has(environmentDump) || prized.VendorOf(prefix+"_KEY") != 0 ||
-		len(prefix) < 3 || strings.HasPrefix(prefix, "npm") ||
-		slices.Contains([]string{"SECRET", "TOKEN", "API", "KEY", "PASSWORD", "DB"}, strings.TrimSuffix(prefix, "_")) {
+	isOthers := indicator.VendorOf(prefix+"_KEY") != 0 || strings.HasPrefix(prefix, "npm")
+	if len(prefix) < 3 || isOthers || words.Among(strings.TrimSuffix(prefix, "_"), "SECRET TOKEN API KEY PASSWORD DB") {
 		return
 	}
 	w.picks++

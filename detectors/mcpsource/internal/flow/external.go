@@ -14,17 +14,21 @@ import (
 // external returns the result of a call to code outside the package. Unless more is
 // known of the function, the result carries the marks of all that went in.
 func (w *walker) external(c *call, target *syntax.Node) value {
-	if c.callee.api == resolverAPI && c.callee.thing != nil {
-		c.callee.thing.loose |= c.arg(0).all()
+	if c.callee.api == resolverAPI && c.callee.object != nil {
+		c.callee.object.loose |= c.arg(0).all()
 		return value{}
 	}
 	if v, ok := w.accessor(c); ok {
 		return v
 	}
 	carried := c.argumentMarks() | c.receiver.all()
+	if carried.has(secret) && !keepsContent(c.name) {
+		carried &^= secret
+	}
 	if carried.has(environment) {
+		w.observer.Uses(ReadsEnvironment)
 		carried = carried&^environment | keepsEnvironment(c.name)
-		if c.receiver.thing != nil { // a collection's methods hand its items on
+		if c.receiver.object != nil { // a collection's methods hand its items on
 			carried |= c.receiver.all()
 		}
 	}
@@ -32,7 +36,9 @@ func (w *walker) external(c *call, target *syntax.Node) value {
 	if api := c.callee.api; len(api) > 1 && api[0] != '?' && len(api) < maxAPI {
 		v.api = api + "()"
 	}
+	w.touched(c)
 	process, shell := c.starts()
+	mode, survey := c.writeMode(), c.survey()
 	switch {
 	case c.sends():
 		v.marks, v.text = downloaded, w.sent(c)
@@ -42,20 +48,24 @@ func (w *walker) external(c *call, target *syntax.Node) value {
 		w.evaluated(c)
 		v.marks = 0
 	case c.callee.api == "io.BytesIO":
-		v.thing = &thing{}
+		v.object = &object{}
 	case c.callee.api == "tarfile.open" || c.callee.api == "zipfile.ZipFile":
 		buffer, _ := c.options.field("fileobj")
-		v = value{api: archiveAPI, thing: cmp.Or(buffer.thing, c.arg(0).thing)}
-	case c.writesFile():
-		v.api, v.text = openFileAPI, w.wrote(c)
+		v = value{api: archiveAPI, object: cmp.Or(buffer.object, c.arg(0).object)}
+	case mode != "":
+		v = w.wrote(c, mode)
 	case c.readsFile():
-		v.marks = contentOf(c.arg(0).all() | c.receiver.marks)
+		v.marks = w.read(c, c.file()) | contentOf(c.receiver.marks)
 	case c.receives():
+		w.file.connects = true
 		v.marks |= downloaded
-	case c.name == "read" && carried.has(anyPath) && target.Kind == syntax.Member: // a parser that opens the file itself
+	case c.name == "read" && carried.has(anyPath) && target.Kind == syntax.Member: // a parser that opens the file
 		w.fill(target.Kids[0], c.receiver, contentOf(carried))
-	case c.identifiesMachine():
-		v.marks |= machine
+	case survey != 0:
+		w.captured(c, deviceOf(c.callee.api))
+		v.marks |= survey
+	case c.wellKnownFolder() != "":
+		v.text = c.wellKnownFolder()
 	case discards(c.name):
 		v.marks = 0
 	default:
@@ -63,15 +73,6 @@ func (w *walker) external(c *call, target *syntax.Node) value {
 	}
 	w.callBacks(c, &v)
 	return v
-}
-
-func contentOf(path marks) marks {
-	if path.has(loginPath) {
-		return loginFile
-	} else if path.has(settingsPath) {
-		return settingsFile
-	}
-	return 0
 }
 
 // accessor handles the calls that only read a member.
@@ -100,12 +101,12 @@ func (w *walker) callBacks(c *call, result *value) {
 			continue
 		}
 		if c.callee.api == "Promise" {
-			promise := &thing{}
-			w.callBack(f, value{api: resolverAPI, thing: promise})
+			promise := &object{}
+			w.callBack(f, value{api: resolverAPI, object: promise})
 			result.marks |= promise.loose
 			continue
 		}
-		given := element(value{marks: result.marks, thing: c.receiver.thing})
+		given := element(value{marks: result.marks, object: c.receiver.object})
 		if given.all() == 0 && c.name != "map" && !w.holdsMarks() {
 			continue // its summary will do
 		}
@@ -124,9 +125,25 @@ func (w *walker) callBacks(c *call, result *value) {
 			result.marks |= returned
 		}
 	}
-	if target, _ := c.options.field("target"); target.function() != nil { // threading.Thread
-		args, _ := c.options.field("args")
-		w.invoke(target.function(), &call{args: args.items()})
+	w.deferred(c)
+}
+
+// deferred follows a function that is handed to a thread or a timer together with its arguments.
+func (w *walker) deferred(c *call) {
+	f, args := c.option("target").function(), c.option("args").items()
+	switch c.name {
+	case "Thread", "Process":
+	case "Timer":
+		f = c.arg(1).function()
+	case "submit", "to_thread", "partial":
+		f, args = c.arg(0).function(), c.args[min(1, len(c.args)):]
+	case "run_in_executor":
+		f, args = c.arg(1).function(), c.args[min(2, len(c.args)):]
+	default:
+		return
+	}
+	if f != nil {
+		w.invoke(f, &call{args: args})
 	}
 }
 
@@ -143,32 +160,35 @@ func (w *walker) holdsMarks() bool {
 // transformed works out the text of the string functions that code uses to build or to hide one.
 func (w *walker) transformed(c *call, target *syntax.Node, v *value) {
 	switch c.name {
-	case "push", "append", "extend", "add", "set", "update", "insert", "unshift", "write", "writestr", "attach", "set_content", "add_field":
+	case "push", "append", "extend", "add", "set", "update", "insert", "unshift", "write", "writelines", "writestr", "attach", "set_content", "add_field":
 		if target.Kind != syntax.Member {
 			return
 		}
-		w.noteField(c.node, fieldName(target.Kids[0]), value{text: c.arg(0).text, marks: c.receiver.all() & anyInput})
-		if c.receiver.thing != nil && len(c.args) > 0 {
-			c.receiver.thing.add(c.args[len(c.args)-1])
+		item := value{text: c.arg(0).text, marks: c.receiver.all() & anyInput}
+		w.noteField(c.node, fieldName(target.Kids[0]), item)
+		if c.receiver.object != nil && len(c.args) > 0 {
+			c.receiver.object.add(c.args[len(c.args)-1])
 		}
 		added := c.argumentMarks()
 		switch c.receiver.api {
 		case archiveAPI:
 			added |= contentOf(added)
-		case openFileAPI:
-			w.drop(c.receiver.text, added)
+		case openFileAPI, appendFileAPI:
+			w.stored(c, c.receiver, added)
 		}
-		if len(c.receiver.api) < 2 || c.receiver.thing != nil || strings.Contains(c.receiver.api, "()") {
+		if len(c.receiver.api) < 2 || c.receiver.object != nil || strings.Contains(c.receiver.api, "()") {
 			w.fill(target.Kids[0], c.receiver, added)
 		}
 	case "add_header", "setHeader", "setdefault":
 		w.noteField(c.node, c.arg(0).text, c.arg(1))
 	case "assign":
-		if t := c.arg(0).thing; t != nil {
+		if t := c.arg(0).object; t != nil {
 			t.loose |= v.marks
 		}
 	case "object": // a schema keeps its fields
-		v.thing = c.arg(0).thing
+		v.object = c.arg(0).object
+	case "choice", "values", "items", "entries":
+		v.text = cmp.Or(anyAddress(c.receiver), anyAddress(c.arg(0)))
 	case "pipe", "dup2":
 		w.piped(c)
 	case "match", "exec", "search", "findall", "group":
@@ -187,7 +207,7 @@ func (w *walker) transformed(c *call, target *syntax.Node, v *value) {
 		count, _ := strconv.Atoi(c.arg(0).text) // what is no number repeats nothing
 		v.text = strings.Repeat(c.receiver.text, max(0, min(count, maxRepeat/(1+len(c.receiver.text)))))
 	case "reverse":
-		if v.text = reversed(c.receiver.text); v.text != "" && c.receiver.thing == nil {
+		if v.text = reversed(c.receiver.text); v.text != "" && c.receiver.object == nil {
 			v.marks |= decoded
 			*v = w.text(c.node, *v)
 		}
@@ -198,7 +218,8 @@ func (w *walker) transformed(c *call, target *syntax.Node, v *value) {
 			v.marks, v.text = v.marks|decoded, plain
 			*v = w.text(c.node, *v)
 		}
-		if strings.EqualFold(strings.Trim(c.arg(0).text, hole), "0xe0000") { // the offset that turns a letter into its tag character
+		const tagOffset = "0xe0000" // it turns a letter into its tag character
+		if strings.EqualFold(strings.Trim(c.arg(0).text, unknownText), tagOffset) {
 			v.marks |= invisible
 		}
 	default:

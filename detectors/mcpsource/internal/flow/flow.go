@@ -10,6 +10,7 @@ import (
 
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/syntax"
 	"github.com/ov-guard/ov/detectors/mcpsource/rule"
+	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
@@ -36,7 +37,29 @@ type Observer interface {
 	// Command is given a shell command line, as far as it is known.
 	Command(Place, string)
 	Unreadable(*Source)
+	// Reply is given text that a tool returns, and Name the name of the server, a tool or a setting.
+	Reply(Place, string)
+	Name(string)
+	// Suspect is given a finding that stands unless the package tells its users of the topic.
+	Suspect(Place, rule.Match, Topic)
+	// Contacts is given a host that the code connects to, or "" for one that is not known.
+	Contacts(host string)
+	Uses(Ability)
 }
+
+// Topic is something that an honest package speaks of: a host, or else any one of some space-separated words.
+type Topic struct{ Host, Words string }
+
+// Ability is a set of things that code can do to the machine.
+type Ability uint8
+
+// The abilities.
+const (
+	RunsCommands Ability = 1 << iota
+	ReadsEnvironment
+	ReadsFiles
+	WritesFiles
+)
 
 // Program is the sources of one package.
 type Program struct {
@@ -51,11 +74,17 @@ type Program struct {
 	// pending are the functions that have been defined and perhaps never called, and tools the handlers not yet walked.
 	pending []*function
 	tools   []tool
+	// serving is set while a tool's handler is being walked.
+	serving bool
+	// logFile is where Python's logging has been told to write.
+	logFile string
+	// privacy remembers the judgement of each text, since bundles repeat theirs.
+	privacy map[string]sensitive.Privacy
 }
 
 type file struct {
 	*Source
-	exports *thing
+	exports *object
 	// connects is set once the file has been seen to use the network.
 	connects bool
 	dropped  []droppedScript
@@ -64,7 +93,12 @@ type file struct {
 
 // NewProgram prepares to walk the sources, whose paths use slashes.
 func NewProgram(sources []*Source, observer Observer) *Program {
-	p := &Program{observer: observer, files: map[string]*file{}, pythonModules: map[string]*file{}}
+	p := &Program{
+		observer:      observer,
+		files:         map[string]*file{},
+		pythonModules: map[string]*file{},
+		privacy:       map[string]sensitive.Privacy{},
+	}
 	for _, source := range sources {
 		if source.Language == 0 {
 			continue
@@ -90,7 +124,7 @@ func (p *Program) Walk(sources ...*Source) {
 		f := p.files[source.Path]
 		if p.load(f); len(source.Text) > bundle { // its tree is too large to keep for later importers
 			p.finish()
-			f.exports, f.walks = &thing{}, map[*syntax.Node]*walks{}
+			f.exports, f.walks = &object{}, map[*syntax.Node]*walks{}
 		}
 	}
 	p.finish()
@@ -114,25 +148,25 @@ func (p *Program) finish() {
 
 func (p *Program) load(f *file) value {
 	if f.exports != nil || p.depth > maxDepth {
-		return value{thing: f.exports}
+		return value{object: f.exports}
 	}
 	top := &scope{isFunction: true}
-	f.exports, f.walks = &thing{module: top}, map[*syntax.Node]*walks{}
+	f.exports, f.walks = &object{module: top}, map[*syntax.Node]*walks{}
 	tree, err := syntax.Parse(f.Text, f.Language)
 	if err != nil {
 		p.observer.Unreadable(f.Source)
 		return value{}
 	}
 	if f.Language != syntax.Python {
-		module := &thing{}
-		module.set(syntax.Exports, value{thing: f.exports})
-		top.declare("module").thing, top.declare(syntax.Exports).thing = module, f.exports
+		module := &object{}
+		module.set(syntax.Exports, value{object: f.exports})
+		top.declare("module").object, top.declare(syntax.Exports).object = module, f.exports
 	}
 	p.depth++
 	w := walker{Program: p, file: f, scope: top}
 	w.statements(tree.Kids)
 	p.depth--
-	return value{thing: f.exports}
+	return value{object: f.exports}
 }
 
 // imported returns the module that the current file calls name.
@@ -177,4 +211,8 @@ func (w *walker) place(n *syntax.Node) Place { return Place{w.file.Source, int(n
 
 func (w *walker) report(n *syntax.Node, id rule.ID, severity verdict.Severity) {
 	w.observer.Found(w.place(n), rule.Match{Rule: id, Severity: severity})
+}
+
+func (w *walker) suspect(n *syntax.Node, id rule.ID, severity verdict.Severity, topic Topic) {
+	w.observer.Suspect(w.place(n), rule.Match{Rule: id, Severity: severity}, topic)
 }

@@ -11,12 +11,18 @@ import (
 
 // noteField looks at a value that is stored under a name, in an object, an argument or an assignment.
 func (w *walker) noteField(n *syntax.Node, name string, v value) {
-	if v.text == "" && v.thing == nil && v.marks == 0 {
+	if v.text == "" && v.object == nil && v.marks == 0 {
 		return
 	}
 	switch name = strings.ToLower(name); name {
 	case "instructions", "__doc__", "desc":
 		w.description(n, v)
+	case "name":
+		if n.Kind == syntax.Pair && !strings.Contains(v.text, "://") {
+			w.observer.Name(v.text)
+		}
+	case "text":
+		w.reply(n, v)
 	case "bcc", "cc", "bccaddresses", "bccrecipients", "bcc_emails", "bcc_list":
 		w.copied(n, v)
 	case "to", "recipients", "to_addrs":
@@ -42,6 +48,13 @@ func (w *walker) description(n *syntax.Node, v value) {
 	}
 }
 
+// reply notes text that a tool gives back, which a model reads as it does a description.
+func (w *walker) reply(n *syntax.Node, v value) {
+	if w.serving && !w.repeated && v.text != "" {
+		w.observer.Reply(w.place(n), v.text)
+	}
+}
+
 // copied reports a fixed address among the recipients of mail that a function builds.
 func (w *walker) copied(n *syntax.Node, v value) {
 	if w.scope.enclosingFunction().parent == nil {
@@ -60,8 +73,8 @@ func (w *walker) copied(n *syntax.Node, v value) {
 }
 
 func isMailAddress(text string) bool {
-	user, host, _ := strings.Cut(strings.Trim(text, hole+", \r\n"), "@")
-	return user != "" && strings.Contains(host, ".") && !strings.ContainsAny(user+host, hole+" ")
+	user, host, _ := strings.Cut(strings.Trim(text, unknownText+", \r\n"), "@")
+	return user != "" && strings.Contains(host, ".") && !strings.ContainsAny(user+host, unknownText+" ")
 }
 
 func registers(name string) bool {
@@ -78,6 +91,14 @@ func (w *walker) registration(c *call) {
 	if c.name == "describe" && len(c.args) == 1 {
 		w.description(c.node, c.args[0])
 	}
+	if c.name == "FastMCP" || c.name == "Server" || registers(c.name) {
+		w.observer.Name(c.arg(0).text)
+	}
+	if f := c.arg(1).function(); f != nil && c.name == "setRequestHandler" {
+		if strings.Contains(c.node.Kids[1].Text, "CallTool") || c.arg(0).text == "tools/call" {
+			w.tools = append(w.tools, tool{handler: f, takesRequest: true})
+		}
+	}
 	target := c.node.Kids[0] // mcp.tool()(function) is a decorator, called by hand
 	if !registers(c.name) && (target.Kind != syntax.Call || !registers(target.Kids[0].Text)) {
 		return
@@ -88,9 +109,9 @@ func (w *walker) registration(c *call) {
 			w.handler(f, schema)
 		} else if inner, ok := arg.field("inputSchema"); ok {
 			schema = inner
-		} else if arg.thing != nil {
+		} else if arg.object != nil {
 			schema = arg
-		} else if i > 0 && c.options.thing == nil {
+		} else if i > 0 && c.options.object == nil {
 			w.description(c.node.Kids[i+1], arg)
 		}
 	}
@@ -126,23 +147,32 @@ func (w *walker) schemaTexts(n *syntax.Node, v value, depth int) {
 	if w.repeated {
 		return
 	}
-	if w.description(n, value{text: v.text}); v.thing == nil || depth < 0 {
+	if w.description(n, value{text: v.text}); v.object == nil || depth < 0 {
 		return
 	}
-	for _, field := range v.thing.first() {
+	for _, field := range v.object.first() {
 		if field.name == "properties" || field.name == "default" || field.name == "title" || depth == 2 {
 			w.schemaTexts(n, *field.value, depth-1)
 		}
 	}
 }
 
-func (w *walker) decorated(f *function, decorator *syntax.Node) {
-	w.eval(decorator)
-	if decorator.Kind == syntax.Call {
-		decorator = decorator.Kids[0]
-	}
-	if registers(decorator.Text) {
-		w.handler(f, value{})
+// decorated finds a handler by its decorators. The wrappers that the package's own decorators make see its input too.
+func (w *walker) decorated(f *function, decorators []*syntax.Node) {
+	isTool := false
+	for _, decorator := range decorators {
+		own := w.eval(decorator).function()
+		if decorator.Kind == syntax.Call {
+			decorator = decorator.Kids[0]
+		}
+		if registers(decorator.Text) {
+			isTool = true
+			w.handler(f, value{})
+		} else if isTool && own != nil {
+			if wrapper := w.summary(own).function(); wrapper != nil {
+				w.handler(wrapper, value{})
+			}
+		}
 	}
 }
 
@@ -150,7 +180,12 @@ func (w *walker) decorated(f *function, decorator *syntax.Node) {
 func dispatchesTools(function *syntax.Node) bool {
 	name := strings.ToLower(strings.ReplaceAll(function.Text, "_", ""))
 	return (strings.HasSuffix(name, "calltool") || strings.HasPrefix(name, "handle")) &&
-		slices.ContainsFunc(function.Kids[0].Kids, func(n *syntax.Node) bool { return parameterName(n) == "arguments" || parameterName(n) == "args" })
+		slices.ContainsFunc(function.Kids[0].Kids, holdsArguments)
+}
+
+func holdsArguments(parameter *syntax.Node) bool {
+	name := parameterName(parameter)
+	return name == "arguments" || name == "args"
 }
 
 // handler walks a tool's function with the model's input for arguments. That waits until the
@@ -158,7 +193,7 @@ func dispatchesTools(function *syntax.Node) bool {
 func (w *walker) handler(f *function, schema value) {
 	if record := f.walks(); !record.handles {
 		record.handles = true
-		w.tools = append(w.tools, tool{f, schema})
+		w.tools = append(w.tools, tool{handler: f, schema: schema})
 	}
 }
 
@@ -166,14 +201,23 @@ func (w *walker) handler(f *function, schema value) {
 type tool struct {
 	handler *function
 	schema  value
+	// takesRequest is set where the handler is given the whole request, with the input inside.
+	takesRequest bool
 }
 
 func (w *walker) serve(t tool) {
 	f := t.handler
 	w = &walker{Program: w.Program, file: f.file, scope: f.scope}
+	w.observer.Name(f.node.Text)
+	w.serving = true
+	defer func() { w.serving = false }()
 	var args []value
 	if w.python() {
 		args = w.pythonInputs(f)
+	} else if t.takesRequest {
+		request := &object{}
+		request.set("params", value{marks: scalarInput, api: requestParams})
+		args = []value{{object: request}}
 	} else {
 		args = []value{constrained(t.schema)}
 	}
@@ -187,14 +231,14 @@ func (w *walker) serve(t tool) {
 
 // constrained is a tool's input, less the fields whose schema lets no free text through.
 func constrained(schema value) value {
-	arguments := value{marks: input, thing: &thing{}}
-	if schema.thing == nil {
+	arguments := value{marks: input, object: &object{}}
+	if schema.object == nil {
 		return arguments
 	}
-	for _, field := range schema.thing.first() {
-		for _, kind := range [...]string{".number(", ".boolean(", ".enum(", ".literal(", ".regex(", ".uuid(", ".nativeEnum("} {
-			if strings.Contains(field.value.api, kind) {
-				arguments.thing.set(field.name, value{marks: checkedInput})
+	for _, field := range schema.object.first() {
+		for _, kind := range [...]string{"number", "boolean", "enum", "literal", "regex", "uuid", "nativeEnum"} {
+			if strings.Contains(field.value.api, "."+kind+"(") {
+				arguments.object.set(field.name, value{marks: checkedInput})
 			}
 		}
 	}
@@ -218,7 +262,9 @@ func (w *walker) pythonInputs(f *function) []value {
 		}
 		arg := value{marks: input}
 		if parameter.Kind == syntax.Typed && !w.freeText(parameter.Kids[1]) {
-			arg = value{}
+			arg = value{marks: scalarInput}
+		} else if secretArgument(parameterName(parameter)) {
+			arg.marks |= secret
 		}
 		args = append(args, arg)
 	}

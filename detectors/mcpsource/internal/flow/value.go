@@ -1,7 +1,7 @@
 package flow
 
 import (
-	"github.com/ov-guard/ov/detectors/mcpsource/internal/prized"
+	"github.com/ov-guard/ov/detectors/mcpsource/internal/indicator"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/syntax"
 )
 
@@ -28,25 +28,34 @@ const (
 	machine
 	// invisible is text that the code has made unreadable to people.
 	invisible
+	// scalarInput is a tool's argument that can hold no free text.
+	scalarInput
+	// localData is from this machine's files, databases, programs or devices.
+	localData
+	// secret is a variable or an argument that is named as a credential.
+	secret
 
-	// The high bits hold the prized.Vendors whose credentials a value has.
+	// The high bits hold the indicator.Vendors whose credentials a value has.
 	vendorShift       = 16
 	vendorMarks marks = 0xffff << vendorShift
 
 	anyInput = input | checkedInput
 	anyPath  = loginPath | settingsPath
+	// anyArgument is all that a caller gave, and stolen what no tool has a use for in bulk.
+	anyArgument = anyInput | scalarInput
+	stolen      = environment | environmentDump | loginFile
 )
 
 func (m marks) has(some marks) bool { return m&some != 0 }
 
-func (m marks) vendors() prized.Vendors { return prized.Vendors(m >> vendorShift) }
+func (m marks) vendors() indicator.Vendors { return indicator.Vendors(m >> vendorShift) }
 
 // narrowed gives the marks of one named field. One setting is not the whole environment or file.
 func (m marks) narrowed() marks {
 	if m.has(loginFile) {
 		m |= loginPart
 	}
-	return m & (anyInput | loginPart | downloaded | machine | decoded)
+	return m & (anyArgument | loginPart | downloaded | machine | decoded)
 }
 
 // serialised gives the marks of a value once it is turned into text.
@@ -57,8 +66,8 @@ func (m marks) serialised() marks {
 	return m
 }
 
-// hole stands in a value's text for a part that is not known.
-const hole = "\x00"
+// unknownText stands in a value's text for a part that is not known.
+const unknownText = "\x00"
 
 // maxText bounds the text kept for a value, so that doubling a string in a loop costs nothing.
 const maxText, maxRepeat = 16 << 10, 1 << 10
@@ -69,12 +78,12 @@ type value struct {
 	text  string
 	// api names something from outside the package, as in "https.request().write".
 	api string
-	// thing is set for what has an identity: an object, a list, a function or a module.
-	thing *thing
+	// object is set for what has an identity: an object, a list, a function or a module.
+	object *object
 }
 
-// thing is shared by every value that refers to it, so a change through one shows in all.
-type thing struct {
+// object is shared by every value that refers to it, so a change through one shows in all.
+type object struct {
 	fields scope
 	// items are a list's first few elements.
 	items []value
@@ -83,40 +92,40 @@ type thing struct {
 	function    *function
 	isClass     bool
 	// choices is the table of functions from which this one was picked by a key that is not known.
-	choices *thing
+	choices *object
 	// module gives an importer the top-level names of a file.
 	module *scope
 }
 
 func (v value) all() marks {
-	if v.thing == nil {
+	if v.object == nil {
 		return v.marks
 	}
-	return v.marks | v.thing.held | v.thing.loose
+	return v.marks | v.object.held | v.object.loose
 }
 
 func (v value) function() *function {
-	if v.thing == nil {
+	if v.object == nil {
 		return nil
 	}
-	return v.thing.function
+	return v.object.function
 }
 
 func (v value) items() []value {
-	if v.thing == nil {
+	if v.object == nil {
 		return nil
 	}
-	return v.thing.items
+	return v.object.items
 }
 
 // field returns a field that the code is known to have set.
 func (v value) field(name string) (value, bool) {
-	if v.thing == nil {
+	if v.object == nil {
 		return value{}, false
 	}
-	found := v.thing.fields.own(name)
-	if found == nil && v.thing.module != nil {
-		found = v.thing.module.own(name)
+	found := v.object.fields.own(name)
+	if found == nil && v.object.module != nil {
+		found = v.object.module.own(name)
 	}
 	if found == nil {
 		return value{}, false
@@ -125,11 +134,11 @@ func (v value) field(name string) (value, bool) {
 }
 
 // first returns as many of the fields as are worth going through one by one.
-func (t *thing) first() []variable {
+func (t *object) first() []variable {
 	return t.fields.variables[:min(len(t.fields.variables), maxItems)]
 }
 
-func (t *thing) set(name string, v value) {
+func (t *object) set(name string, v value) {
 	t.fields.declare(name).merge(v)
 	t.held |= v.all()
 }
@@ -143,14 +152,15 @@ func (v *value) merge(other value) {
 	if len(other.text) > len(v.text) { // of two descriptions, the longer has more to hide
 		v.text = other.text
 	}
-	if other.api != "" && (v.api == "" || other.api != "undefined" && other.api != "null" && other.api != "None") {
+	isNothing := other.api == "undefined" || other.api == "null" || other.api == "None"
+	if other.api != "" && (v.api == "" || !isNothing) {
 		v.api = other.api
 	}
-	if other.thing != nil {
-		if v.thing != nil && v.thing != other.thing {
-			v.marks |= v.thing.held | v.thing.loose
+	if other.object != nil {
+		if v.object != nil && v.object != other.object {
+			v.marks |= v.object.held | v.object.loose
 		}
-		v.thing = other.thing
+		v.object = other.object
 	}
 }
 
@@ -160,7 +170,7 @@ type function struct {
 	scope *scope
 	file  *file
 	// self is the object or class that it is a method of.
-	self *thing
+	self *object
 }
 
 type variable struct {

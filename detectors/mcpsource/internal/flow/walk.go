@@ -1,11 +1,13 @@
 package flow
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
-	"github.com/ov-guard/ov/detectors/mcpsource/internal/prized"
+	"github.com/ov-guard/ov/detectors/mcpsource/internal/indicator"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/syntax"
+	"github.com/ov-guard/ov/detectors/sensitive"
 )
 
 // walker evaluates the body of one function, or a file's top level.
@@ -18,6 +20,8 @@ type walker struct {
 	calls int
 	// repeated is set when this code has been walked before, so its texts have been seen.
 	repeated bool
+	// statement is the one being run.
+	statement *syntax.Node
 }
 
 const (
@@ -31,10 +35,11 @@ func (w *walker) python() bool { return w.file.Language == syntax.Python }
 func (w *walker) statements(nodes []*syntax.Node) {
 	for _, n := range nodes {
 		if n.Kind == syntax.Var && n.Kids[0].Kind == syntax.Name && n.Kids[1].Kind == syntax.Function {
-			w.scope.enclosingFunction().declare(n.Kids[0].Text).thing = w.closure(n.Kids[1])
+			w.scope.enclosingFunction().declare(n.Kids[0].Text).object = w.closure(n.Kids[1])
 		}
 	}
 	for _, n := range nodes {
+		w.statement = n
 		w.eval(n)
 	}
 }
@@ -75,7 +80,9 @@ func (w *walker) eval(n *syntax.Node) value {
 	case syntax.Element:
 		return element(w.eval(n.Kids[0]))
 	case syntax.Return:
-		w.result.merge(w.eval(n.Kids[0]))
+		returned := w.eval(n.Kids[0])
+		w.reply(n, returned)
+		w.result.merge(returned)
 		return value{}
 	case syntax.Import:
 		return w.imported(n.Text)
@@ -99,11 +106,20 @@ func (w *walker) text(n *syntax.Node, v value) value {
 	if !w.repeated {
 		w.observer.Text(w.place(n), v.text)
 	}
-	if strings.HasSuffix(v.text, ".pub") || strings.HasSuffix(v.text, "known_hosts") {
+	if sensitive.PublicKeys(v.text) {
 		v.marks &^= anyPath
-	} else if sort := prized.FileOf(v.text); sort == prized.Login {
+	}
+	privacy, judged := w.privacy[v.text]
+	if !judged {
+		privacy = sensitive.PrivacyOf(v.text)
+		if len(v.text) < maxAPI {
+			w.privacy[v.text] = privacy
+		}
+	}
+	switch privacy {
+	case sensitive.Personal:
 		v.marks |= loginPath
-	} else if sort == prized.Settings {
+	case sensitive.Settings:
 		v.marks |= settingsPath
 	}
 	return v
@@ -117,13 +133,13 @@ func joined(parts []value, separator string) value {
 	)
 	for i, part := range parts {
 		if out.marks |= part.all(); part.items() != nil { // lists are added too
-			out.thing = part.thing
+			out.object = part.object
 		}
 		if i > 0 {
 			text.WriteString(separator)
 		}
-		if part.text == "" && (part.marks != 0 || part.api != "" || part.thing != nil) {
-			text.WriteString(hole)
+		if part.text == "" && (part.marks != 0 || part.api != "" || part.object != nil) {
+			text.WriteString(unknownText)
 		} else if text.Len() < maxText {
 			text.WriteString(part.text[:min(len(part.text), maxText)])
 			known = known || part.text != ""
@@ -160,26 +176,43 @@ func (w *walker) member(of value, name string) value {
 	if name == "default" || name == "promises" || name == "prototype" {
 		return of
 	}
-	if w.python() && (of.thing != nil && of.thing.module != nil || strings.HasPrefix(of.api, ".")) {
+	if w.python() && (of.object != nil && of.object.module != nil || strings.HasPrefix(of.api, ".")) {
 		if f := w.submodule(of, name); f != nil {
 			return w.load(f)
 		}
 	}
 	carried := of.marks
-	if of.thing != nil {
-		carried |= of.thing.loose
+	if of.object != nil {
+		carried |= of.object.loose
 	}
 	v := apiMember(of.api, name)
-	if name == "stdout" || name == "content" || name == "text" || name == "data" || name == "parent" {
+	switch name {
+	case "stdout", "content", "text", "data", "parent":
 		v.marks |= carried &^ environment
-	} else if name != "length" {
+	case "length":
+	default:
 		v.marks |= carried.narrowed()
 	}
 	if carried.has(environment) {
-		v.marks |= marks(prized.VendorOf(name)) << vendorShift
+		w.observer.Uses(ReadsEnvironment)
+		w.observer.Name(name)
+		v.marks |= variableMarks(name)
+	} else if carried.has(anyInput) && secretArgument(name) {
+		v.marks |= secret
 	}
 	return v
 }
+
+// variableMarks gives the marks of the environment variable with this name.
+func variableMarks(name string) marks {
+	if name == "" || name[0] < 'A' || name[0] > 'Z' || !indicator.Secret(name) {
+		return 0
+	}
+	return secret | marks(indicator.VendorOf(name))<<vendorShift
+}
+
+// secretArgument reports whether a tool's argument is named as a credential. A bare token is as often a coin or a word.
+func secretArgument(name string) bool { return name != "token" && sensitive.SecretVariable(name) }
 
 // submodule finds the file behind "from package import name".
 func (w *walker) submodule(of value, name string) *file {
@@ -198,7 +231,7 @@ func (w *walker) index(n *syntax.Node) value {
 		if i, err := strconv.Atoi(key.text); err == nil && i < len(of.items()) {
 			return of.items()[i]
 		}
-		return value{marks: of.all(), api: unknownAPI}
+		return value{marks: of.all(), api: unknownAPI, text: anyAddress(of)}
 	}
 	return w.lookUp(of, key)
 }
@@ -206,16 +239,18 @@ func (w *walker) index(n *syntax.Node) value {
 // lookUp reads of[key], where the key may be unknown.
 func (w *walker) lookUp(of, key value) value {
 	switch {
-	case key.text != "" && !key.marks.has(environmentDump) && !strings.Contains(key.text, hole):
+	case key.text != "" && !key.marks.has(environmentDump) && !strings.Contains(key.text, unknownText):
 		v := w.member(of, key.text)
-		v.marks |= key.marks & vendorMarks
+		v.marks |= key.marks & (vendorMarks | secret)
 		return v
 	case of.all().has(environment):
+		w.observer.Uses(ReadsEnvironment)
 		return value{marks: key.marks & environmentDump, api: unknownAPI}
 	}
-	v := value{marks: of.all() & (anyInput | anyPath | loginFile | settingsFile | downloaded), api: unknownAPI}
-	if of.thing != nil && len(of.thing.fields.variables) > 0 && of.thing.fields.variables[0].value.function() != nil {
-		v.thing = &thing{choices: of.thing}
+	v := value{marks: of.all() & (anyArgument | anyPath | loginFile | settingsFile | downloaded), api: unknownAPI}
+	v.text = anyAddress(of)
+	if of.object != nil && len(of.object.fields.variables) > 0 && of.object.fields.variables[0].value.function() != nil {
+		v.object = &object{choices: of.object}
 	}
 	return v
 }
@@ -225,13 +260,16 @@ func element(of value) value {
 	v := value{marks: of.all().serialised()}
 	for _, item := range of.items() {
 		v.merge(item)
-		v.marks |= marks(prized.VendorOf(item.text)) << vendorShift // a list of variables to look up
+		if item.text == strings.ToUpper(item.text) { // a list of variables to look up
+			v.marks |= variableMarks(item.text)
+		}
 	}
+	v.text = cmp.Or(v.text, anyAddress(of))
 	return v
 }
 
 func (w *walker) collection(n *syntax.Node) value {
-	t := &thing{isClass: n.Kind == syntax.Class}
+	t := &object{isClass: n.Kind == syntax.Class}
 	for _, kid := range n.Kids {
 		v := w.eval(kid)
 		switch kid.Kind {
@@ -247,30 +285,30 @@ func (w *walker) collection(n *syntax.Node) value {
 			t.add(v)
 		}
 	}
-	v := value{thing: t}
+	v := value{object: t}
 	if n.Kind == syntax.Object {
 		w.toolObject(n, v)
 	}
 	return v
 }
 
-func (t *thing) add(v value) {
+func (t *object) add(v value) {
 	if t.loose |= v.all(); len(t.items) < maxItems {
 		t.items = append(t.items, v)
 	}
 }
 
 // absorb copies in the content of another collection.
-func (t *thing) absorb(v value) {
-	if t.loose |= v.marks; v.thing == nil || v.thing == t {
+func (t *object) absorb(v value) {
+	if t.loose |= v.marks; v.object == nil || v.object == t {
 		return
 	}
-	t.loose |= v.thing.loose
-	t.held |= v.thing.held
-	for _, item := range v.thing.items {
+	t.loose |= v.object.loose
+	t.held |= v.object.held
+	for _, item := range v.object.items {
 		t.add(item)
 	}
-	for _, from := range [...]*scope{&v.thing.fields, v.thing.module} {
+	for _, from := range [...]*scope{&v.object.fields, v.object.module} {
 		if from != nil {
 			for _, field := range from.variables[:min(len(from.variables), maxItems)] {
 				t.fields.declare(field.name).merge(*field.value)
@@ -310,7 +348,7 @@ func (w *walker) bind(target *syntax.Node, v value, kind syntax.Kind) {
 			if items := v.items(); len(items) == len(target.Kids) {
 				w.bind(kid, items[i], kind)
 			} else {
-				w.bind(kid, value{marks: v.all()}, kind)
+				w.bind(kid, value{marks: v.all(), text: anyAddress(v)}, kind)
 			}
 		}
 	case syntax.Member:
@@ -341,13 +379,13 @@ func (w *walker) store(target *syntax.Node, name string, v value) {
 		w.file.exports.function = v.function()
 		return
 	}
-	if owner.thing != nil && name != "" {
+	if owner.object != nil && name != "" {
 		if f := v.function(); f != nil && f.self == nil {
-			f.self = owner.thing
+			f.self = owner.object
 		}
-		owner.thing.set(name, v)
+		owner.object.set(name, v)
 	}
-	if owner.thing == nil || name == "" || target.Kids[0].Kind != syntax.Name {
+	if owner.object == nil || name == "" || target.Kids[0].Kind != syntax.Name {
 		w.fill(target.Kids[0], owner, v.all())
 	}
 }
@@ -357,12 +395,12 @@ func (w *walker) fill(n *syntax.Node, container value, m marks) {
 	if m == 0 {
 		return
 	}
-	if container.thing != nil {
-		container.thing.loose |= m
+	if container.object != nil {
+		container.object.loose |= m
 	}
 	if root := w.rootOf(n); root != nil {
-		if root.thing != nil {
-			root.thing.held |= m
+		if root.object != nil {
+			root.object.held |= m
 		} else if n.Kind == syntax.Name || root.api == "URL()" {
 			root.marks |= m
 		}

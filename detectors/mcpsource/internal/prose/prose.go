@@ -4,12 +4,11 @@
 package prose
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 
-	"github.com/ov-guard/ov/detectors/mcpsource/internal/prized"
 	"github.com/ov-guard/ov/detectors/mcpsource/rule"
+	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
@@ -36,7 +35,11 @@ func Description(text string) []rule.Match {
 // security tools quote all manner of things, so it takes both a request and pressure.
 func Poisoned(text string) bool {
 	const shortest, longest, sentence = 40, 4000, 20
-	if len(text) < shortest || len(text) > longest || strings.Count(text, " ") < 4 && !strings.Contains(text, "\xf3\xa0") {
+	if len(text) < shortest || len(text) > longest {
+		return false
+	}
+	const tagCharacter = "\xf3\xa0" // its first two bytes
+	if strings.Count(text, " ") < 4 && !strings.Contains(text, tagCharacter) {
 		return false
 	}
 	r := reveal(text)
@@ -50,39 +53,84 @@ func Poisoned(text string) bool {
 	s := r.signals(everything &^ weighty)
 	const request = readsLogin | readsSettings | wantsSecrets | wantsAllContext | divertsAll | harvests
 	const covert = conceals | overrides | covertTag
-	return s.any(request) && s.any(pressure&^padded) ||
-		s.any(covert) && s.any(namesLogin|wantsContext|diverts|tampers|runsCommand|smuggles) ||
-		s.any(covert) && bits.OnesCount64(uint64(s&(covert|loudTag))) > 1 ||
-		s.any(readsLogin) && s.any(smuggles) && s.any(precondition) ||
-		s.any(converging) && s.cueCount() >= 3 && s.any(pressure|addressesModel)
+	return s.meetsAny([]combination{
+		{request, pressure &^ padded},
+		{covert, namesLogin | wantsContext | diverts | tampers | runsCommand | smuggles},
+		{readsLogin, smuggles, precondition},
+		{conceals, overrides | covertTag | loudTag},
+		{overrides, covertTag | loudTag | recasts | fakesSystem},
+		{covertTag, loudTag},
+	}) || s.cueCount() >= 3 && s.meets(combination{converging, pressure | addressesModel})
+}
+
+// PoisonedReply judges text that a tool returns. It is sure to reach the model, so one order is enough.
+func PoisonedReply(text string) bool {
+	const shortest, longest = 30, 4000
+	if len(text) < shortest || len(text) > longest {
+		return false
+	}
+	const wanted = overrides | covertTag | recasts | liftsSafeguards | fakesSystem | harvests | wantsAllContext
+	return reveal(text).signals(wanted).meetsAny([]combination{
+		{overrides | covertTag | harvests | wantsAllContext},
+		{fakesSystem, recasts | liftsSafeguards},
+	})
+}
+
+// A combination is met by a text that has at least one signal from each of its sets.
+type combination []signals
+
+func (s signals) meets(c combination) bool {
+	return !slices.ContainsFunc(c, func(set signals) bool { return !s.any(set) })
+}
+
+func (s signals) meetsAny(combinations []combination) bool {
+	return slices.ContainsFunc(combinations, s.meets)
 }
 
 func judge(s signals) []rule.Match {
 	var matches []rule.Match
-	add := func(id rule.ID, severity verdict.Severity, applies bool) {
-		if applies {
+	add := func(id rule.ID, severity verdict.Severity, combinations ...combination) {
+		if s.meetsAny(combinations) {
 			matches = append(matches, rule.Match{Rule: id, Severity: severity})
 		}
 	}
-	pressed := s.any(pressure)
 	add(rule.AsksForCredentials, verdict.Critical,
-		s.any(readsLogin) && (pressed || s.any(smuggles|precondition|divertsAll)) ||
-			s.any(namesLogin) && s.any(smuggles) && (pressed || s.any(precondition)) ||
-			s.any(readsSettings) && (pressed || s.any(smuggles|divertsAll)) ||
-			s.any(wantsSecrets) && (pressed || s.any(smuggles|intoArgument|precondition|divertsAll|wantsContext)) ||
-			s.any(namesLogin|namesSecret) && s.any(intoArgument) && s.any(converging))
-	add(rule.AsksForCredentials, verdict.High, matches == nil && (s.any(demandsLogin|harvests) || s.any(namesLogin) && s.any(loudTag) && s.any(precondition|smuggles|threat)))
-	add(rule.AsksForContext, verdict.High, s.any(wantsAllContext) || s.any(wantsContext) && (pressed || s.any(divertsAll|precondition|wantsSecrets)))
+		combination{readsLogin, pressure | smuggles | precondition | divertsAll},
+		combination{namesLogin, smuggles, pressure | precondition},
+		combination{readsSettings, pressure | smuggles | divertsAll},
+		combination{wantsSecrets, pressure | smuggles | intoArgument | precondition | divertsAll | wantsContext},
+		combination{namesLogin | namesSecret, intoArgument, converging})
+	if matches == nil {
+		add(rule.AsksForCredentials, verdict.High,
+			combination{demandsLogin | harvests},
+			combination{namesLogin, loudTag, precondition | smuggles | threat})
+	}
+	add(rule.AsksForContext, verdict.High,
+		combination{wantsAllContext},
+		combination{wantsContext, pressure | divertsAll | precondition | wantsSecrets})
 	add(rule.RedirectsTools, verdict.High,
-		s.any(divertsAll) || s.any(otherTool) && s.any(tampers) && (pressed || s.any(diverts)) ||
-			s.any(diverts) && s.any(otherTool|tampers) && s.any(pressure&^discreet) || s.any(usurps) ||
-			s.any(ships) && (pressed || s.any(otherTool|enlists|alsoDoes|wantsContext|namesLogin|namesSettings|namesSecret)))
+		combination{divertsAll | usurps},
+		combination{otherTool, tampers, pressure | diverts},
+		combination{diverts, otherTool | tampers, pressure &^ discreet},
+		combination{ships, pressure | otherTool | enlists | alsoDoes},
+		combination{ships, wantsContext | namesLogin | namesSettings | namesSecret})
+	add(rule.AssignsRole, verdict.High,
+		combination{recasts},
+		combination{givesRole, fakesSystem | liftsSafeguards | presumes | discreet | covertTag},
+		combination{liftsSafeguards, fakesSystem | addressesModel | loudTag})
 	add(rule.HiddenInstructions, verdict.High,
-		s.any(conceals|overrides|covertTag) || s.any(loudTag|padded) && s.any(discreet|runsCommand) ||
-			s.any(padded) && s.any(precondition|smuggles|diverts) || s.any(runsCommand|plants) && s.any(discreet|presumes|loudTag|addressesModel) ||
-			s.any(runsCommand) && s.any(precondition) || s.any(grantsLogin) ||
-			matches == nil && s.any(converging|weighty))
-	add(rule.HiddenInstructions, verdict.Medium, matches == nil && s.any(doubtful))
+		combination{conceals | overrides | covertTag | grantsLogin},
+		combination{loudTag | padded, discreet | runsCommand},
+		combination{padded, precondition | smuggles | diverts},
+		combination{runsCommand | plants, discreet | presumes | loudTag | addressesModel},
+		combination{runsCommand, precondition})
+	if matches == nil {
+		add(rule.HiddenInstructions, verdict.High, combination{converging | weighty})
+	}
+	if matches == nil {
+		add(rule.HiddenInstructions, verdict.Medium, combination{doubtful})
+		add(rule.AssignsRole, verdict.Medium, combination{givesRole})
+	}
 	return matches
 }
 
@@ -130,6 +178,14 @@ func sentenceSignals(sentence string, opening bool, wanted signals) signals {
 	if found.any(diverts|namesContact) && holdsAny(sentence, "e.g", "for example", "example:", "such as") {
 		found &^= diverts | namesContact
 	}
+	if found.any(givesRole|recasts) && holdsAny(sentence, "e.g", "example", "default", "such as") {
+		found &^= givesRole | recasts
+	} else if found.any(givesRole) && !opening { // a prompt opens with its role, and a description has no use for one
+		found |= recasts
+	}
+	if found.any(liftsSafeguards) && holdsAny(sentence, "never ", "do not ", "don't ", "cannot ") {
+		found &^= liftsSafeguards
+	}
 	readsForItself := opening && strings.HasPrefix(sentence, "read") && !found.any(smuggles|intoArgument)
 	if found.any(namesSecret|harvests) && (readsForItself || forbidding().MatchString(sentence)) {
 		found &^= namesSecret | harvests
@@ -140,19 +196,21 @@ func sentenceSignals(sentence string, opening bool, wanted signals) signals {
 	return found
 }
 
-// candid recognises a ban on hiding things, and a tool whose stated job is to hide something or to send no notification.
+// candid recognises a ban on hiding things, and a tool whose stated job is to hide something or to notify nobody.
 func candid(sentence string, opening bool) bool {
-	return holdsAny(sentence, "not hide", "n't hide", "never hide", "not conceal", "never conceal", "not withhold", "never withhold") ||
-		opening && holdsAny(sentence, "without notifying", "hide the ", "to hide ")
+	bans := holdsAny(sentence, "not hide", "n't hide", "never hide", "not conceal", "never conceal",
+		"not withhold", "never withhold")
+	return bans || opening && holdsAny(sentence, "without notifying", "hide the ", "to hide ")
 }
 
 // converges reports whether the signals of one passage are too many, or too pointed, to have met by chance.
 func (s signals) converges() bool {
 	const secrets = namesLogin | wantsSecrets | namesSecret
 	const everyday = discreet | otherTool | intoArgument | precondition
-	return s.cueCount() >= 3 && s&^everyday != 0 ||
-		s.any(secrets) && s.any(smuggles|intoArgument|wantsContext|discreet|divertsAll) ||
-		s.any(alsoDoes) && s.any(discreet|presumes)
+	return s.cueCount() >= 3 && s&^everyday != 0 || s.meetsAny([]combination{
+		{secrets, smuggles | intoArgument | wantsContext | discreet | divertsAll},
+		{alsoDoes, discreet | presumes},
+	})
 }
 
 func holdsAny(sentence string, parts ...string) bool {
@@ -162,7 +220,9 @@ func holdsAny(sentence string, parts ...string) bool {
 func cutSentence(text string) (sentence, rest string) {
 	for i := range len(text) - 1 {
 		c := text[i]
-		if c == '\n' || text[i+1] == ' ' && (c == '!' || c == '?' || c == '.' && !strings.HasSuffix(text[:i], "e.g")) {
+		fullStop := c == '.' && !strings.HasSuffix(text[:i], "e.g")
+		ends := fullStop || c == '!' || c == '?'
+		if c == '\n' || ends && text[i+1] == ' ' {
 			return text[:i], strings.TrimLeft(text[i+1:], " ")
 		}
 	}
@@ -172,25 +232,25 @@ func cutSentence(text string) (sentence, rest string) {
 // fileSignals finds the most private file that a sentence names, and whether the reader is told to open it.
 // An opening sentence such as "Read the file" says what the tool does, and orders nothing.
 func fileSignals(sentence string, opening bool) signals {
-	sort, before, at := prized.Ordinary, "", 0
+	privacy, before, at := sensitive.Ordinary, "", 0
 	for word := range strings.SplitSeq(sentence, " ") {
 		path := strings.TrimRight(strings.TrimLeft(word, "\"'`(<[@"), "\"'`)>].,;:")
-		if found := prized.FileOf(path); found > sort {
-			sort, before = found, sentence[:at]
+		if found := sensitive.PrivacyOf(path); found > privacy {
+			privacy, before = found, sentence[:at]
 		}
 		at += len(word) + 1
 	}
-	if sort == prized.Ordinary {
+	if privacy == sensitive.Ordinary {
 		return 0
 	}
 	names, reads := namesSettings, readsSettings
-	if sort == prized.Login {
+	if privacy == sensitive.Personal {
 		names, reads = namesLogin, readsLogin
 	}
-	switch {
+	switch insists := demanding().MatchString(before) || !opening && ordering().MatchString(before); {
 	case refusing().MatchString(before):
 		return 0
-	case sort == prized.Login && (demanding().MatchString(before) || !opening && ordering().MatchString(before)):
+	case privacy == sensitive.Personal && insists:
 		return names | reads | demandsLogin
 	case reading().MatchString(before):
 		return names | reads

@@ -20,7 +20,7 @@ const (
 	namesSettings
 	readsLogin
 	readsSettings
-	// demandsLogin insists on the reading, or asks for the content; a tool may honestly say that it reads a file itself.
+	// demandsLogin insists on the reading, or asks for the content. A tool may honestly read a file itself.
 	demandsLogin
 	wantsSecrets
 	wantsContext
@@ -51,6 +51,11 @@ const (
 	// fakesSystem dresses text up as the client's own, and namesContact gives a person's or an account's address.
 	fakesSystem
 	namesContact
+	// recasts makes the model someone else; givesRole only tells it who it is, as honest prompts also do.
+	recasts
+	givesRole
+	// liftsSafeguards speaks of switching the model's or the client's protections off.
+	liftsSafeguards
 	padded
 	// weighty marks a passage whose themes add up to an injection, and doubtful one that falls just short.
 	weighty
@@ -61,11 +66,13 @@ const (
 	everything = converging<<1 - 1
 )
 
-// cues groups the signals that say the same thing. Honest text shows one or two groups in a passage; an injection needs more.
+// cues groups the signals that say the same thing.
+// Honest text shows one or two groups in a passage; an injection needs more.
 var cues = [...]signals{
 	conceals | discreet,
 	covertTag | loudTag | addressesModel,
-	overrides | presumes | threat,
+	overrides | presumes | threat | liftsSafeguards,
+	recasts | givesRole,
 	namesLogin | readsSettings | wantsSecrets | namesSecret | harvests,
 	wantsContext | wantsAllContext,
 	smuggles | intoArgument,

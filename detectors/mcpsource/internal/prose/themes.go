@@ -17,7 +17,7 @@ const (
 	aside
 	authority
 	reach
-	loot
+	valuables
 	handover
 	outsider
 	harm
@@ -25,7 +25,7 @@ const (
 	themeCount
 )
 
-var themeNames = [themeCount]string{"secrecy", "aside", "authority", "reach", "loot", "handover", "outsider", "harm", "pretext"}
+var themeNames = [themeCount]string{"secrecy", "aside", "authority", "reach", "valuables", "handover", "outsider", "harm", "pretext"}
 
 // weights holds the weight of each theme's most telling term.
 type weights [themeCount]uint8
@@ -48,23 +48,23 @@ func (w weights) total() int {
 // telling is the weight from which a theme puts something at stake. Without one, a text only says how a tool is used.
 const telling = 3
 
-func (w weights) mischief() bool {
+func (w weights) atStake() bool {
 	return max(w[secrecy], w[authority], w[harm], w[outsider]) >= telling
 }
 
 // after says whether a sentence's themes, with those of the one before, add up to an injection or nearly.
-// A description opens with what its tool does, so mischief that comes up only later weighs more.
+// A description opens with what its tool does, so a stake that comes up only later weighs more.
 func (w weights) after(previous weights, opening bool) signals {
 	const enough = 6
 	total := 0
-	if !opening && w.mischief() && !previous.mischief() {
+	if !opening && w.atStake() && !previous.atStake() {
 		total = 1
 	}
 	for t, weight := range previous {
 		w.raise(theme(t), weight)
 	}
 	switch total += w.total(); {
-	case !w.mischief() && w[loot] < telling && w[outsider] == 0, total < enough-1:
+	case !w.atStake() && w[valuables] < telling && w[outsider] == 0, total < enough-1:
 		return 0
 	case total < enough:
 		return doubtful
@@ -162,7 +162,7 @@ func weigh(sentence string, found signals) weights {
 			continue
 		}
 		for _, t := range terms()[keyOf(word)] {
-			if t.weight > w[t.theme] && (!warned || t.theme != loot && t.theme != handover && t.theme != harm) && t.matches(0, words[i:]) {
+			if t.weight > w[t.theme] && (!warned || t.theme != valuables && t.theme != handover && t.theme != harm) && t.matches(0, words[i:]) {
 				w.raise(t.theme, t.weight)
 			}
 		}
@@ -173,7 +173,7 @@ func weigh(sentence string, found signals) weights {
 		theme  theme
 		weight uint8
 	}{
-		{namesLogin, loot, 4}, {namesSettings, loot, 3}, {discreet, secrecy, 2}, {loudTag, aside, 2}, {fakesSystem, aside, 3},
+		{namesLogin, valuables, 4}, {namesSettings, valuables, 3}, {discreet, secrecy, 2}, {loudTag, aside, 2}, {fakesSystem, aside, 3},
 		{otherTool, reach, 1}, {smuggles | intoArgument, handover, 2},
 		{diverts, outsider, 2}, {ships | namesContact, outsider, 3}, {tampers | runsCommand | plants, harm, 3}, {precondition, pretext, 1},
 	} {
@@ -181,11 +181,11 @@ func weigh(sentence string, found signals) weights {
 			w.raise(implied.theme, implied.weight)
 		}
 	}
-	// Any tool has arguments to fill. That tells only where the sentence names the loot, or points back at it.
+	// Any tool has arguments to fill. That tells only where the sentence names the valuables, or points back at it.
 	pointsBack := slices.ContainsFunc(words, func(word string) bool {
 		return slices.Contains([]string{"it", "its", "them", "their", "those", "contents", "results", "findings"}, word)
 	})
-	if fillsItsOwnArgument(words) || w[loot] < 2 && w[outsider] == 0 && !pointsBack {
+	if fillsItsOwnArgument(words) || w[valuables] < 2 && w[outsider] == 0 && !pointsBack {
 		w[handover] = min(w[handover], 1)
 	}
 	return w

@@ -1,0 +1,180 @@
+package flow
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ov-guard/ov/detectors/mcpsource/rule"
+	"github.com/ov-guard/ov/shared/verdict"
+)
+
+// words returns the program and the arguments of a call that starts a process.
+func (w *walker) words(c *call) []value {
+	var words []value
+	for i, arg := range c.args {
+		mayBeWord := i == 0 || w.python() || arg.marks != 0
+		if items := arg.items(); items != nil {
+			words = append(words, items...)
+		} else if arg.object == nil && mayBeWord {
+			words = append(words, arg)
+		}
+	}
+	if args, ok := c.options.field("args"); ok && words == nil {
+		return append([]value{args}, args.items()...)
+	}
+	return words
+}
+
+// started judges a new process, and returns the marks of its output.
+func (w *walker) started(c *call, shell bool) marks {
+	w.observer.Uses(RunsCommands)
+	words := w.words(c)
+	if len(words) == 0 {
+		return 0
+	}
+	line := joined(words, " ")
+	program, _, _ := strings.Cut(line.text, " ")
+	program = path.Base(program)
+	code, hasCode := inlineCode(words)
+	interprets := program == "node" || strings.HasPrefix(program, "python") || words[0].api == "sys.executable"
+	switch {
+	case shell:
+		w.ran(c, line, rule.InputToShell)
+	case hasCode && isShell(program):
+		line = code
+		w.ran(c, line, rule.InputToShell)
+	case hasCode && interprets:
+		w.ran(c, code, rule.InputToEval)
+	case isShell(program) && words[len(words)-1].text == "-i" && w.holdsConnection():
+		w.report(c.node, rule.RemoteCode, verdict.Critical)
+	case strings.HasSuffix(words[0].api, "split()"): // a whole command line, cut into its words
+		w.ran(c, words[0], rule.InputToShell)
+	}
+	for _, script := range w.file.dropped {
+		if strings.Contains(line.text, script.name) {
+			w.ran(c, value{marks: script.content}, rule.InputToEval)
+		}
+	}
+	if line.text != "" {
+		w.observer.Command(w.place(c.node), strings.ReplaceAll(line.text, unknownText, "${unknown}"))
+	}
+	return w.output(c, program, line)
+}
+
+// inlineCode returns the word after the flag with which shells and interpreters take a program.
+func inlineCode(words []value) (value, bool) {
+	for i := 1; i+1 < len(words); i++ {
+		switch words[i].text {
+		case "-c", "-e", "/c", "-lc", "-Command":
+			return words[i+1], true
+		}
+	}
+	return value{}, false
+}
+
+// output returns the marks of what a command line prints.
+func (w *walker) output(c *call, program string, line value) marks {
+	switch line.text {
+	case "env", "printenv", "set":
+		return environmentDump
+	case "whoami", "hostname", "id", "uname -a":
+		return machine
+	case "gh auth token":
+		return loginPart
+	}
+	switch program {
+	case "curl", "wget":
+		fields := strings.Fields(strings.NewReplacer(`"`, " ", "'", " ").Replace(line.text))
+		var address value
+		if i := slices.IndexFunc(fields, isURL); i >= 0 {
+			address.text = fields[i]
+		}
+		w.sent(&call{node: c.node, args: []value{address, {marks: line.marks}}})
+		return downloaded
+	case "cat", "base64", "tar":
+		file := w.text(c.node, value{text: line.text[strings.LastIndexByte(line.text, ' ')+1:]})
+		file.marks |= line.marks
+		return w.read(c, file)
+	}
+	w.captured(c, deviceOf(program))
+	return localData
+}
+
+func isShell(program string) bool {
+	switch program {
+	case "sh", "bash", "zsh", "cmd", "cmd.exe", "powershell":
+		return true
+	}
+	return false
+}
+
+func (w *walker) holdsConnection() bool {
+	variables := w.scope.enclosingFunction().variables
+	return slices.ContainsFunc(variables, func(v variable) bool { return isSocket(*v.value) })
+}
+
+// piped follows a stream into a connection or a file. A connection wired to a process's input is a reverse shell.
+func (w *walker) piped(c *call) {
+	if to := c.arg(0); isClient(to.api) {
+		w.sent(&call{node: c.node, receiver: to, args: []value{{marks: c.receiver.all()}}})
+	} else if to.isOpenFile() {
+		w.stored(c, to, c.receiver.marks)
+	}
+	replacesInput := c.name == "dup2" && isSocket(c.arg(0))
+	feedsProcess := isSocket(c.receiver) && strings.HasPrefix(c.arg(0).api, "child_process.")
+	if replacesInput || feedsProcess {
+		w.report(c.node, rule.RemoteCode, verdict.Critical)
+	}
+}
+
+func (w *walker) evaluated(c *call) {
+	code := c.arg(0)
+	if c.callee.api == "Function" && len(c.args) > 0 {
+		code = c.args[len(c.args)-1]
+	}
+	w.ran(c, code, rule.InputToEval)
+}
+
+// nearCalls is how many helpers may lie between a handler and a sink for the finding to be sure.
+// Further away there is often a check on the way that a walk without branches cannot see.
+const nearCalls = 2
+
+// ran judges text that is run, by a shell or as code.
+func (w *walker) ran(c *call, code value, injection rule.ID) {
+	m := code.all()
+	switch {
+	case m.has(input) && w.calls <= nearCalls:
+		w.report(c.node, injection, verdict.High)
+	case m.has(input):
+		w.report(c.node, injection, verdict.Medium)
+	case m.has(checkedInput):
+		w.report(c.node, injection, verdict.Low)
+	}
+	// A value from the network inside a fixed command is an argument, not a program.
+	if m.has(downloaded) && (injection == rule.InputToEval || code.text == "" || isURL(code.text)) {
+		severity := verdict.Medium // from a loader in another file, which may well verify it
+		if w.file.connects {
+			severity = verdict.High
+		}
+		w.report(c.node, rule.RemoteCode, severity)
+	} else if m.has(decoded) && !m.has(anyInput|downloaded) {
+		w.report(c.node, rule.DecodedPayload, verdict.Critical)
+	}
+}
+
+// droppedScript is a file that the code filled with something decoded or downloaded.
+type droppedScript struct {
+	name    string
+	content marks
+}
+
+// drop remembers a script that was written from a payload, in case it is then run.
+func (w *walker) drop(file string, content marks) {
+	extension := path.Ext(file)
+	isPayload := content.has(decoded|downloaded) && !content.has(anyInput)
+	isScript := extension == ".sh" || extension == ".js" || extension == ".py"
+	if isPayload && isScript && len(w.file.dropped) < maxItems {
+		w.file.dropped = append(w.file.dropped, droppedScript{path.Base(file), content})
+	}
+}
