@@ -9,4 +9,6 @@ require (
 	github.com/tidwall/jsonc v0.3.3
 )
 
+require github.com/goccy/go-yaml v1.19.2
+
 replace github.com/ov-guard/ov/shared => ../shared

@@ -28,7 +28,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		"runtime/...": {workspace + "runtime", workspace + "detectors", workspace + "shared", "mvdan.cc/sh/v3", "golang.org/x/text"},
 		"installer/...": {
 			workspace + "installer", workspace + "shared", "github.com/google/renameio/v2",
-			"github.com/pelletier/go-toml/v2", "github.com/tidwall/jsonc",
+			"github.com/pelletier/go-toml/v2", "github.com/tidwall/jsonc", "github.com/goccy/go-yaml",
 		},
 		// The rules' generator and the test samples read TOML; the runtime's row shows that it does not link them.
 		"detectors/...": {workspace + "detectors", workspace + "shared", "mvdan.cc/sh/v3", "golang.org/x/text", "github.com/pelletier/go-toml/v2"},

@@ -56,7 +56,8 @@ func (i Installer) Servers(at event.Place) ([]installer.Server, error) {
 	managed := servers.In(settings.At(installer.Managed, p.managedDir, "managed-mcp.json"))
 	shared, errShared := servers.List(agent.ClaudeCode.ID, append(p.projectServers(), managed))
 	plugins, errPlugins := p.enabledPlugins()
-	all, errs := slices.Concat(own, shared), []error{errOwn, errShared, errPlugins}
+	extra, errExtra := p.extensionServers()
+	all, errs := slices.Concat(own, shared, extra), []error{errOwn, errShared, errPlugins, errExtra}
 	for _, plugin := range plugins {
 		brought, err := plugin.servers()
 		all, errs = append(all, brought...), append(errs, err)

@@ -1,14 +1,17 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/ov-guard/ov/detectors/mcpsource"
 	"github.com/ov-guard/ov/detectors/secret"
 	"github.com/ov-guard/ov/ov/internal/mcp/gate"
 	"github.com/ov-guard/ov/ov/internal/mcp/report"
@@ -23,7 +26,7 @@ func mcpVetCommands() []*cobra.Command {
 const mcpTargets = `A TARGET is one of:
   npm:NAME[@VERSION]    an npm package; the prefix may be left out
   pypi:NAME[@VERSION]   a Python package
-  PATH                  a folder, a script, a .tgz, .tar.gz or .whl, or a JSON file of definitions
+  PATH                  a folder, a script, a .tgz, .tar.gz or .whl, or an agent's file of servers
   NAME                  a server that is configured here
   image:REFERENCE       a container image, which is not pulled
   URL, JSON or COMMAND  a server's definition, as one word; - reads it from standard input`
@@ -133,7 +136,7 @@ func mcpAuditCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "audit",
 		Short:   "Vet every MCP server that is configured here",
-		Long:    "Vet every MCP server that Claude Code would start in this directory.\n\n" + mcpExits,
+		Long:    "Vet every MCP server that an agent would start in this directory.\n\n" + mcpExits,
 		Example: "  ov mcp audit\n  ov mcp audit --json --no-osv",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -277,12 +280,26 @@ func (f *mcpFlags) print(cmd *cobra.Command, results []mcpResult) error {
 		if r.Digest != "" {
 			say(cmd, "  %s", strings.TrimSpace(r.Release+" "+r.Digest))
 		}
+		if r.Abilities != nil {
+			printMCPAbilities(cmd, *r.Abilities)
+		}
 		printMCPProblems(cmd, r.Report)
 		for _, note := range r.Notes {
 			say(cmd, "  %s", note)
 		}
 	}
 	return nil
+}
+
+func printMCPAbilities(cmd *cobra.Command, can mcpsource.Abilities) {
+	hosts := slices.Clone(can.Hosts)
+	if can.OtherHosts {
+		hosts = append(hosts, "hosts chosen as it runs")
+	}
+	say(cmd, "  Contacts: %s.", cmp.Or(strings.Join(hosts, ", "), "no host seen"))
+	answer := map[bool]string{true: "yes", false: "no"}
+	say(cmd, "  Runs commands: %s. Reads the environment: %s. Reads files: %s. Writes files: %s.",
+		answer[can.RunsCommands], answer[can.ReadsEnvironment], answer[can.ReadsFiles], answer[can.WritesFiles])
 }
 
 func printMCPProblems(cmd *cobra.Command, r report.Report) {

@@ -1,6 +1,9 @@
 package fetch
 
 import (
+	"bytes"
+	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,41 +15,47 @@ import (
 
 const publicIndex = "https://pypi.org"
 
-// PythonIndex returns the index that the user's own uv or pip settings name, or else the public one.
-// A project's settings are not read, so a repository cannot choose what is scanned.
-func PythonIndex(home dirs.Home) string {
-	in := func(parts ...string) string { return filepath.Join(string(home), filepath.Join(parts...)) }
-	for _, file := range [...]string{in(".config", "uv", "uv.toml"), in(".config", "pip", "pip.conf"), in(".pip", "pip.conf"),
-		in("Library", "Application Support", "pip", "pip.conf"), "/etc/uv/uv.toml", "/etc/pip.conf"} {
+// PythonIndexes returns the indexes that the user's own uv settings name, in the order in which uv asks them.
+// With none, it is pip's or the public one. A project's settings are not read, so it cannot choose what is scanned.
+func PythonIndexes(home dirs.Home) ([]string, error) {
+	in := func(name string) string { return filepath.Join(string(home), name) }
+	var first []string
+	var last string
+	for _, file := range [...]string{in(".config/uv/uv.toml"), "/etc/uv/uv.toml"} {
 		content, _ := os.ReadFile(file) // the installers also carry on without it
-		find := pipIndex
-		if filepath.Ext(file) == ".toml" {
-			find = uvIndex
+		var settings uvSettings
+		if toml.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &settings) != nil {
+			return nil, fmt.Errorf("%s is not valid, so uv's index is not known", file)
 		}
-		if index := find(string(content)); index != "" {
-			return index
+		for _, index := range settings.Index {
+			if index.Default {
+				last = cmp.Or(last, index.URL)
+			} else if !index.Explicit {
+				first = append(first, index.URL)
+			}
 		}
+		first, last = append(first, settings.ExtraURLs...), cmp.Or(last, settings.URL)
 	}
-	return publicIndex
+	if first != nil || last != "" {
+		return append(first, cmp.Or(last, publicIndex)), nil
+	}
+	for _, file := range [...]string{
+		in(".config/pip/pip.conf"), in(".pip/pip.conf"), in("Library/Application Support/pip/pip.conf"), "/etc/pip.conf",
+	} {
+		content, _ := os.ReadFile(file) // likewise
+		last = cmp.Or(last, pipIndex(string(content)))
+	}
+	return []string{cmp.Or(last, publicIndex)}, nil
 }
 
-func uvIndex(content string) string {
-	var settings struct {
-		URL   string `toml:"index-url"`
-		Index []struct {
-			URL     string
-			Default bool
-		}
+type uvSettings struct {
+	URL       string   `toml:"index-url"`
+	ExtraURLs []string `toml:"extra-index-url"`
+	Index     []struct {
+		URL string
+		// An explicit index serves only the packages that a project pins to it.
+		Default, Explicit bool
 	}
-	if toml.Unmarshal([]byte(strings.TrimPrefix(content, "\ufeff")), &settings) != nil {
-		return ""
-	}
-	for _, index := range settings.Index {
-		if index.Default {
-			return index.URL
-		}
-	}
-	return settings.URL
 }
 
 func pipIndex(content string) string {

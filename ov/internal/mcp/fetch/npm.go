@@ -34,59 +34,55 @@ func NPM(ctx context.Context, name, version string) (*source.Package, error) {
 	ctx, cancel := context.WithTimeout(ctx, npmTimeout)
 	defer cancel()
 
-	if version == "" {
-		version = "latest"
+	spec := strings.TrimSuffix(name+"@"+version, "@")
+	err = pack(ctx, dir, name, spec, p)
+	if p.Version == "" { // malware loses its archive first, and OSV can still say so
+		p.Version = viewVersion(ctx, dir, spec)
 	}
-	if p.Version, err = resolveNPM(ctx, dir, name+"@"+version); err != nil {
-		return p, err
+	if p.Version == "" && err == nil {
+		err = errors.New("npm did not say which release it chose")
 	}
-	if _, err := npm(ctx, dir, "pack", "--ignore-scripts", "--pack-destination", dir, name+"@"+p.Version); err != nil {
-		return p, err
+	return p, err
+}
+
+// pack leaves the choice of a release to npm, which makes it as npx does: by tags, deprecation, engines and age.
+func pack(ctx context.Context, dir, name, spec string, p *source.Package) error {
+	if _, err := npm(ctx, dir, "pack", "--ignore-scripts", "--pack-destination", dir, spec); err != nil {
+		return err
 	}
 	entries, _ := os.ReadDir(dir) // an unreadable folder has no archive either
 	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) != ".tgz" {
+		stem, isArchive := strings.CutSuffix(entry.Name(), ".tgz")
+		if !isArchive {
 			continue
+		}
+		// npm names the file by the registry's version, which the package's own manifest need not agree with.
+		prefix := strings.NewReplacer("@", "", "/", "-").Replace(name) + "-"
+		if version, ok := strings.CutPrefix(stem, prefix); ok && validVersion(version) {
+			p.Version = version
 		}
 		archive, err := statefile.Read(filepath.Join(dir, entry.Name()), source.MaxArchive)
 		if err != nil {
-			return p, source.WithoutPath(err)
+			return source.WithoutPath(err)
 		}
-		return p, p.Unpack(archive)
+		return p.Unpack(archive)
 	}
-	return p, errors.New("npm pack wrote no archive")
+	return errors.New("npm pack wrote no archive")
 }
 
-// resolveNPM returns the release that npx would choose for a tag or a range.
-func resolveNPM(ctx context.Context, dir, spec string) (string, error) {
-	answer, err := npm(ctx, dir, "view", spec, "version")
-	if err != nil {
-		return "", err
-	}
+// viewVersion returns the one release that the registry lists for a spec, or "".
+func viewVersion(ctx context.Context, dir, spec string) string {
+	answer, _ := npm(ctx, dir, "view", spec, "version") // no answer is no version
 	var version string
-	var matches []string
-	if json.Unmarshal(answer, &version) != nil && json.Unmarshal(answer, &matches) == nil {
-		for _, match := range matches { // they come in no promised order
-			if release(match) >= release(version) {
-				version = match
-			}
-		}
+	if json.Unmarshal(answer, &version) != nil || !validVersion(version) {
+		return ""
 	}
-	if !validVersion(version) {
-		return "", errors.New("the registry has no such version")
-	}
-	return version, nil
-}
-
-// release gives a version's numbers in a form that sorts as text.
-func release(version string) string {
-	var major, minor, patch int
-	_, _ = fmt.Sscanf(version, "%d.%d.%d", &major, &minor, &patch) // what is missing sorts first
-	return fmt.Sprintf("%020d%020d%020d", major, minor, patch)
+	return version
 }
 
 func npm(ctx context.Context, dir string, args ...string) ([]byte, error) {
-	command := exec.CommandContext(ctx, "npm", append(args, "--json", "--no-update-notifier", "--fetch-retries=0")...)
+	args = append(args, "--json", "--prefer-online", "--no-update-notifier", "--fetch-retries=0")
+	command := exec.CommandContext(ctx, "npm", args...)
 	command.Dir, command.WaitDelay = dir, time.Second
 	out, err := command.Output()
 	if err == nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -20,14 +21,57 @@ type pypiFile struct {
 	Digests       struct{ SHA256 string }
 }
 
-// PyPI downloads a release from an index that has PyPI's JSON API. The index's address may hold a login.
-func PyPI(ctx context.Context, index, name, version string) (*source.Package, error) {
-	p := &source.Package{}
-	base, err := url.Parse(strings.TrimSuffix(strings.TrimRight(index, "/"), "/simple"))
-	if err != nil {
-		return p, errors.New("the Python index's address is not a URL")
+var errNotListed = errors.New("the Python index has no such package or version")
+
+// PyPI downloads a release from the first of the indexes that has the package, as uv does.
+// A later one is asked only once the earlier are known to lack it, since the name may be private.
+func PyPI(ctx context.Context, indexes []string, name, version string) (*source.Package, error) {
+	last := len(indexes) - 1
+	for _, index := range indexes[:last] {
+		p, err := fromIndex(ctx, index, name, version)
+		if !errors.Is(err, errNotListed) {
+			return p, err
+		}
+		if err := lacks(ctx, index, name); err != nil {
+			return p, err
+		}
 	}
-	page := base.JoinPath("pypi", name, version, "json")
+	return fromIndex(ctx, indexes[last], name, version)
+}
+
+// lacks returns nil only if an index says that it has no release of a package. Not every index has the JSON API.
+func lacks(ctx context.Context, index, name string) error {
+	base, err := url.Parse(strings.TrimRight(index, "/"))
+	if err != nil {
+		return errNoURL
+	}
+	for _, page := range [...]*url.URL{base.JoinPath(name + "/"), jsonPage(base, name, "")} {
+		if _, err := download(ctx, page, source.MaxFile); err == nil {
+			return errors.New("the Python index that has this package does not serve that release by PyPI's JSON API")
+		} else if !errors.Is(err, errNotListed) {
+			return err
+		}
+	}
+	return nil
+}
+
+var errNoURL = errors.New("the Python index's address is not a URL")
+
+func jsonPage(index *url.URL, name, version string) *url.URL {
+	if path.Base(index.Path) == "simple" {
+		index = index.JoinPath("..")
+	}
+	return index.JoinPath("pypi", name, version, "json")
+}
+
+// fromIndex downloads a release from an index that has PyPI's JSON API. The index's address may hold a login.
+func fromIndex(ctx context.Context, index, name, version string) (*source.Package, error) {
+	p := &source.Package{}
+	base, err := url.Parse(index)
+	if err != nil {
+		return p, errNoURL
+	}
+	page := jsonPage(base, name, version)
 	content, err := download(ctx, page, source.MaxFile)
 	if err != nil {
 		return p, err
@@ -90,7 +134,7 @@ func download(ctx context.Context, address *url.URL, limit int64) ([]byte, error
 	defer response.Body.Close()
 	switch {
 	case response.StatusCode == http.StatusNotFound:
-		return nil, errors.New("the Python index has no such package or version")
+		return nil, errNotListed
 	case response.StatusCode != http.StatusOK:
 		return nil, endpoint.Refusal(response)
 	case response.ContentLength > limit:

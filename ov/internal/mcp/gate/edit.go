@@ -1,11 +1,15 @@
 package gate
 
 import (
+	"cmp"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/ov/internal/mcp/target"
 	"github.com/ov-guard/ov/ov/internal/statefile"
 	"github.com/ov-guard/ov/shared/agent"
@@ -17,48 +21,128 @@ func (h *hook) holdsServers(path string) bool {
 	return agent.ReaderOfServers(path, h.call.Place) != nil
 }
 
-// edit composes the file that a write would leave, and vets the servers that it adds or changes.
+func holdsOnlyServers(path string) bool { return strings.HasSuffix(strings.ToLower(path), "mcp.json") }
+
+// edit vets the servers that a file tool adds or changes.
 func (h *hook) edit(action event.Action) []verdict.Verdict {
-	old, err := statefile.Read(action.Path, maxSettings)
-	content := string(old)
-	for _, change := range action.Changes {
-		if change.Whole || change.Old == "" && content == "" {
-			content = change.New
-			continue
-		}
-		// The client matches an edit whatever the file's line endings.
-		content = strings.ReplaceAll(content, "\r\n", "\n")
-		from, count := strings.ReplaceAll(change.Old, "\r\n", "\n"), 1
-		if change.All {
-			count = strings.Count(content, from)
-		}
-		if err != nil || !strings.Contains(content, from) || count*len(change.New) > maxSettings {
-			return []verdict.Verdict{unseen()}
-		}
-		content = strings.Replace(content, from, change.New, count)
+	before, _ := statefile.Read(action.Base(), maxSettings) // a change to what cannot be read does not apply
+	after, ok := action.Apply(string(before))
+	if !ok {
+		return []verdict.Verdict{unseen()}
 	}
 	// The client starts nothing from a broken file, and the edit that mends it is vetted.
-	document, _ := decode([]byte(content))
-	return h.install(h.added(action.Path, old, document))
+	document, _ := decode(action.Path, []byte(after))
+	return h.install(h.added(action.Path, document))
 }
 
-// added returns the subjects of the servers in a document that the file did not define in just that way before.
-func (h *hook) added(path string, old []byte, document object) []Subject {
-	previous, _ := decode(old)
-	before := entriesIn(previous)
-	place := h.Place
-	// The servers of a project's file start in that project.
-	if strings.EqualFold(filepath.Base(path), ".mcp.json") {
-		place = target.Place{Home: h.Home, Dir: filepath.Dir(path)}
+// shellWrite answers a command that writes a settings file. The content is known if it is copied or stands in the command.
+func (h *hook) shellWrite(write effect.Effect, script *effect.Script, line string) []verdict.Verdict {
+	var sources []string
+	switch {
+	case write.From.Origin == effect.File && onlyCopies(script):
+		content, _ := statefile.Read(write.From.Name, maxSettings) // what cannot be read is unseen
+		sources = []string{string(content)}
+	case write.From.Origin != effect.File && write.From.Origin != effect.Download:
+		sources = literalOutputs(script, line)
 	}
+	var before []byte
+	if write.How == effect.Append {
+		before, _ = statefile.Read(write.Path, maxSettings) // there may be no file yet
+	}
+	var documents []object
+	for _, content := range sources {
+		if document, _ := decode(write.Path, slices.Concat(before, []byte(content))); len(document) > 0 {
+			documents = append(documents, document)
+		}
+	}
+	if len(documents) != 1 || write.How != effect.Replace && write.How != effect.Append {
+		return []verdict.Verdict{unseen()}
+	}
+	// Text with no server in it may have been meant for another file.
+	defined := entriesIn(documents[0], holdsOnlyServers(write.Path))
+	if len(defined) == 0 && !onlyPrints(script) && !onlyCopies(script) {
+		return []verdict.Verdict{unseen()}
+	}
+	return h.install(h.added(write.Path, documents[0]))
+}
+
+func onlyCopies(script *effect.Script) bool { return runsOnly(script, "cp", "mv", "cd", "mkdir") }
+
+func onlyPrints(script *effect.Script) bool {
+	return runsOnly(script, "cat", "tee", "echo", "printf", "cd", "mkdir")
+}
+
+func runsOnly(script *effect.Script, programs ...string) bool {
+	return !slices.ContainsFunc(script.Commands, func(c effect.Command) bool { return !slices.Contains(programs, c.Program) })
+}
+
+// literalOutputs returns the texts that a command line spells out: for echo or printf, or as here-documents.
+func literalOutputs(script *effect.Script, line string) []string {
+	var texts []string
+	for _, c := range script.Commands {
+		if (c.Program == "echo" || c.Program == "printf") && len(c.Words) > 1 {
+			last := strings.ReplaceAll(c.Words[len(c.Words)-1].Text, effect.Unknown, unknownValue)
+			if c.Program == "printf" || c.Words[1].Text == "-e" {
+				last = strings.ReplaceAll(last, `\n`, "\n")
+			}
+			texts = append(texts, last)
+		}
+	}
+	if !strings.Contains(line, "<<") {
+		return texts
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	if err != nil {
+		return nil
+	}
+	for node := range syntax.Preorder(file) {
+		if redirect, ok := node.(*syntax.Redirect); ok && redirect.Hdoc != nil {
+			var body strings.Builder
+			for _, part := range redirect.Hdoc.Parts {
+				switch part := part.(type) {
+				case *syntax.Lit:
+					body.WriteString(part.Value)
+				case *syntax.ParamExp:
+					body.WriteString("${" + cmp.Or(part.Param, &syntax.Lit{}).Value + "}")
+				default:
+					body.WriteString(unknownValue)
+				}
+			}
+			texts = append(texts, body.String())
+		}
+	}
+	return texts
+}
+
+// added returns the subjects of the servers in a document that the file does not yet define in just that way.
+func (h *hook) added(path string, document object) []Subject {
+	onlyServers := holdsOnlyServers(path)
+	content, _ := statefile.Read(path, maxSettings) // with no old file, every server is new
+	previous, _ := decode(path, content)
+	before := map[[2]string]entry{}
+	for _, e := range entriesIn(previous, onlyServers) {
+		before[[2]string{e.project, e.name}] = e
+	}
+	place := h.placeOf(path, h.call.Place)
 	var subjects []Subject
-	for _, e := range entriesIn(document) {
-		i, found := slices.BinarySearchFunc(before, e, func(a, b entry) int {
-			return strings.Compare(a.project+"\x00"+a.name, b.project+"\x00"+b.name)
-		})
-		if !found || !reflect.DeepEqual(before[i], e) {
+	for _, e := range entriesIn(document, onlyServers) {
+		if !reflect.DeepEqual(before[[2]string{e.project, e.name}], e) {
 			subjects = append(subjects, e.subjects(place)...)
 		}
 	}
 	return subjects
+}
+
+// placeOf returns where a file's servers start: in the project that it belongs to, or here if it is the user's own.
+func (g Gate) placeOf(file string, at event.Place) target.Place {
+	dir := filepath.Dir(file)
+	reader := agent.ReaderOfServers(file, at)
+	switch {
+	case reader == nil:
+	case dir == reader.Folder(at), dir == string(g.Home):
+		return g.Place
+	case strings.HasPrefix(filepath.Base(dir), ".") && !strings.HasPrefix(filepath.Base(file), "."):
+		dir = filepath.Dir(dir)
+	}
+	return target.Place{Home: g.Home, Dir: dir}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ov-guard/ov/detectors/mcpsource"
 	"github.com/ov-guard/ov/ov/internal/mcp/report"
 	"github.com/ov-guard/ov/ov/internal/mcp/source"
 	"github.com/ov-guard/ov/ov/internal/mcp/store"
@@ -22,7 +23,8 @@ func (g Gate) Store() store.Store { return store.Store{Home: g.Home} }
 // Cached returns the last scan of a target, and whether it still speaks for it.
 func (g Gate) Cached(t target.Target) (entry store.Entry, current bool) {
 	entry, found := g.Store().Get(store.Scans, t.String())
-	return entry, found && time.Now().Before(entry.Expires) && (t.Kind != target.Local || unchanged(t.Name, entry))
+	fresh := found && entry.Rules == mcpsource.Revision && time.Now().Before(entry.Expires)
+	return entry, fresh && (t.Kind != target.Local || unchanged(t.Name, entry))
 }
 
 // unchanged reads a local target's files only if their stamp has moved, as it does after a touch or a checkout.
@@ -35,7 +37,7 @@ func (g Gate) scanned(name string) bool {
 	return found
 }
 
-// Assemble joins the scan of a subject's code, which may be empty, with its definition's findings and the user's decisions.
+// Assemble joins the scan of a subject's code, if any, with its definition's findings and the user's decisions.
 func (g Gate) Assemble(s Subject, code report.Report) (report.Report, error) {
 	r := code
 	r.Target = s.Target.String()
@@ -44,6 +46,9 @@ func (g Gate) Assemble(s Subject, code report.Report) (report.Report, error) {
 	r.Gaps, r.Notes = append([]report.Gap{}, code.Gaps...), append([]string{}, code.Notes...)
 	if !s.Target.HasSource() {
 		r.Digest, r.Notes = s.Definition.Digest, append(r.Notes, "Only the definition was checked.")
+	}
+	if s.Target.Kind == target.Remote {
+		r.Abilities = &mcpsource.Abilities{Hosts: []string{s.Target.Name}}
 	}
 	r.Sort()
 	err := g.Store().Apply(&r)

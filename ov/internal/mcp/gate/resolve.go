@@ -12,6 +12,7 @@ import (
 	"github.com/ov-guard/ov/ov/internal/mcp/target"
 	"github.com/ov-guard/ov/ov/internal/statefile"
 	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/wildcard"
 )
 
 // maxSettings is the largest settings file that is read. Claude Code's own grows to several megabytes.
@@ -34,21 +35,21 @@ func (g Gate) Resolve(text string) ([]Subject, error) {
 		return []Subject{{Target: t}}, nil
 	}
 	if strings.HasPrefix(strings.TrimLeft(text, "\ufeff \t\r\n"), "{") {
-		return definedIn([]byte(text), g.Place)
+		return definedIn("", []byte(text), g.Place)
 	}
-	if scheme, _, ok := strings.Cut(strings.ToLower(text), "://"); ok && (strings.HasPrefix(scheme, "http") || strings.HasPrefix(scheme, "ws")) {
+	if wildcard.MatchAny([]string{"http*://*", "ws*://*"}, strings.ToLower(text)) {
 		return subjectsOf("", mcpsource.Definition{URL: text}, g.Place, ""), nil
 	}
 	path := g.Place.Resolve(text)
 	if info, err := os.Stat(path); err == nil && text != "" {
-		if info.IsDir() || !strings.EqualFold(filepath.Ext(path), ".json") {
+		if info.IsDir() || !wildcard.MatchAny([]string{"*.json", "*.jsonc", "*.toml"}, strings.ToLower(path)) {
 			return []Subject{{Target: target.Target{Kind: target.Local, Name: g.Root(path)}}}, nil
 		}
 		content, err := statefile.Read(path, maxSettings)
 		if err != nil {
 			return nil, err
 		}
-		return definedIn(content, target.Place{Home: g.Home, Dir: filepath.Dir(path)})
+		return definedIn(path, content, g.placeOf(path, event.Place{Home: g.Home, Environ: os.Environ()}))
 	}
 	var named []Subject
 	configured, _ := g.Configured() // audit reports unreadable settings
@@ -68,31 +69,24 @@ func (g Gate) Resolve(text string) ([]Subject, error) {
 	case origin.Kind == mcpsource.Path && g.scanned(path):
 		return []Subject{{Target: target.Target{Kind: target.Local, Name: path}}}, nil
 	}
-	return nil, errors.New("the target is no existing path, configured server, package name, URL, command or JSON definition")
+	return nil, errors.New("the target is no existing path, configured server, package name, URL, command or definition")
 }
 
-func definedIn(content []byte, place target.Place) ([]Subject, error) {
-	document, err := decode(content)
+func definedIn(path string, content []byte, place target.Place) ([]Subject, error) {
+	document, err := decode(path, content)
 	if err != nil {
 		return nil, fmt.Errorf("the definition cannot be read: %w", err)
 	}
-	entries := entriesIn(document)
+	entries := entriesIn(document, true)
 	if d, ok := definitionOf(document); ok {
 		entries = []entry{{definition: d}}
 	}
 	if entries == nil {
-		return nil, errors.New(`the JSON defines no server: it needs "command", "url" or "mcpServers"`)
+		return nil, errors.New(`it defines no server: it needs "command", "url" or "mcpServers"`)
 	}
 	var subjects []Subject
 	for _, e := range entries {
 		subjects = append(subjects, e.subjects(place)...)
 	}
 	return subjects, nil
-}
-
-func (e entry) subjects(place target.Place) []Subject {
-	if filepath.IsAbs(e.project) {
-		place.Dir = e.project
-	}
-	return subjectsOf(e.name, e.definition, place, place.Dir)
 }

@@ -29,7 +29,7 @@ func (h *hook) toolCall(name string) []verdict.Verdict {
 	}
 	servers, place := h.servers()
 	for _, server := range servers {
-		if toolPrefix(server) != name {
+		if toolPrefix(server) != name && server.Name != name {
 			continue
 		}
 		for _, s := range configuredSubjects(server, place) {
@@ -67,7 +67,7 @@ func toolPrefix(server installer.Server) string {
 		name = "plugin_" + server.Plugin + "_" + name
 	}
 	return strings.Map(func(r rune) rune {
-		if r == '-' || r >= '0' && r <= '9' || r|0x20 >= 'a' && r|0x20 <= 'z' {
+		if r == '-' || target.IsAlphanumeric(r) {
 			return r
 		}
 		return '_'

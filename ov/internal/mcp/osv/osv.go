@@ -45,13 +45,15 @@ type page struct {
 	Error, Message any
 }
 
+func (p page) failed() bool { return p.Error != nil || p.Message != nil }
+
 // Query returns the advisories against a release. The ecosystem is "npm" or "PyPI".
 // With an error it returns those of the pages that were read.
 func Query(ctx context.Context, base, ecosystem, name, version string) ([]Advisory, error) {
 	question := map[string]any{"package": map[string]string{"name": name, "ecosystem": ecosystem}, "version": version}
 	var records []record
 	for range maxPages {
-		answer, err := ask(ctx, base, question)
+		answer, err := endpoint.Retry(ctx, func() (page, error) { return ask(ctx, base, question) })
 		records = append(records, answer.Vulns...)
 		// A page may hold nothing but the next one's token.
 		if err != nil || answer.Next == "" {
@@ -78,14 +80,18 @@ func ask(ctx context.Context, base string, question map[string]any) (page, error
 	request.Header.Set("Content-Type", "application/json")
 	response, err := endpoint.Do(request)
 	if err != nil {
-		return page{}, err
+		return page{}, endpoint.Retryable(err, nil)
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
+	switch status := response.StatusCode; {
+	case status == http.StatusRequestTimeout, status == http.StatusTooManyRequests, status >= 500:
+		return page{}, endpoint.Retryable(endpoint.Refusal(response), response.Header)
+	case status != http.StatusOK:
 		return page{}, endpoint.Refusal(response)
 	}
 	var answer *page
-	if json.NewDecoder(io.LimitReader(response.Body, maxAnswer)).Decode(&answer) != nil || answer == nil || answer.Error != nil || answer.Message != nil {
+	err = json.NewDecoder(io.LimitReader(response.Body, maxAnswer)).Decode(&answer)
+	if err != nil || answer == nil || answer.failed() {
 		return page{}, errors.New("OSV's answer is not the JSON expected")
 	}
 	return *answer, nil

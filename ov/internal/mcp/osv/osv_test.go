@@ -22,7 +22,7 @@ func query(t *testing.T, pages map[string]string) ([]Advisory, error) {
 		err := json.NewDecoder(r.Body).Decode(&question)
 		page, ok := pages[question.Token]
 		if err != nil || !ok || r.URL.Path != "/v1/query" || question.Package["ecosystem"]+question.Package["name"]+question.Version != "npmdemo1.0.0" {
-			w.WriteHeader(http.StatusServiceUnavailable)
+			w.WriteHeader(http.StatusBadRequest)
 		}
 		_, _ = io.WriteString(w, page)
 	}))
@@ -52,6 +52,22 @@ func TestNoAnswerIsNotClean(t *testing.T) {
 	} {
 		if _, err := query(t, pages); err == nil {
 			t.Errorf("%s: no error", name)
+		}
+	}
+}
+
+func TestAnOutageIsRetried(t *testing.T) {
+	for failures, answered := range map[int]bool{1: true, 9: false} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			if failures--; failures >= 0 {
+				w.WriteHeader(http.StatusServiceUnavailable)
+			}
+			_, _ = io.WriteString(w, `{"vulns": [{"id": "MAL-1"}]}`)
+		}))
+		got, err := Query(t.Context(), server.URL, "npm", "demo", "1.0.0")
+		server.Close()
+		if (err == nil) != answered || (len(got) == 1) != answered {
+			t.Errorf("got %v, %v; want an answer: %v", got, err, answered)
 		}
 	}
 }

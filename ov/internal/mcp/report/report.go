@@ -3,6 +3,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"time"
@@ -21,6 +22,8 @@ type Report struct {
 	ScannedAt time.Time `json:"scanned_at,omitzero"`
 	Findings  []Finding `json:"findings"`
 	Gaps      []Gap     `json:"incomplete"`
+	// Abilities is nil where no code was read.
+	Abilities *mcpsource.Abilities `json:"abilities"`
 	// Notes say what was left out on purpose.
 	Notes []string `json:"notes"`
 }
@@ -81,11 +84,8 @@ func (r *Report) Add(digest string, f mcpsource.Finding) {
 
 // Miss records a check that could not run. With no digest to bind it to, it is bound to the target's name.
 func (r *Report) Miss(check Check, err error) {
-	subject := r.Digest
-	if subject == "" {
-		subject = r.Target
-	}
-	r.Gaps = append(r.Gaps, Gap{ID: target.Hash(subject, string(check))[:idLength], Check: check, Reason: err.Error()})
+	id := target.Hash(cmp.Or(r.Digest, r.Target), string(check))[:idLength]
+	r.Gaps = append(r.Gaps, Gap{ID: id, Check: check, Reason: err.Error()})
 }
 
 // Sort puts the most severe findings first.

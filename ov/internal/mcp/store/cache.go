@@ -23,11 +23,11 @@ type Store struct{ Home dirs.Home }
 // Kind is one sort of cached report.
 type Kind string
 
-// The shelves.
+// The kinds.
 const (
 	// Scans holds reports on code.
 	Scans Kind = "scans"
-	// Definitions holds the findings of the last definition that was refused for a target, for allow and triage to name.
+	// Definitions holds the findings of a target's last refused definition, for allow and triage to name.
 	Definitions Kind = "definitions"
 )
 
@@ -36,27 +36,29 @@ type Entry struct {
 	statefile.Format
 	report.Report
 	Expires time.Time `json:"expires"`
+	// Rules is the mcpsource.Revision that made a scan.
+	Rules int `json:"rules,omitempty"`
 	// Stamp is the state of a local target's files, and Settings that of the look-ups.
 	Stamp    string `json:"stamp,omitempty"`
 	Settings string `json:"settings,omitempty"`
 }
 
-func (s Store) path(shelf Kind, name, extension string) string {
-	return filepath.Join(s.Home.Cache(), "mcp", string(shelf), target.Hash(name)[:32]+extension)
+func (s Store) path(kind Kind, name, extension string) string {
+	return filepath.Join(s.Home.Cache(), "mcp", string(kind), target.Hash(name)[:32]+extension)
 }
 
 // Get returns a target's entry, expired or not. One that cannot be read is as good as none, since it can be made again.
-func (s Store) Get(shelf Kind, name string) (Entry, bool) {
+func (s Store) Get(kind Kind, name string) (Entry, bool) {
 	var entry Entry
-	if statefile.Load(s.path(shelf, name, ".json"), format, &entry) != nil || entry.Target != name {
+	if statefile.Load(s.path(kind, name, ".json"), format, &entry) != nil || entry.Target != name {
 		return Entry{}, false
 	}
 	return entry, true
 }
 
 // Put stores an entry under its report's target.
-func (s Store) Put(shelf Kind, entry Entry) error {
-	err := statefile.Save(s.path(shelf, entry.Target, ".json"), format, &entry)
+func (s Store) Put(kind Kind, entry Entry) error {
+	err := statefile.Save(s.path(kind, entry.Target, ".json"), format, &entry)
 	if err == nil && len(entry.Blocking()) > 0 {
 		err = s.flag()
 	}
@@ -65,12 +67,13 @@ func (s Store) Put(shelf Kind, entry Entry) error {
 
 // Find returns a cached finding by its id, with the report that it is in.
 func (s Store) Find(id string) (report.Report, report.Finding, bool) {
-	for _, shelf := range [...]Kind{Scans, Definitions} {
-		dir := filepath.Dir(s.path(shelf, "", ""))
+	for _, kind := range [...]Kind{Scans, Definitions} {
+		dir := filepath.Dir(s.path(kind, "", ""))
 		files, _ := os.ReadDir(dir) // no folder, no findings
 		for _, file := range files {
 			var entry Entry
-			if filepath.Ext(file.Name()) != ".json" || statefile.Load(filepath.Join(dir, file.Name()), format, &entry) != nil {
+			path := filepath.Join(dir, file.Name())
+			if filepath.Ext(path) != ".json" || statefile.Load(path, format, &entry) != nil {
 				continue
 			}
 			for _, f := range entry.Findings {

@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"unicode"
 
 	"github.com/ov-guard/ov/detectors/location"
 	"github.com/ov-guard/ov/detectors/mcpsource"
@@ -106,11 +107,16 @@ func Hash(parts ...string) string {
 func Label(name string) string {
 	const longest = 160
 	return strings.Map(func(r rune) rune {
-		if r|0x20 >= 'a' && r|0x20 <= 'z' || r >= '0' && r <= '9' || strings.ContainsRune("._-+/@:", r) {
+		if IsAlphanumeric(r) || strings.ContainsRune("._-+/@:", r) {
 			return r
 		}
 		return '_'
 	}, name[max(0, len(name)-longest):])
+}
+
+// IsAlphanumeric reports whether r is an ASCII letter or digit.
+func IsAlphanumeric(r rune) bool {
+	return r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
 }
 
 // Quoted gives the target's name as one word of a shell command.

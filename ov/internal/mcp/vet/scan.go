@@ -19,6 +19,7 @@ import (
 	"github.com/ov-guard/ov/ov/internal/mcp/store"
 	"github.com/ov-guard/ov/ov/internal/mcp/target"
 	"github.com/ov-guard/ov/shared/verdict"
+	"github.com/ov-guard/ov/shared/wildcard"
 )
 
 // How long a scan is trusted. Even a fixed release gains advisories, and what failed may work later.
@@ -35,7 +36,7 @@ const maxFindings = 200
 func (g Vetter) scan(ctx context.Context, t target.Target, earlier store.Entry) (store.Entry, error) {
 	ctx, cancel := context.WithTimeout(ctx, store.ScanTimeout)
 	defer cancel()
-	entry := store.Entry{Settings: g.lookUps(t)}
+	entry := store.Entry{Rules: mcpsource.Revision, Settings: g.lookUps(t)}
 	if t.Kind == target.Local {
 		entry.Stamp = source.Stamp(t.Name) // before reading, so that a change meanwhile is not missed
 	}
@@ -81,7 +82,11 @@ func (g Vetter) lookUps(t target.Target) string {
 	if !t.Packaged() {
 		return ""
 	}
-	return target.Hash(fmt.Sprint(g.Settings.OSV), g.Settings.OSVURL, g.Settings.PyPIURL)[:16]
+	var indexes []string
+	if t.Kind == target.PyPI {
+		indexes, _ = g.pythonIndexes() // the scan reports it
+	}
+	return target.Hash(fmt.Sprint(g.Settings.OSV), g.Settings.OSVURL, fmt.Sprint(indexes))[:16]
 }
 
 func (g Vetter) fetch(ctx context.Context, t target.Target) (*source.Package, error) {
@@ -89,11 +94,24 @@ func (g Vetter) fetch(ctx context.Context, t target.Target) (*source.Package, er
 	case target.NPM:
 		return fetch.NPM(ctx, t.Name, t.Version)
 	case target.PyPI:
-		return fetch.PyPI(ctx, cmp.Or(g.Settings.PyPIURL, fetch.PythonIndex(g.Home)), t.Name, t.Version)
+		indexes, err := g.pythonIndexes()
+		if err != nil {
+			return &source.Package{}, err
+		}
+		return fetch.PyPI(ctx, indexes, t.Name, t.Version)
 	case target.Local:
 		return source.Local(t.Name)
 	}
-	return &source.Package{}, errors.New("ov reads scripts, and releases from the user's own registries; this server is neither")
+	return &source.Package{}, errOpaque
+}
+
+var errOpaque = errors.New("ov reads scripts, and releases from the user's own registries; this server is neither")
+
+func (g Vetter) pythonIndexes() ([]string, error) {
+	if g.Settings.PyPIURL != "" {
+		return []string{g.Settings.PyPIURL}, nil
+	}
+	return fetch.PythonIndexes(g.Home)
 }
 
 func checkSource(r *report.Report, t target.Target, p *source.Package, fetching error) {
@@ -106,8 +124,12 @@ func checkSource(r *report.Report, t target.Target, p *source.Package, fetching 
 	for _, f := range result.Findings {
 		r.Add(r.Digest, f)
 	}
+	if result.Sources > 0 {
+		r.Abilities = &result.Abilities
+	}
 	if errors.Is(fetching, source.ErrMismatch) {
-		r.Add(r.Target+r.Digest, mcpsource.Finding{Match: rule.Match{Rule: rule.DigestMismatch, Severity: verdict.Critical}, File: "package"})
+		match := rule.Match{Rule: rule.DigestMismatch, Severity: verdict.Critical}
+		r.Add(r.Target+r.Digest, mcpsource.Finding{Match: match, File: "package"})
 	}
 	switch {
 	case fetching != nil && r.Digest == "" && t.Packaged():
@@ -115,7 +137,8 @@ func checkSource(r *report.Report, t target.Target, p *source.Package, fetching 
 	case fetching != nil:
 		r.Miss(report.Source, fetching)
 	case len(result.Unreadable) > 0:
-		r.Miss(report.Source, fmt.Errorf("%d of its files are malformed or nest too deeply to follow", len(result.Unreadable)))
+		count := len(result.Unreadable)
+		r.Miss(report.Source, fmt.Errorf("%d of its files are malformed or nest too deeply to follow", count))
 	case result.Sources == 0:
 		r.Miss(report.Source, errors.New("it has no JavaScript, TypeScript or Python source"))
 	}
@@ -127,7 +150,10 @@ func checkSource(r *report.Report, t target.Target, p *source.Package, fetching 
 // checkAdvisories reports whether OSV gave a whole answer.
 func (g Vetter) checkAdvisories(ctx context.Context, r *report.Report, t target.Target) bool {
 	// Malware is soon taken off a registry, so a release that cannot be downloaded is still looked up.
-	release := cmp.Or(r.Release, t.Version)
+	release := r.Release
+	if release == "" && (t.Kind == target.PyPI || !mcpsource.NPMOrigin(t.Name+"@"+t.Version).Unpinned()) {
+		release = t.Version
+	}
 	var (
 		advisories []osv.Advisory
 		err        error
@@ -145,7 +171,8 @@ func (g Vetter) checkAdvisories(ctx context.Context, r *report.Report, t target.
 		if a.Malware {
 			id = rule.Malware
 		}
-		r.Add(cmp.Or(r.Digest, r.Target), mcpsource.Finding{Match: rule.Match{Rule: id, Severity: a.Severity}, File: "osv:" + a.ID})
+		match := rule.Match{Rule: id, Severity: a.Severity}
+		r.Add(cmp.Or(r.Digest, r.Target), mcpsource.Finding{Match: match, File: "osv:" + a.ID})
 	}
 	if err != nil {
 		r.Miss(report.Advisories, err)
@@ -172,7 +199,8 @@ func (g Vetter) ScanForHook(ctx context.Context, name string) error {
 	defer g.Store().Release(name)
 	for _, variable := range os.Environ() {
 		key, _, _ := strings.Cut(variable, "=")
-		if upper := strings.ToUpper(key); strings.HasPrefix(upper, "NPM_CONFIG_") || upper == "NODE_OPTIONS" || upper == "NODE_TLS_REJECT_UNAUTHORIZED" {
+		steering := []string{"NPM_CONFIG_*", "NODE_OPTIONS", "NODE_TLS_REJECT_UNAUTHORIZED"}
+		if wildcard.MatchAny(steering, strings.ToUpper(key)) {
 			if err := os.Unsetenv(key); err != nil {
 				return err
 			}
@@ -187,6 +215,7 @@ func (g Vetter) ScanForHook(ctx context.Context, name string) error {
 	if g.Settings, err = LoadSettings(g.Home); err != nil && t.Packaged() {
 		// Nobody sees this process's errors, so the next attempt is told instead.
 		earlier.Target, earlier.ScannedAt, earlier.Gaps = t.String(), time.Now(), nil
+		earlier.Rules = mcpsource.Revision
 		earlier.Miss(report.Download, err)
 		return g.keep(earlier, t)
 	}
