@@ -207,7 +207,16 @@ func (s *Script) Has(match func(Effect) bool) bool { return slices.ContainsFunc(
 
 // Add appends what another command line does. Inert is left out, since its offsets are the other's own.
 func (s *Script) Add(other *Script) {
-	s.Effects = slices.Grow(s.Effects, len(other.Effects))
+	if len(s.Commands) == 0 && len(s.Effects) == 0 {
+		s.Commands, s.Effects = slices.Clip(other.Commands), slices.Clip(other.Effects)
+	} else {
+		s.appendAll(other)
+	}
+	s.Opaque, s.Unnamed, s.Sets = s.Opaque || other.Opaque, s.Unnamed || other.Unnamed, s.Sets || other.Sets
+	s.Problem = cmp.Or(s.Problem, other.Problem)
+}
+
+func (s *Script) appendAll(other *Script) {
 	for _, e := range other.Effects {
 		if e.By > 0 {
 			e.By += len(s.Commands)
@@ -215,6 +224,4 @@ func (s *Script) Add(other *Script) {
 		s.Effects = append(s.Effects, e)
 	}
 	s.Commands = append(s.Commands, other.Commands...)
-	s.Unnamed = s.Unnamed || other.Unnamed
-	s.Opaque, s.Sets, s.Problem = s.Opaque || other.Opaque, s.Sets || other.Sets, cmp.Or(s.Problem, other.Problem)
 }

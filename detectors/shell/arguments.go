@@ -48,6 +48,9 @@ func parseArguments(args []string, valued string, stopAtOperand bool) arguments 
 				a.operands = args[i:]
 				return a
 			}
+			if a.operands == nil {
+				a.operands = make([]string, 0, len(args)-i)
+			}
 			a.operands = append(a.operands, arg)
 		case words.Among(arg, valued):
 			a.options = append(a.options, option{arg, next()})

@@ -9,8 +9,7 @@ import (
 )
 
 // database follows database clients.
-func (s *session) database(role string, c invocation) (out string, ok bool) {
-	a := c.parse()
+func (s *session) database(role string, c invocation, a arguments) (out string, ok bool) {
 	var destroys bool
 	var file string
 	switch role {

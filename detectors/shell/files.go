@@ -11,8 +11,7 @@ import (
 )
 
 // changeFiles follows the programs that make, change and remove files.
-func (s *session) changeFiles(role string, c invocation) (out string, ok bool) {
-	a := c.parse()
+func (s *session) changeFiles(role string, c invocation, a arguments) (out string, ok bool) {
 	switch role {
 	case "rm", "unlink", "rimraf":
 		if c.program != "rmdir" { // It removes only what is empty.
@@ -104,7 +103,7 @@ func (s *session) copy(role string, c invocation, a arguments) {
 	sources, destination, into := a.operands, a.value("-t --target-directory"), true
 	switch {
 	case c.program == "install" && a.has("-d --directory"):
-		s.changeFiles("mkdir", c)
+		s.changeFiles("mkdir", c, a)
 		return
 	case destination == "" && len(sources) < 2:
 		return

@@ -12,8 +12,7 @@ import (
 )
 
 // filter follows the programs that print their files or their input, whole or changed.
-func (s *session) filter(role string, c invocation) (out string, ok bool) {
-	a := c.parse()
+func (s *session) filter(role string, c invocation, a arguments) (out string, ok bool) {
 	switch role {
 	case "cat":
 		return s.input(a.operands), true

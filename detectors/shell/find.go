@@ -12,18 +12,18 @@ import (
 )
 
 // nameFiles follows the programs whose output is the names of files.
-func (s *session) nameFiles(role string, c invocation) (out string, ok bool) {
+func (s *session) nameFiles(role string, c invocation, a arguments) (out string, ok bool) {
 	switch role {
 	case "find":
 		return s.find(c), true
 	case "fd":
 		return s.fd(c), true
 	case "ls":
-		return s.ls(c.parse()), true
+		return s.ls(a), true
 	case "mktemp":
 		return s.temporary() + "\n", true
 	case "path":
-		return s.pathOf(c.program, c.parse().operands) + "\n", true
+		return s.pathOf(c.program, a.operands) + "\n", true
 	}
 	return "", false
 }

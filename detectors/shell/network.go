@@ -13,8 +13,7 @@ import (
 )
 
 // network follows the programs that download and upload.
-func (s *session) network(role string, c invocation) (out string, ok bool) {
-	a := c.parse()
+func (s *session) network(role string, c invocation, a arguments) (out string, ok bool) {
 	switch role {
 	case "curl":
 		return s.curl(a), true

@@ -20,6 +20,7 @@ func (s *session) runText(text string) string {
 		}
 	}
 	s.fail(problem)
+	s.reserve(len(statements))
 	// A shell runs the lines before a fault, so they still count.
 	return s.statements(statements)
 }
@@ -51,4 +52,15 @@ func parse(text string, language syntax.LangVariant, isLast func(*syntax.Stmt) b
 		}
 	}
 	return statements, problem
+}
+
+// reserve makes room for what so many statements usually yield. Room that stays unused costs nothing, and growing does.
+func (a *analysis) reserve(statements int) {
+	const few, most = 8, 1000
+	if statements > few && a.script.Commands == nil {
+		statements = min(statements, most)
+		a.script.Commands = make([]effect.Command, 0, 4*statements)
+		a.script.Effects = append(make([]effect.Effect, 0, 6*statements), a.script.Effects...)
+		a.holes = append(make([]hole, 0, 3*statements), a.holes...)
+	}
 }

@@ -18,8 +18,6 @@ func (s *session) redirected(statement *syntax.Stmt) string {
 	if statement.Cmd == nil {
 		s.stdin = ""
 	}
-	// The files are opened before the command runs, so a cd inside it does not move them.
-	opener := *s
 	file, how := "/dev/stdout", effect.Replace
 	for _, r := range statement.Redirs {
 		descriptor := "1"
@@ -50,14 +48,19 @@ func (s *session) redirected(statement *syntax.Stmt) string {
 				mode = effect.Append
 			}
 			if descriptor != "1" {
-				opener.write(name, mode, unknown)
+				s.write(name, mode, unknown)
 				continue
 			}
-			opener.write(file, how, "")
+			s.write(file, how, "")
 			file, how = name, mode
 		}
 	}
-	return opener.write(file, how, s.command(statement))
+	// The files are opened before the command runs, so a cd inside it does not move them.
+	opened := s.dir
+	out := s.command(statement)
+	defer func(dir string) { s.dir = dir }(s.dir)
+	s.dir = opened
+	return s.write(file, how, out)
 }
 
 func (s *session) hereDocument(r *syntax.Redirect) string {

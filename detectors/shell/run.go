@@ -169,11 +169,12 @@ func (s *session) act(role string, c invocation) (out string, followed bool) {
 	if isLanguage(role) {
 		return s.interpreter(language(role), c), true
 	}
-	for _, group := range [...]func(*session, string, invocation) (string, bool){
-		(*session).filter, (*session).changeFiles, (*session).nameFiles, (*session).wrapper,
-		(*session).network, (*session).database, (*session).administer, (*session).processes,
+	a := c.parse()
+	for _, group := range [...]func(*session, string, invocation, arguments) (string, bool){
+		(*session).filter, (*session).changeFiles, (*session).nameFiles, (*session).administer,
+		(*session).wrapper, (*session).network, (*session).database, (*session).processes,
 	} {
-		if out, ok := group(s, role, c); ok {
+		if out, ok := group(s, role, c, a); ok {
 			return out, true
 		}
 	}
@@ -181,13 +182,13 @@ func (s *session) act(role string, c invocation) (out string, followed bool) {
 }
 
 // administer follows the programs that look at or change the running system.
-func (s *session) administer(role string, c invocation) (string, bool) {
+func (s *session) administer(role string, c invocation, a arguments) (string, bool) {
 	switch role {
 	case "git":
 		return s.git(c), true
 	case "printenv":
 		var out strings.Builder
-		for _, name := range c.parse().operands {
+		for _, name := range a.operands {
 			text, _ := s.variable(plain(name))
 			out.WriteString(text + "\n")
 		}
@@ -197,12 +198,12 @@ func (s *session) administer(role string, c invocation) (string, bool) {
 		return out.String(), true
 	case "keygen":
 		// It asks before it overwrites a key, so it only does when an answer is fed to it.
-		if a := c.parse(); s.stdin != "" && a.has("-t -N") {
+		if s.stdin != "" && a.has("-t -N") {
 			s.write(a.value("-f"), effect.Replace, unknown)
 		}
 		return unknown, true
 	case "crontab":
-		return s.crontab(c.parse()), true
+		return s.crontab(a), true
 	}
 	return "", false
 }

@@ -72,7 +72,6 @@ func (s *session) followStored(statements []*syntax.Stmt) string {
 	out := s.statements(statements)
 	for i := len(before.Effects); i < len(s.script.Effects); i++ {
 		if e := &s.script.Effects[i]; e.By > 0 {
-			delete(s.emitted, *e)
 			e.By = by
 		}
 	}

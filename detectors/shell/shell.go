@@ -56,13 +56,14 @@ type analysis struct {
 	Setting
 	script      effect.Script
 	work, depth int
-	emitted     map[effect.Effect]bool
+	emitted     effect.Index[effect.Effect]
 
 	programRows, operationRows map[string][]row
 	hasSubcommands             map[string]bool
 
-	holes   []hole
-	markers map[hole]string
+	holes     []hole
+	markers   []string
+	holeIndex effect.Index[hole]
 	// written holds what the command line has put in files so far, made its new directories, and moved the files it has taken away.
 	written     map[fileKey]string
 	made, moved map[fileKey]bool
@@ -142,6 +143,19 @@ func (s *session) subshell() *session {
 	return &child
 }
 
+// aside is subshell for the length of one function, with no copy to allocate.
+func (s *session) aside(follow func()) {
+	outer, traps := *s, len(s.traps)
+	s.scope = &scope{parent: s.scope}
+	follow()
+	for i := traps; i < len(s.traps); i++ {
+		if s.traps[i].session == s {
+			s.traps[i].session = s.subshell()
+		}
+	}
+	*s = outer
+}
+
 // process is subshell for a new program, which sees only exported variables.
 func (s *session) process() *session {
 	child := s.subshell()
@@ -190,9 +204,11 @@ func (s *session) emit(e effect.Effect) {
 			return
 		}
 	}
-	if !s.emitted[e] && s.spend(statementCost+len(e.Path)) {
-		put(&s.emitted, e, true)
-		s.script.Effects = append(s.script.Effects, e)
+	effects := s.script.Effects
+	at := func(i int) *effect.Effect { return &effects[i] }
+	if s.work <= maxWork && s.emitted.Place(e, len(effects), at) == len(effects) {
+		s.spend(statementCost + len(e.Path))
+		s.script.Effects = append(effects, e)
 	}
 }
 

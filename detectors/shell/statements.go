@@ -116,10 +116,12 @@ func links(last *syntax.BinaryCmd) []*syntax.BinaryCmd {
 }
 
 func (s *session) pipeline(last *syntax.BinaryCmd) string {
-	stage := func(statement *syntax.Stmt, stdin string) string {
-		child := s.subshell()
-		child.stdin, child.piped = stdin, true
-		return child.statement(statement)
+	stage := func(statement *syntax.Stmt, stdin string) (out string) {
+		s.aside(func() {
+			s.stdin, s.piped = stdin, true
+			out = s.statement(statement)
+		})
+		return out
 	}
 	chain := links(last)
 	out := stage(chain[0].X, s.stdin)

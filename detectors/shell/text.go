@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"iter"
 	"strconv"
 	"strings"
@@ -37,17 +38,15 @@ func withoutMarkers(input string) string { return strings.ReplaceAll(input, "\xf
 
 // mark returns the marker that stands for a hole.
 func (a *analysis) mark(h hole) string {
-	marker, ok := a.markers[h]
-	if !ok {
-		if firstHole+len(a.holes) >= utf8.MaxRune-1 {
-			a.fail(effect.TooLarge)
-			return unknown
-		}
-		marker = string(rune(firstHole + len(a.holes)))
-		a.holes = append(a.holes, h)
-		put(&a.markers, h, marker)
+	if firstHole+len(a.holes) >= utf8.MaxRune-1 {
+		a.fail(effect.TooLarge)
+		return unknown
 	}
-	return marker
+	at := a.holeIndex.Place(h, len(a.holes), func(i int) *hole { return &a.holes[i] })
+	if at == len(a.holes) {
+		a.holes, a.markers = append(a.holes, h), append(a.markers, string(rune(firstHole+at)))
+	}
+	return a.markers[at]
 }
 
 // from returns text that comes from a source on this machine.
@@ -80,24 +79,21 @@ func (a *analysis) holesIn(text string) iter.Seq[hole] {
 }
 
 // derived returns the result of changing text in some unknown way: only its holes remain.
-func (a *analysis) derived(text string) string {
-	return a.rework(text, func(h hole) string { return a.mark(h) })
-}
+func (a *analysis) derived(text string) string { return a.rework(text, a.mark) }
 
 // rework is derived, with each distinct hole replaced by what change returns.
 func (a *analysis) rework(text string, change func(hole) string) string {
-	var out strings.Builder
-	var seen map[hole]bool
-	for h := range a.holesIn(text) {
-		if !seen[h] {
-			put(&seen, h, true)
-			out.WriteString(change(h))
-		}
-	}
-	if out.Len() == 0 {
+	if !marked(text) || !a.spend(len(text)) {
 		return unknown
 	}
-	return out.String()
+	pieces, seen := make([]string, 0, 4), map[rune]bool{}
+	for _, r := range text {
+		if h, ok := a.holeOf(r); ok && !seen[r] {
+			seen[r] = true
+			pieces = append(pieces, change(h))
+		}
+	}
+	return cmp.Or(strings.Join(pieces, ""), unknown)
 }
 
 func marked(text string) bool { return strings.IndexByte(text, markerByte) >= 0 }

@@ -10,7 +10,7 @@ import (
 )
 
 // wrapper follows the programs that run another command.
-func (s *session) wrapper(role string, c invocation) (out string, ok bool) {
+func (s *session) wrapper(role string, c invocation, _ arguments) (out string, ok bool) {
 	a := c.leading()
 	switch role {
 	case "wrap", "nix-shell":

@@ -19,10 +19,11 @@ type Call struct {
 	// Secrets returns the user's own. It may be nil.
 	Secrets func() *known.Set
 
-	whole    *effect.Script
-	scripts  map[string]*effect.Script
-	touches  map[effect.Effect]*Touch
-	distinct []*Touch
+	whole      *effect.Script
+	scripts    map[string]*effect.Script
+	touches    []*Touch
+	touchIndex effect.Index[effect.Effect]
+	distinct   []*Touch
 }
 
 // Of starts the facts of an event.

@@ -19,19 +19,20 @@ type Touch struct {
 
 	disk  *Disk
 	names []string
+	// listed is set once it is among the call's Touches.
+	listed bool
 }
 
 // Touches returns the call's distinct effects, but for the mere opening of a file:
 // what matters of that is where the content goes.
 func (c *Call) Touches() []*Touch {
 	if c.distinct == nil {
-		seen := map[*Touch]bool{}
 		for _, e := range c.Effects().Effects {
 			if e.Kind == effect.Read {
 				continue
 			}
-			if t := c.Locate(e); !seen[t] {
-				seen[t] = true
+			if t := c.Locate(e); !t.listed {
+				t.listed = true
 				c.distinct = append(c.distinct, t)
 			}
 		}
@@ -42,7 +43,11 @@ func (c *Call) Touches() []*Touch {
 // Locate returns where an effect lands, whichever command causes it.
 func (c *Call) Locate(e effect.Effect) *Touch {
 	e.By = 0
-	return remembered(&c.touches, e, func() *Touch { return c.locate(e) })
+	at := c.touchIndex.Place(e, len(c.touches), func(i int) *effect.Effect { return &c.touches[i].Effect })
+	if at == len(c.touches) {
+		c.touches = append(c.touches, c.locate(e))
+	}
+	return c.touches[at]
 }
 
 func (c *Call) locate(e effect.Effect) *Touch {

@@ -44,18 +44,19 @@ func (t touch) changesOV() bool {
 
 func (t touch) touchesOV(file string, home dirs.Home) bool {
 	removesTree := t.Kind == effect.Delete && t.Tree
-	for _, dir := range home.Folders() {
-		inside := location.Within(file, dir) && t.How != effect.Create
-		// The whole home directory has a rule of its own, and clearing every cache is routine.
-		above := removesTree && t.Whole() && location.Within(dir, file) && t.In(location.Personal)
-		if inside || above {
-			return true
+	dir, name := path.Split(strings.ToLower(file))
+	// The whole home directory has a rule of its own, and clearing every cache is routine.
+	takesAllBelow := removesTree && t.Whole() && t.In(location.Personal)
+	if takesAllBelow || name == "ov" || strings.Contains(dir, "/ov/") {
+		for _, own := range home.Folders() {
+			if location.Within(file, own) && t.How != effect.Create || takesAllBelow && location.Within(own, file) {
+				return true
+			}
 		}
 	}
-	if t.In(location.Scratch) {
+	switch {
+	case t.In(location.Scratch):
 		return false
-	}
-	switch dir, name := path.Split(strings.ToLower(file)); {
 	case name == dirs.ProjectPolicy:
 		return t.call.Disk.Exists(file) // A new one can only tighten.
 	case name == "ov" && strings.HasSuffix(dir, "/bin/"):

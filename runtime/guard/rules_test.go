@@ -2,6 +2,7 @@ package guard_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -186,7 +187,7 @@ func BenchmarkRules(b *testing.B) {
 		"search": "cd src && grep -rn token . | head -20; git status --short",
 		"delete": "rm -rf dist build/* && cp README.md docs/ && cat package.json src/app.js",
 		"code":   "python3 - <<'EOF'\n" + strings.Repeat("rows = load(path, 'a').items()[1]\nprint(len(rows))\n", 200) + "EOF",
-		"script": strings.Repeat("mkdir -p out/$N && grep -c func src/$N.go | sort > out/$N/count.txt; N=${N}1\n", 50),
+		"script": longScript(),
 		"many":   "rm -rf many/{a..c} " + strings.Repeat("many/{a,b,c,d}{a,b,c,d}{a,b,c,d}{a,b,c,d} ", 2),
 		"read":   "Read src/app.js",
 	} {
@@ -197,4 +198,12 @@ func BenchmarkRules(b *testing.B) {
 			}
 		})
 	}
+}
+
+func longScript() string {
+	var script strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&script, "mkdir -p out/%d && grep -c func src/%[1]d.go | sort > out/%[1]d/count.txt\n", i)
+	}
+	return script.String()
 }

@@ -3,7 +3,6 @@ package event
 import (
 	"cmp"
 	"path/filepath"
-	"strings"
 
 	"github.com/ov-guard/ov/shared/dirs"
 )
@@ -37,8 +36,8 @@ func (p Place) Absolute(path string) string { return p.Home.Absolute(p.Dir, path
 // Getenv returns the value of one of the agent's variables, or "".
 func (p Place) Getenv(name string) string {
 	for _, variable := range p.Environ {
-		if rest, ok := strings.CutPrefix(variable, name); ok && strings.HasPrefix(rest, "=") {
-			return rest[1:]
+		if len(variable) > len(name) && variable[len(name)] == '=' && variable[:len(name)] == name {
+			return variable[len(name)+1:]
 		}
 	}
 	return ""
