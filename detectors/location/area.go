@@ -54,6 +54,11 @@ const (
 
 // Area returns the area of an absolute, clean path.
 func (l Layout) Area(file string) Area {
+	// Most paths are in a project that lies in the home, which leaves nothing else to rule out.
+	inHome := len(l.Home) > 1 && isBelow(l.Project, l.Home) && strings.Count(l.Project, "/") > 2
+	if inHome && isBelow(file, l.Project) {
+		return InProject
+	}
 	file, home, project := Fold(file), Fold(l.Home), Fold(l.Project)
 	if project == home || project == "/" || words.Among(project, systemTrees) || words.Among(project, scratchRoots) {
 		project = "" // An agent that is started in such a place does not own it.
@@ -123,6 +128,11 @@ func Within(file, dir string) bool {
 		(len(file) == len(dir) || file[len(dir)] == '/' || dir == "/")
 }
 
+// isBelow is Within for a path that is spelled as dir is, and is not dir itself.
+func isBelow(file, dir string) bool {
+	return len(file) > len(dir) && file[len(dir)] == '/' && file[:len(dir)] == dir
+}
+
 func withinAny(file, dirs string) bool {
 	for dir := range strings.SplitSeq(dirs, " ") {
 		if Within(file, dir) {
@@ -167,6 +177,9 @@ func GeneratedPattern(glob string) bool {
 
 // History reports whether a path is a Git directory, or a part that the repository cannot do without.
 func History(file string) bool {
+	if !strings.Contains(file, "/.") {
+		return false
+	}
 	_, inside, found := strings.Cut(strings.ToLower(file)+"/", "/.git/")
 	inside = strings.TrimSuffix(inside, "/")
 	return found && !words.Like(inside, "*.lock */tmp_* refs/original* refs/remotes*") &&

@@ -113,7 +113,10 @@ func Join(dir, file string) string {
 	if path.IsAbs(file) {
 		return path.Clean(file)
 	}
-	return path.Join(dir, file)
+	if dir == "" {
+		return path.Clean(file)
+	}
+	return path.Clean(dir + "/" + file) // path.Join would allocate twice.
 }
 
 // readIndex yields the regular files of an index in format 2, 3 or 4 (see gitformat-index).

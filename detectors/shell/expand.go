@@ -27,6 +27,9 @@ func (s *session) word(w *syntax.Word) string {
 	if w == nil {
 		return ""
 	}
+	if text, ok := ordinary(w); ok && s.spend(len(text)) {
+		return text
+	}
 	return s.parts(w.Parts, whole)
 }
 
@@ -35,7 +38,7 @@ func (s *session) appendFields(fields []string, w *syntax.Word) []string {
 	if w == nil {
 		return fields
 	}
-	if text := w.Lit(); len(w.Parts) == 1 && isOrdinary(text) {
+	if text, ok := ordinary(w); ok {
 		s.spend(wordCost + len(text))
 		return append(fields, text)
 	}
@@ -53,15 +56,22 @@ func (s *session) appendFields(fields []string, w *syntax.Word) []string {
 	return fields
 }
 
-// isOrdinary reports whether unquoted text stands for itself, as most words do.
-func isOrdinary(text string) bool {
-	for i := range len(text) {
-		switch text[i] {
+// ordinary returns the text of a word that stands for itself, as most do.
+func ordinary(w *syntax.Word) (text string, ok bool) {
+	if len(w.Parts) != 1 {
+		return "", false
+	}
+	literal, ok := w.Parts[0].(*syntax.Lit)
+	if !ok {
+		return "", false
+	}
+	for _, c := range []byte(literal.Value) {
+		switch c {
 		case '~', '{', '*', '?', '[', '\\', markerByte:
-			return false
+			return "", false
 		}
 	}
-	return text != ""
+	return literal.Value, literal.Value != ""
 }
 
 // isQuoted reports whether a part makes an argument even when it is empty, which "$@" does not.

@@ -25,7 +25,10 @@ func (s *session) markInert(c *syntax.CallExpr, statement *syntax.Stmt, first in
 		if !isLiteral(word) || !s.spend(wordCost*len(s.patterns)) {
 			continue
 		}
-		text := plain(s.word(word))
+		text, ok := ordinary(word)
+		if !ok {
+			text = plain(s.word(word))
+		}
 		if slices.ContainsFunc(s.patterns, func(pattern string) bool {
 			return text == pattern || strings.HasPrefix(text, "-") && strings.HasSuffix(text, pattern)
 		}) {

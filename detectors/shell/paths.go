@@ -226,6 +226,7 @@ func (s *session) readTarget(t target) string {
 		return content
 	}
 	switch {
+	case !strings.HasPrefix(t.path, "/dev/") && !strings.HasPrefix(t.path, "/proc/"):
 	case t.path == "/dev/null":
 		return ""
 	case words.Like(t.path, "/dev/zero /dev/*random /dev/tcp/* /dev/udp/*"):
@@ -244,13 +245,13 @@ func (s *session) readTarget(t target) string {
 
 // write puts content in the files that a word names. It returns the content if that is the standard output.
 func (s *session) write(word string, how effect.How, content string) string {
-	switch {
+	switch isDevice := strings.HasPrefix(word, "/dev/"); {
 	case word == "/dev/stdout" || word == "/dev/fd/1":
 		return content
 	case word == "/dev/null" || word == "/dev/fd/-":
-	case words.Like(word, "/dev/stderr /dev/tty /dev/fd/*"):
+	case isDevice && words.Like(word, "/dev/stderr /dev/tty /dev/fd/*"):
 		s.show(content)
-	case words.Like(word, "/dev/tcp/* /dev/udp/*"):
+	case isDevice && words.Like(word, "/dev/tcp/* /dev/udp/*"):
 		s.send(location.Host(plain(word[len("/dev/tcp/"):])), content)
 	default:
 		for _, t := range s.targets(word) {

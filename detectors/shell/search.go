@@ -23,11 +23,18 @@ func (s *session) search(a arguments, recursive bool) string {
 		content = s.searched(files, a.values("--include -g --glob --iglob"), recursive)
 	}
 	pattern, inverted := plain(strings.Join(patterns, "|")), a.has("-v --invert-match")
+	findsEmptyValues := strings.HasSuffix(pattern, "=$") && !strings.Contains(pattern, "|")
 	switch {
-	case a.has("-q --quiet --silent -c --count --count-matches -l -L --files-with-matches --files-without-match --files"):
+	case a.has("-q --quiet --silent -c --count --count-matches"),
+		a.has("-l -L --files-with-matches --files-without-match --files"):
 		return unknown
-	case !inverted && (a.has("-o --only-matching") && matchesOnlyNames(pattern) || strings.HasSuffix(pattern, "=$") && !strings.Contains(pattern, "|")):
+	case !inverted && (findsEmptyValues || a.has("-o --only-matching") && matchesOnlyNames(pattern)):
 		return unknown
+	case inverted && len(files) > 0:
+		return s.rework(content, func(h hole) string {
+			h.Searched = h.Origin == effect.File
+			return s.narrowed(s.mark(h), effect.Unknown)
+		})
 	case inverted:
 		return s.narrowed(content, effect.Unknown)
 	}
@@ -79,10 +86,7 @@ func (s *session) searched(files, includes []string, recursive bool) string {
 			}
 		}
 	}
-	return s.rework(content.String(), func(h hole) string {
-		h.Searched = h.Origin == effect.File
-		return s.mark(h)
-	})
+	return content.String()
 }
 
 // matchesOnlyNames reports whether a regular expression cannot reach past the = of a NAME=VALUE line.

@@ -105,8 +105,8 @@ func known(text string) bool { return !marked(text) || !strings.ContainsFunc(tex
 
 // onlyGaps reports whether nothing of text is known, white space aside.
 func onlyGaps(text string) bool {
-	text = strings.TrimSpace(text)
-	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return !isGap(r) && r != '\n' && r != ' ' })
+	isText := func(r rune) bool { return !isGap(r) && r != '\n' && r != ' ' }
+	return marked(text) && !strings.ContainsFunc(strings.TrimSpace(text), isText)
 }
 
 func hasGlob(text string) bool {

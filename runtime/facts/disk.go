@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/ov-guard/ov/detectors/location"
 )
@@ -17,7 +18,7 @@ const mostLinks = 40
 // Disk is the real file system as a location.Disk. It remembers its answers for the length of one call.
 type Disk struct {
 	infos    map[string]fs.FileInfo
-	resolved map[string]string
+	resolved map[string]resolution
 	listings map[string][]fs.DirEntry
 }
 
@@ -37,6 +38,9 @@ func remembered[K comparable, V any](answers *map[K]V, key K, work func() V) V {
 // Stat implements location.Disk.
 func (d *Disk) Stat(file string) fs.FileInfo {
 	return remembered(&d.infos, file, func() fs.FileInfo {
+		if d.resolved[file].missing {
+			return nil
+		}
 		info, _ := os.Stat(file) // What cannot be seen counts as missing.
 		return info
 	})
@@ -52,44 +56,53 @@ func (d *Disk) IsFile(file string) bool {
 }
 
 // Resolve implements location.Disk.
-func (d *Disk) Resolve(file string) string { return d.resolve(file, mostLinks) }
+func (d *Disk) Resolve(file string) string {
+	if !path.IsAbs(file) || len(file) > location.LongestPath {
+		return file
+	}
+	return d.resolve(path.Clean(file), mostLinks).actual
+}
 
 // ResolveParent is Resolve for all but the last name.
 func (d *Disk) ResolveParent(file string) string {
 	return path.Join(d.Resolve(path.Dir(file)), path.Base(file))
 }
 
-// resolve differs from filepath.EvalSymlinks in that the path need not exist, nor a link's target.
-func (d *Disk) resolve(file string, links int) string {
-	if !path.IsAbs(file) || file == "/" || len(file) > location.LongestPath || links == 0 {
-		return file
+// resolution is a path with its links followed.
+type resolution struct {
+	actual  string
+	missing bool
+}
+
+// resolve differs from filepath.EvalSymlinks in that the clean path need not exist, nor a link's target.
+func (d *Disk) resolve(file string, links int) resolution {
+	if file == "/" || links == 0 {
+		return resolution{actual: file}
 	}
-	return remembered(&d.resolved, file, func() string {
-		dir := d.resolve(path.Dir(file), links)
-		actual := path.Join(dir, path.Base(file))
-		target, err := "", fs.ErrNotExist
-		if !d.missing(dir) {
-			target, err = os.Readlink(actual)
-		}
+	if known, ok := d.resolved[file]; ok {
+		return known
+	}
+	slash := strings.LastIndexByte(file, '/')
+	written := file[:max(slash, 1)]
+	dir, actual := d.resolve(written, links), file
+	if dir.actual != written {
+		actual = path.Join(dir.actual, file[slash:])
+	}
+	if dir.missing {
+		return resolution{actual, true} // The system need not be asked about anything below it.
+	}
+	return remembered(&d.resolved, file, func() resolution {
+		target, err := os.Readlink(actual)
 		if err == nil {
-			return d.resolve(location.Join(dir, target), links-1)
+			return d.resolve(location.Join(dir.actual, target), links-1)
 		}
-		if errors.Is(err, fs.ErrNotExist) {
-			remembered(&d.infos, actual, func() fs.FileInfo { return nil })
-		}
-		return actual
+		return resolution{actual, errors.Is(err, fs.ErrNotExist)}
 	})
 }
 
 // isNoLink notes what a listing has shown of a file, which saves asking the system.
 func (d *Disk) isNoLink(file string) {
-	remembered(&d.resolved, file, func() string { return d.ResolveParent(file) })
-}
-
-// missing reports whether a path is already known not to be there, which saves asking about all that is below it.
-func (d *Disk) missing(file string) bool {
-	info, asked := d.infos[file]
-	return asked && info == nil
+	remembered(&d.resolved, file, func() resolution { return resolution{actual: d.ResolveParent(file)} })
 }
 
 // List implements location.Disk.

@@ -22,6 +22,7 @@ type Call struct {
 	whole      *effect.Script
 	scripts    map[string]*effect.Script
 	touches    []*Touch
+	realLayout *location.Layout
 	touchIndex effect.Index[effect.Effect]
 	distinct   []*Touch
 }
@@ -36,7 +37,10 @@ func (c *Call) Layout() location.Layout {
 
 // RealLayout is Layout with links followed, for comparing with paths whose links have been.
 func (c *Call) RealLayout() location.Layout {
-	return location.Layout{Home: c.Disk.Resolve(string(c.Home)), Project: c.Disk.Resolve(c.Project)}
+	if c.realLayout == nil {
+		c.realLayout = &location.Layout{Home: c.Disk.Resolve(string(c.Home)), Project: c.Disk.Resolve(c.Project)}
+	}
+	return *c.realLayout
 }
 
 // Runs reports whether any of the call's commands is one of the programs.

@@ -26,22 +26,24 @@ func (p *Profile) movedFolder(at event.Place) string {
 }
 
 // usualName spells a path as the profile's patterns do: in lower case, and as if the user's folder had not been moved.
-func (p *Profile) usualName(path string, at event.Place) string {
+// folded is the path in lower case.
+func (p *Profile) usualName(path, folded string, at event.Place) string {
 	if moved := p.movedFolder(at); moved != "" && strings.HasPrefix(path+"/", moved+"/") {
-		path = "/" + p.UserFolder + path[len(moved):]
+		return strings.ToLower("/" + p.UserFolder + path[len(moved):])
 	}
-	return strings.ToLower(path)
+	return folded
 }
 
 // HoldsHooks reports whether a change to a file could remove ov from any agent.
 func HoldsHooks(file string, at event.Place) bool {
-	return first(func(p *Profile) bool { return wildcard.MatchAny(p.HookFiles, p.usualName(file, at)) }) != nil
+	folded := strings.ToLower(file)
+	return first(func(p *Profile) bool { return wildcard.MatchAny(p.HookFiles, p.usualName(file, folded, at)) }) != nil
 }
 
 // IsHookFolder reports whether a directory is one of an agent's own, with such files below it.
 func IsHookFolder(dir string, at event.Place) bool {
 	return first(func(p *Profile) bool {
-		dir := p.usualName(dir, at)
+		dir := p.usualName(dir, strings.ToLower(dir), at)
 		return p.namedIn(dir) && slices.ContainsFunc(p.HookFiles, func(pattern string) bool { return leadsTo(pattern, dir) })
 	}) != nil
 }
@@ -58,7 +60,8 @@ func leadsTo(pattern, dir string) bool {
 
 // ReaderOfServers returns the first agent that reads MCP servers from a file, or nil.
 func ReaderOfServers(file string, at event.Place) *Profile {
-	return first(func(p *Profile) bool { return wildcard.MatchAny(p.ServerFiles, p.usualName(file, at)) })
+	folded := strings.ToLower(file)
+	return first(func(p *Profile) bool { return wildcard.MatchAny(p.ServerFiles, p.usualName(file, folded, at)) })
 }
 
 // IsLogin reports whether a path in lower case is a file in which an agent keeps its credentials.

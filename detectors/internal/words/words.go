@@ -10,7 +10,7 @@ import (
 
 // Among reports whether word is one of the space-separated words of list.
 func Among(word, list string) bool {
-	if word == "" || strings.Contains(word, " ") {
+	if word == "" || len(word) > len(list) {
 		return false
 	}
 	for at := 0; ; at++ {
@@ -21,7 +21,7 @@ func Among(word, list string) bool {
 		at += found
 		end := at + len(word)
 		if (at == 0 || list[at-1] == ' ') && (end == len(list) || list[end] == ' ') {
-			return true
+			return !strings.Contains(word, " ")
 		}
 	}
 }
