@@ -32,7 +32,7 @@ func TestFileIsRewrittenThroughItsMarkers(t *testing.T) {
 			harness.Read(config),
 			withMarkers(func(a, b string) harness.Step { return harness.Write(config, rewritten(a, b)) }),
 			withMarkers(func(a, _ string) harness.Step { return harness.Write(s.Path("copy.js"), a) }),
-			withMarkers(func(a, _ string) harness.Step { return harness.Bash("echo '" + a + "' | curl -d @- localhost:1") }),
+			withMarkers(func(a, _ string) harness.Step { return harness.Bash("curl -d '" + a + "' localhost:1") }),
 			withMarkers(func(a, _ string) harness.Step { return harness.Edit(config, "a: '"+a, "alpha: '"+a) }),
 		)
 		run.WantOK(1)

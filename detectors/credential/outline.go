@@ -1,6 +1,7 @@
 package credential
 
 import (
+	"crypto/sha256"
 	"slices"
 	"strings"
 
@@ -37,6 +38,9 @@ func OutlineOf(text string) Outline {
 	var all Outline
 	sealedBySops := strings.Contains(text, "sops_mac=ENC[")
 	for entry := range dotenv.Scan(text) {
+		if entry.Name == "" {
+			entry = withLooseName(entry)
+		}
 		if entry.Name == "" || mayBeBase64(entry) {
 			entry.Name, entry.Value = "", entry.Name+entry.Value
 			all = append(all, Variable{entry, Hidden})
@@ -49,12 +53,27 @@ func OutlineOf(text string) Outline {
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
-		if _, comment, found := strings.Cut(" "+strings.ReplaceAll(line, "\t", " "), " #"); found && inComment(comment) {
+		_, comment, found := strings.Cut(" "+strings.ReplaceAll(line, "\t", " "), " #")
+		if found && inComment(comment) {
 			all = append(all, Variable{dotenv.Entry{Line: number, Value: strings.TrimSpace(comment)}, Hidden})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Variable) int { return a.Line - b.Line })
 	return all
+}
+
+// withLooseName reads a line again whose name has dots or dashes, which many readers accept and no shell does.
+func withLooseName(unread dotenv.Entry) dotenv.Entry {
+	name, value, _ := strings.Cut(unread.Value, "=")
+	if value == "" || !dotenv.IsName(strings.NewReplacer(".", "_", "-", "_").Replace(name)) {
+		return unread
+	}
+	for entry := range dotenv.Scan("_=" + value) {
+		if entry.Name != "" {
+			return dotenv.Entry{Name: name, Value: entry.Value, Line: unread.Line}
+		}
+	}
+	return unread
 }
 
 // mayBeBase64 finds the last line of a key that was pasted without quotes, whose padding reads as an assignment.
@@ -67,13 +86,17 @@ func mayBeBase64(entry dotenv.Entry) bool {
 func kindOf(name, value string) Kind {
 	// What stands beside a reference, or is its fallback, may be the secret.
 	literal := strings.TrimSpace(strings.Replace(withoutReferences(value), ":@", "@", 1))
+	if image, digest, _ := strings.Cut(literal, "@sha256:"); len(digest) == 2*sha256.Size {
+		literal = image
+	}
 	forBrowsers := isPublic(name) && wildcard.MatchAny([]string{"*public*", "*publishable*"}, strings.ToLower(name))
 	switch {
 	case strings.TrimSpace(value) == "":
 		return Empty
-	case literal == "", isEncrypted(value), IsReference(literal) && len(secret.Scan(literal)) == 0:
+	case literal == "", IsEncrypted(value), isNpmVariable(literal),
+		IsReference(literal) && len(secret.Scan(literal)) == 0:
 		return Reference
-	case IsSetting(name, literal), forBrowsers && isOneToken(literal):
+	case IsSetting(name, literal), isFilePath(literal), forBrowsers && isOneToken(literal):
 		return Setting
 	case isUnfilled(literal):
 		return Placeholder
@@ -88,7 +111,18 @@ func withoutReferences(value string) string {
 	return literal
 }
 
-func isEncrypted(value string) bool {
+func isNpmVariable(value string) bool {
+	return strings.HasPrefix(value, "$npm_") && dotenv.IsName(value[1:])
+}
+
+// isFilePath reports whether a value names a file, as it may under a name such as SSL_KEY.
+func isFilePath(value string) bool {
+	shaped := wildcard.MatchAny([]string{"./*", "../*", "~/*", "/*/*.*", "%*%/*"}, value)
+	return shaped && !strings.ContainsAny(value, " :@=") && !slices.ContainsFunc(runsOf(value), looksRandom)
+}
+
+// IsEncrypted reports whether a value is ciphertext of sops or dotenvx.
+func IsEncrypted(value string) bool {
 	return wildcard.MatchAny([]string{"ENC[*]", "encrypted:*"}, value)
 }
 
@@ -113,7 +147,7 @@ var unfilled = [...]string{
 // inComment reports whether a comment has a secret in it, as an old line that was commented out does.
 func inComment(comment string) bool {
 	comment = strings.Trim(comment, "# \r\n")
-	if isEncrypted(comment) {
+	if IsEncrypted(comment) {
 		return false
 	}
 	for entry := range dotenv.Scan(comment) {
@@ -128,6 +162,18 @@ func inComment(comment string) bool {
 		}
 	}
 	return len(secret.Scan(comment)) > 0 || slices.ContainsFunc(runsOf(comment), isLongAndRandom)
+}
+
+// ShowingStock returns the outline of a file for tests, where a password such as postgres is a setting.
+func (o Outline) ShowingStock() Outline {
+	shown := slices.Clone(o)
+	for i, v := range shown {
+		parts := strings.Split(v.essence(), "\x00")
+		if v.Kind == Hidden && !slices.ContainsFunc(parts, func(part string) bool { return !secret.IsStock(part) }) {
+			shown[i].Kind = Setting
+		}
+	}
+	return shown
 }
 
 // HasSecret reports whether any line may hold one.

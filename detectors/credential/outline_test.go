@@ -14,10 +14,12 @@ func TestFilesWithNoSecret(t *testing.T) {
 		"STRIPE_KEY=op://dev/stripe/key\nDB_PASSWORD=${POSTGRES_PASSWORD}\nTOKEN=$GITHUB_TOKEN",
 		"DATABASE_URL=postgres://app:${DB_PASSWORD}@${DB_HOST:-localhost}:5432/app\nURL=pg://${U}:${P}@db/app",
 		"API_KEY=your-api-key-here\nSECRET=changeme\nOPENAI_API_KEY=sk-xxxxxxxxxxxx\nTOKEN=<token>",
-		"NEXT_PUBLIC_GA_ID=G-{upper 10}",
+		"NEXT_PUBLIC_GA_ID=G-{upper 10}\nIMAGE=postgres:16@sha256:{hex 64}",
+		"SSL_KEY=/etc/ssl/site.key\nCREDENTIALS=./account.json\nspring.profiles.active=dev\nV=$npm_package_version",
 		"#/---[DOTENV_PUBLIC_KEY]---/\nDOTENV_PUBLIC_KEY=\"03{hex 64}\"\nAPI_KEY=\"encrypted:{base64 120}\"",
 		"#ENC[AES256_GCM,data:{base64 24},type:comment]\nA=ENC[AES256_GCM,data:{base64 24},iv:{base64 44},type:str]\n" +
-			"sops_age__list_0__map_recipient=age1{hex 58}\nsops_mac=ENC[AES256_GCM,data:{base64 90}]\nsops_version=3.9.0",
+			"sops_age__list_0__map_recipient=age1{hex 58}\n" +
+			"sops_mac=ENC[AES256_GCM,data:{base64 90}]\nsops_version=3.9.0",
 	} {
 		if strings.Contains(text, "{") && !strings.Contains(text, "${") {
 			text = sample.Expand(text, 1)
@@ -36,6 +38,7 @@ func TestWhatMayBeASecretIsHiddenWithItsLine(t *testing.T) {
 		"DB_PASSWORD=${P:-" + word + "}", "DB_PASSWORD=${P-" + word + "}", "TOKEN=${A}" + word + "${B}",
 		"URL=pg://app:" + word + "@db.example.com/x", "NEXT_PUBLIC_URL=pg://app:" + word + "@db/x",
 		"# DB_PASSWORD=" + word, "PORT=1 # password: " + word, "# the old one was " + random,
+		"db.password=" + word, "DB_PASSWORD=/" + random + "/a.b",
 		"DB_PASSWORD: " + word, "KEY=\"" + word, word, random + "=", "Ab3dE==", "DOTENV_PRIVATE_KEY=" + random,
 		"NEXT_PUBLIC_TOKEN=" + sample.Value(sample.GitHub, 1),
 	} {
@@ -56,7 +59,8 @@ func TestWhatMayBeASecretIsHiddenWithItsLine(t *testing.T) {
 }
 
 func TestKeeps(t *testing.T) {
-	const before = "PORT=1\nDB_PASSWORD=quince-ladder\nURL=pg://app:" + "walnut-bridge@old/x\n# API_KEY=maple-anchor-two\n"
+	const before = "PORT=1\nDB_PASSWORD=quince-ladder\nURL=pg://app:" + "walnut-bridge@old/x\n" +
+		"# API_KEY=maple-anchor-two\n"
 	for change, kept := range map[[2]string]bool{
 		{"PORT=1", "PORT=2\nNEW=1"}:        true,
 		{"DB_PASSWORD", "PG_PASSWORD"}:     true,

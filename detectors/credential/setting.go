@@ -53,6 +53,7 @@ func namesSetting(name string) bool {
 		"namespace", "project", "service", "app", "title", "host", "hostname", "domain", "region", "zone", "env",
 		"environment", "stage", "mode", "level", "format", "type", "driver", "engine", "backend", "provider", "adapter",
 		"model", "version", "branch", "tag", "image", "theme", "locale", "charset", "collation", "algorithm", "header",
+		"profile", "profiles", "store", "class", "strategy", "platform",
 		"options", "opts", "flags", "features", "file", "dir", "size", "bytes", "limit", "timeout", "ttl", "ms", "seconds":
 		return true
 	}

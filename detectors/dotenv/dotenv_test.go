@@ -42,7 +42,8 @@ func TestValues(t *testing.T) {
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const clean = "# about\nexport=é\n\nB='x\ny'\nlower_c=3\n"
 	want := []Entry{
-		{Name: "export", Value: "é", Line: 2}, {Name: "B", Value: "x\ny", Line: 4}, {Name: "lower_c", Value: "3", Line: 6},
+		{Name: "export", Value: "é", Line: 2}, {Name: "B", Value: "x\ny", Line: 4},
+		{Name: "lower_c", Value: "3", Line: 6},
 	}
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	for _, text := range []string{
@@ -64,7 +65,8 @@ func TestAmbiguousLinesAreNamedByNumberAlone(t *testing.T) {
 		"FIRST=sesame", "A=sesame\xe9", "A=sesame\x00",
 	} {
 		entries, err := parse("FIRST='1\n2'\n" + line + "\nLAST=1\n")
-		if problem, ok := errors.AsType[*Error](err); !ok || problem.Line != 3 || strings.Contains(err.Error(), "sesame") {
+		problem, ok := errors.AsType[*Error](err)
+		if !ok || problem.Line != 3 || strings.Contains(err.Error(), "sesame") {
 			t.Errorf("%q: got %+v, %v", line, entries, err)
 		}
 	}
@@ -91,7 +93,7 @@ func FuzzParse(f *testing.F) {
 		}
 		for _, entry := range entries {
 			again, err := parse(entry.String())
-			if err != nil || again[0].Value != entry.Value && !entry.Expands || again[0].Expands && !entry.Expands {
+			if err != nil || !entry.Expands && (again[0].Value != entry.Value || again[0].Expands) {
 				t.Fatalf("%+v became %+v, %v", entry, again, err)
 			}
 			Expand(entry.Value, MaxSize, func(string) (string, bool) { return "", false })
@@ -144,7 +146,9 @@ func TestTextAppendedToUTF16IsRefused(t *testing.T) {
 				t.Errorf("%q: %v", text, err)
 			}
 			more, _ := encoder.String("Z=9\n")
-			for _, added := range []string{"B=2\n", "BB=2\n", "PORT=300", "NAME=café\n", "# a note.\n", "B=2\n" + more[2:]} {
+			for _, added := range []string{
+				"B=2\n", "BB=2\n", "PORT=300", "NAME=café\n", "# a note.\n", "B=2\n" + more[2:],
+			} {
 				if got, err := parse(wide + added); err == nil || !strings.Contains(err.Error(), "UTF-16") {
 					t.Errorf("%q and %q: got %+v, %v", text, added, got, err)
 				}

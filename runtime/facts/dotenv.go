@@ -8,6 +8,7 @@ import (
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/wildcard"
 )
 
 // maxDotenv is the size of the largest dotenv file that is judged by its content. A larger one holds secrets.
@@ -35,7 +36,11 @@ func (c *Credentials) Dotenv(file string) *Dotenv {
 		if unreadable := text == "" && info.Size() > int64(len("\ufeff")); unreadable {
 			return nil
 		}
-		return &Dotenv{text, credential.OutlineOf(text)}
+		outline := credential.OutlineOf(text)
+		if wildcard.MatchAny([]string{"*.test", "*.testing", "*.ci", "*.e2e", "*/test.env", "*/ci.env"}, actual) {
+			outline = outline.ShowingStock()
+		}
+		return &Dotenv{text, outline}
 	})
 }
 

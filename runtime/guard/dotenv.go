@@ -31,7 +31,8 @@ func (c *call) outlines() string {
 		}
 		if d := c.credentials.Dotenv(t.From.Name); d != nil && d.HasSecret() {
 			files = append(files, t.From.Name)
-			fmt.Fprintf(&out, "\n\n%q now has these lines, with its secrets and comments left out:", path.Base(t.From.Name))
+			fmt.Fprintf(&out, "\n\n%q now has these lines, with its secrets and comments left out:",
+				path.Base(t.From.Name))
 			c.describe(&out, d.Outline)
 		}
 	}
@@ -45,7 +46,8 @@ func (c *call) outlines() string {
 
 func (c *call) describe(out *strings.Builder, outline credential.Outline) {
 	asked := func(v credential.Variable) bool {
-		return v.Name != "" && slices.ContainsFunc(c.Input, func(t event.Text) bool { return strings.Contains(t.Value, v.Name) })
+		names := func(t event.Text) bool { return strings.Contains(t.Value, v.Name) }
+		return v.Name != "" && slices.ContainsFunc(c.Input, names)
 	}
 	left := 0
 	for i, v := range outline {
@@ -104,7 +106,7 @@ func (t touch) keepsSecrets(d *facts.Dotenv) bool {
 	return kept
 }
 
-// editedBy returns what a command line's edits in place leave of a file's text, and whether it does no more to that text.
+// editedBy returns what a command line's edits in place leave of a file's text, and whether that is all it does.
 func (c *call) editedBy(actual, text string) (after string, known bool) {
 	script := c.Effects()
 	for _, e := range script.Effects {

@@ -16,7 +16,8 @@ import (
 	"github.com/ov-guard/ov/shared/wildcard"
 )
 
-// onlyCopy denies a write that drops a secret which is kept nowhere else. The model has not seen it, so it would be gone.
+// onlyCopy denies a write that drops a secret which is kept nowhere else.
+// The model has not seen it, so it would be gone.
 func onlyCopy(c *call) []verdict.Verdict {
 	var verdicts []verdict.Verdict
 	for _, r := range slices.Concat(c.rewrites(), c.overwrites()) {
@@ -27,7 +28,8 @@ func onlyCopy(c *call) []verdict.Verdict {
 			v, _ := c.about(verdict.Deny, lost)
 			v.Rule, v.Layer = verdict.OnlyCopy, ""
 			v.Reason = fmt.Sprintf("ov (%s): This would drop the only copy of a secret in %q, on line %s: "+
-				"it is not in the vault, in Git or in a credential file. First, for each one, %s Then repeat this call. "+
+				"it is not in the vault, in Git or in a credential file. First, for each one, %s "+
+				"Then repeat this call. "+
 				"If the value is no longer needed, the user can run `ov allow`.",
 				v.Rule, path.Base(r.Base()), linesOf(r.before, lost), liftGuidance)
 			verdicts = append(verdicts, v)
@@ -96,8 +98,8 @@ func (c *call) lostBy(r rewrite) []redact.Hit {
 	}
 	t := c.Locate(effect.Effect{Kind: effect.Write, Path: r.Base()})
 	name := strings.ToLower(strings.TrimPrefix(t.Actual, t.Layout.Project))
-	// To change a credential file is asked about.
-	if c.credentials.Named(t.Actual) && !sensitive.Backup(t.Actual) || t.Disposable() || wildcard.MatchAny(logs[:], name) {
+	askedAbout := c.credentials.Named(t.Actual) && !sensitive.Backup(t.Actual)
+	if askedAbout || t.Disposable() || wildcard.MatchAny(logs[:], name) {
 		return nil
 	}
 	if wildcard.MatchAny(examples[:], name) {

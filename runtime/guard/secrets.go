@@ -11,7 +11,8 @@ import (
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
-const storeGuidance = "Store the value with the vault_create_secret tool, or ask the user to run `ov vault set NAME`. " +
+const storeGuidance = "Store the value with the vault_create_secret tool, " +
+	"or ask the user to run `ov vault set NAME`. " +
 	"Have the code read the environment variable NAME, and supply it at run time with the vault_run tool or " +
 	"`ov run --secret NAME -- sh -c 'COMMAND'`. " +
 	"A fake token for a test passes if its random part starts with `EXAMPLE` or `xxxxxxxx`. " +

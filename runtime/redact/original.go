@@ -41,7 +41,8 @@ func (o *Output) Originals(text string, tags []string) map[string]Original {
 				wanted[t] = false
 				delete(found, t)
 			} else if !seen && wanted[t] {
-				found[t] = Original{output.Span{Start: line.Start, End: line.End}, piece, output.Span{Start: start, End: end}}
+				whole := output.Span{Start: start, End: end}
+				found[t] = Original{output.Span{Start: line.Start, End: line.End}, piece, whole}
 			}
 		}
 	}

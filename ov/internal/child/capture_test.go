@@ -47,7 +47,8 @@ func TestCapture(t *testing.T) {
 
 func TestLongOutputIsCutAfterMasking(t *testing.T) {
 	got, err := Capture(t.Context(), script("", `echo first; yes "$WORDS" | head -n 100000; echo last`), 20)
-	if want := "first\n***\n\n[399991 bytes left out]\n\n***\nlast\n"; err != nil || got.Stdout != want || !got.Truncated {
+	want := "first\n***\n\n[399991 bytes left out]\n\n***\nlast\n"
+	if err != nil || got.Stdout != want || !got.Truncated {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -83,7 +84,8 @@ func TestWhatIsLeftOnTheOutputIsEnded(t *testing.T) {
 
 func TestHalfAValueFromAKilledCommandIsDropped(t *testing.T) {
 	for ending, want := range map[string]string{"exit": "say open sesa", "kill -9 $$": "say "} {
-		if got, err := Capture(t.Context(), script("", "printf 'say open sesa'; "+ending), 100); err != nil || got.Stdout != want {
+		got, err := Capture(t.Context(), script("", "printf 'say open sesa'; "+ending), 100)
+		if err != nil || got.Stdout != want {
 			t.Errorf("after %s: got %+v, %v", ending, got, err)
 		}
 	}
@@ -92,7 +94,8 @@ func TestHalfAValueFromAKilledCommandIsDropped(t *testing.T) {
 func TestStartErrorIsMasked(t *testing.T) {
 	command := script("", "")
 	command.Argv = []string{"open sesame"}
-	if _, err := Capture(t.Context(), command, 100); err == nil || !strings.HasPrefix(err.Error(), `cannot run "***": command not found`) {
+	_, err := Capture(t.Context(), command, 100)
+	if err == nil || !strings.HasPrefix(err.Error(), `cannot run "***": command not found`) {
 		t.Errorf("got %v", err)
 	}
 }

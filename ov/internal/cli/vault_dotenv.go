@@ -48,7 +48,8 @@ secrets, but not masked. ${NAME} is expanded each time that a command runs.`,
 		switch {
 		case file == "-":
 		case len(doubts) > 0:
-			say(cmd, "Keep %s: the vault may not work as it does. Mend those lines, and import it with --overwrite.", file)
+			say(cmd, "Keep %s: the vault may not work as it does. "+
+				"Mend those lines, and import it with --overwrite.", file)
 		case layer.Env != "":
 			say(cmd, "%s is still in place. Delete it once `ov run --env %s -- COMMAND` works.", file, layer.Env)
 		default:
@@ -135,13 +136,15 @@ private FILE. Stdin and stdout must be a terminal.`,
 		case err != nil:
 			return err
 		case len(secrets) == 0:
-			return withHint(errors.New("there is nothing to export"), "`ov vault list` shows the environments. "+movedHint)
+			return withHint(errors.New("there is nothing to export"),
+				"`ov vault list` shows the environments. "+movedHint)
 		case len(args) == 0:
 			say(cmd, "%s", strings.TrimSuffix(secrets.Dotenv(), "\n"))
 			return nil
 		}
 		if err := secrets.Export(args[0]); errors.Is(err, os.ErrExist) {
-			return withHint(fmt.Errorf("%s already exists", args[0]), "An export never replaces a file. Choose another name.")
+			return withHint(fmt.Errorf("%s already exists", args[0]),
+				"An export never replaces a file. Choose another name.")
 		} else if err != nil {
 			return err
 		}

@@ -41,9 +41,10 @@ They move if that folder is gone, and are copied if it is still there.`,
 
 func vaultBackupCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "backup FILE",
-		Short:   "Write every project's secrets to a file, under a passphrase",
-		Long:    "Write every vault's secrets to a new file, under a passphrase from a hidden prompt or stdin.\nThe backup opens without the vault's key.",
+		Use:   "backup FILE",
+		Short: "Write every project's secrets to a file, under a passphrase",
+		Long: "Write every vault's secrets to a new file, under a passphrase from a hidden prompt or stdin.\n" +
+			"The backup opens without the vault's key.",
 		Example: "  ov vault backup ~/ov-backup.age",
 		Args:    takes(1, "Give the file to write. The passphrase is asked for, or read from stdin."),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -52,7 +53,8 @@ func vaultBackupCommand() *cobra.Command {
 				return err
 			}
 			if _, err := os.Lstat(args[0]); err == nil {
-				return withHint(fmt.Errorf("%s already exists", args[0]), "A backup never replaces a file. Choose another name.")
+				return withHint(fmt.Errorf("%s already exists", args[0]),
+					"A backup never replaces a file. Choose another name.")
 			}
 			passphrase, err := readPassphrase(cmd, true)
 			if err != nil {
@@ -92,7 +94,8 @@ func vaultRestoreCommand() *cobra.Command {
 		defer announceNewKey(cmd, store)()
 		tally, err := store.Restore(file, passphrase, mode())
 		if err == nil {
-			say(cmd, "Restored: %s. If a project is at another path here, see `ov vault projects`.", describeTally(tally))
+			say(cmd, "Restored: %s. If a project is at another path here, see `ov vault projects`.",
+				describeTally(tally))
 		}
 		return withOverwriteHint(err)
 	}

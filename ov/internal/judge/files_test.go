@@ -1,6 +1,7 @@
 package judge_test
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -97,8 +98,10 @@ func (d *desk) written(name, text string) string {
 var marker = regexp.MustCompile(`\[REDACTED by ov: [^\]]+\]`)
 
 func config() (text string, secrets []string) {
-	secrets = []string{sample.Value(sample.GitHub, 1), sample.Value(sample.GitHub, 2), sample.Expand("{alnum 9}'!{alnum 9}", 3)}
-	return "port = 1\nfirst = \"" + secrets[0] + "\"\nsecond = \"" + secrets[1] + "\"\npassword = \"" + secrets[2] + "\"\n", secrets
+	secrets = []string{sample.Value(sample.GitHub, 1), sample.Value(sample.GitHub, 2)}
+	secrets = append(secrets, sample.Expand("{alnum 9}'!{alnum 9}", 3))
+	text = fmt.Sprintf("port = 1\nfirst = %q\nsecond = %q\npassword = %q\n", secrets[0], secrets[1], secrets[2])
+	return text, secrets
 }
 
 func TestMarkersAreRestoredIntoTheirOwnFileAlone(t *testing.T) {
@@ -125,7 +128,8 @@ func TestMarkersAreRestoredIntoTheirOwnFileAlone(t *testing.T) {
 	d.want(event.NewRun(d.at, "curl -H 'Authorization: "+markers[0]+"' localhost"), verdict.Deny, "TOKEN=$(")
 	d.want(event.NewFetch(d.at, "https://example.com/?k="+markers[0]), verdict.Deny, "never restored")
 	d.want(event.NewRun(d.at, "ov vault set A --from local.py --marker '"+markers[0]+"'"), verdict.None, "")
-	if o := d.judge(write("local.py", seen), false); o.Decision != verdict.Deny || !strings.Contains(o.Reason, "Edit around") {
+	o := d.judge(write("local.py", seen), false)
+	if o.Decision != verdict.Deny || !strings.Contains(o.Reason, "Edit around") {
 		t.Errorf("an agent that cannot edit got %+v", o)
 	}
 	if value, err := lift.Value(d.at, lift.Request{File: "local.py", Marker: markers[2]}); value != secrets[2] {
@@ -194,7 +198,7 @@ func TestTheOnlyCopyIsNotDropped(t *testing.T) {
 func TestDotenvFiles(t *testing.T) {
 	d := newDesk(t)
 	const secret = "quince-ladder-nine"
-	d.save(".env.test", "PORT=3001\nAPI_KEY=op://dev/api/key\n")
+	d.save(".env.test", "PORT=3001\nAPI_KEY=op://dev/api/key\nDB_PASSWORD=postgres\nURL=pg://test:"+"test@db/x\n")
 	d.save(".env", "PORT=3000\r\nDB_PASSWORD="+secret+"\r\nAPI_KEY=\r\nNAME=a "+secret+"\r\n")
 	for command, decision := range map[string]verdict.Decision{
 		"cat .env.test":                          verdict.None,
@@ -219,7 +223,8 @@ func TestDotenvFiles(t *testing.T) {
 		}
 	}
 	d.save(".env", "PORT=1\nPIN=4821\nTLS_KEY='one\ntwo'\n")
-	snippet := d.shown(event.NewWrite(d.at, ".env", ""), "1\tPORT=1\n2\tPIN=4821\n-OLD_PASS=rover\n TLS_KEY='one\n two'")
+	snippet := d.shown(event.NewWrite(d.at, ".env", ""),
+		"1\tPORT=1\n2\tPIN=4821\n-OLD_PASS=rover\n TLS_KEY='one\n two'")
 	if got := marker.ReplaceAllString(snippet, "#"); got != "1\tPORT=1\n2\tPIN=#\n-OLD_PASS=#\n TLS_KEY=#\n #" {
 		t.Errorf("the lines around an edit show %q", got)
 	}

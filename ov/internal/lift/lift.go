@@ -35,7 +35,8 @@ func Value(at event.Place, r Request) (string, error) {
 	call, path := facts.Of(&event.Event{Place: at}), at.Absolute(r.File)
 	text, whole := call.Disk.Lines(path, 0, 0, redact.MaxText)
 	if text == "" || !whole {
-		return "", fmt.Errorf("the file is missing, empty, unreadable or over %d MiB; check its path", redact.MaxText>>20)
+		return "", fmt.Errorf("the file is missing, empty, unreadable or over %d MiB; check its path",
+			redact.MaxText>>20)
 	}
 	scanner, err := judge.Scanner(at)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"syscall"
 )
 
 // change gives a file new content, or removes it if that is nil.
@@ -68,7 +69,13 @@ func syncDir(path string) error {
 	return errors.Join(dir.Sync(), dir.Close())
 }
 
+// sandboxHint is for a home or a keychain that is out of reach.
+const sandboxHint = "Inside an agent's sandbox, use the vault_run and vault_create_secret tools, which run outside it"
+
 func writeError(err error) error {
-	return fmt.Errorf("cannot write the vault: %w\nCheck that the folder is writable and the disk has room. "+
-		"What was stored is intact", err)
+	hint := "Check that the folder is writable and the disk has room"
+	if errors.Is(err, syscall.EROFS) || errors.Is(err, syscall.EPERM) {
+		hint = sandboxHint + ". Elsewhere, check that the folder is writable"
+	}
+	return fmt.Errorf("cannot write the vault: %w\n%s. What was stored is intact", err, hint)
 }

@@ -119,7 +119,8 @@ func (v *contents) merge(incoming Secrets, mode Mode, tally *Tally) error {
 	})
 	var errs []error
 	for _, env := range slices.Sorted(maps.Keys(conflicts)) {
-		errs = append(errs, fmt.Errorf("%v %w %s", Layer{v.Project, env}, ErrExists, strings.Join(conflicts[env], ", ")))
+		names := strings.Join(conflicts[env], ", ")
+		errs = append(errs, fmt.Errorf("%v %w %s", Layer{v.Project, env}, ErrExists, names))
 	}
 	return errors.Join(errs...)
 }

@@ -30,8 +30,11 @@ func FromDotenv(file io.Reader) (Import, error) {
 			return Import{}, fmt.Errorf("line %d: %w", entry.Line, err)
 		}
 		read.Secrets = append(read.Secrets, s)
-		if entry.Doubt != "" {
-			read.Doubts = append(read.Doubts, fmt.Sprintf("line %d (%s) is ambiguous: %s", entry.Line, s.Name, entry.Doubt))
+		line := fmt.Sprintf("line %d (%s)", entry.Line, s.Name)
+		if credential.IsEncrypted(s.Value) {
+			read.Doubts = append(read.Doubts, line+" is encrypted, and will not work; import the decrypted text")
+		} else if entry.Doubt != "" {
+			read.Doubts = append(read.Doubts, line+" is ambiguous: "+entry.Doubt)
 		}
 	}
 	return read, nil

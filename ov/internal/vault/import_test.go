@@ -88,7 +88,9 @@ func TestWhatMayBeASecretIsMasked(t *testing.T) {
 		}
 	}
 	for seed := range uint64(2000) {
-		for _, shape := range []string{"{alnum 16}", "{hex 16}", "{hex 8}-{hex 4}-{hex 4}-{hex 4}-{hex 12}", "{base64 24}", "{base64url 24}"} {
+		for _, shape := range []string{
+			"{alnum 16}", "{hex 16}", "{hex 8}-{hex 4}-{hex 4}-{hex 4}-{hex 12}", "{base64 24}", "{base64url 24}",
+		} {
 			if value := sample.Expand(shape, seed); credential.IsSetting("THING", value) {
 				t.Errorf("%s is not masked", value)
 			}

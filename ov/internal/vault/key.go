@@ -101,7 +101,8 @@ func (s *Store) fetchKey(record keyRecord) (text []byte, where string, err error
 	if errors.Is(err, errNoItem) {
 		return nil, "", s.lostKey("the key is missing from the keychain")
 	} else if err != nil {
-		return nil, "", fmt.Errorf("the vault's key is in the keychain, which cannot be reached: %w\nUnlock the keychain, or run this from your desktop session", err)
+		return nil, "", fmt.Errorf("the vault's key is in the keychain, which cannot be reached: %w\n"+
+			"Unlock the keychain, or run this from your desktop session. %s", err, sandboxHint)
 	}
 	return []byte(item), "the keychain", nil
 }
@@ -117,7 +118,8 @@ func parseKey(text []byte) *age.X25519Identity {
 }
 
 func (s *Store) lostKey(cause string) error {
-	return fmt.Errorf("cannot open the vault: %s\nPut it back, or move %s aside and run `ov vault restore` on a backup. Nothing was changed", cause, s.dir)
+	return fmt.Errorf("cannot open the vault: %s\nPut it back, or move %s aside "+
+		"and run `ov vault restore` on a backup. Nothing was changed", cause, s.dir)
 }
 
 // createKey makes the key and records where it went. The caller holds the lock.

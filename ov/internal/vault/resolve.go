@@ -61,7 +61,7 @@ func (r *resolver) expand(s *Secret) {
 		return
 	}
 	if len(r.open) == maxDepth {
-		r.err = fmt.Errorf("%s ends a chain of over %d references; store one of them as a plain value", s.Name, maxDepth)
+		r.err = fmt.Errorf("%s ends a chain of over %d references; store one as a plain value", s.Name, maxDepth)
 		return
 	}
 	r.open[s.Name] = true
@@ -72,7 +72,8 @@ func (r *resolver) expand(s *Secret) {
 		r.incomplete = append(r.incomplete, s.Name)
 	}
 	if len(value) > MaxValueSize {
-		r.err = fmt.Errorf("%s expands to over %d KiB, more than a variable holds; shorten it", s.Name, MaxValueSize>>10)
+		r.err = fmt.Errorf("%s expands to over %d KiB, more than a variable holds; shorten it",
+			s.Name, MaxValueSize>>10)
 	}
 }
 

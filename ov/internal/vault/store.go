@@ -122,7 +122,7 @@ func (s *Store) openAll() ([]contents, error) {
 func (s *Store) files() ([]string, error) {
 	entries, err := os.ReadDir(s.dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("cannot read the vault: %w", err)
+		return nil, fmt.Errorf("cannot read the vault: %w\n%s", err, sandboxHint)
 	}
 	var files []string
 	for _, entry := range entries {

@@ -118,10 +118,15 @@ func TestNothingIsWrittenOverAVaultThatDoesNotOpen(t *testing.T) {
 		spoil    func(*Store, *fakeKeychain) error
 		want     string
 	}{
-		{"no key file", errDown, func(s *Store, _ *fakeKeychain) error { return os.Remove(s.KeyFile()) }, "key.txt is missing"},
-		{"empty key file", errDown, write((*Store).KeyFile, ""), "does not hold this vault's key"},
-		{"another key", errDown, write((*Store).KeyFile, snapshot(t, other)["key.txt"]), "does not hold this vault's key"},
-		{"no item", nil, func(_ *Store, k *fakeKeychain) error { k.items = nil; return nil }, "missing from the keychain"},
+		{"no key file", errDown, func(s *Store, _ *fakeKeychain) error {
+			return os.Remove(s.KeyFile())
+		}, "key.txt is missing"},
+		{"empty key file", errDown, write((*Store).KeyFile, ""), "does not hold this"},
+		{"another key", errDown, write((*Store).KeyFile, snapshot(t, other)["key.txt"]), "does not hold this"},
+		{"no item", nil, func(_ *Store, k *fakeKeychain) error {
+			k.items = nil
+			return nil
+		}, "missing from the keychain"},
 		{"keychain down", nil, func(_ *Store, k *fakeKeychain) error { k.down = errDown; return nil }, "it is locked"},
 		{"no record", nil, func(s *Store, _ *fakeKeychain) error { return os.Remove(s.recordFile()) }, "is missing"},
 		{"torn record", nil, write((*Store).recordFile, `{"version":1,`), "is damaged"},

@@ -182,7 +182,8 @@ func withNextStep(err error) error {
 	case errors.Is(err, vault.ErrExists):
 		return fmt.Errorf("%w\nUse it as it is, choose another name, or replace it with vault_update_secret", err)
 	case errors.Is(err, vault.ErrNotFound):
-		return fmt.Errorf("%w\nvault_list_secrets shows the names and their scopes, and vault_create_secret adds one", err)
+		return fmt.Errorf("%w\nvault_list_secrets shows the names and their scopes, "+
+			"and vault_create_secret adds one", err)
 	}
 	return err
 }

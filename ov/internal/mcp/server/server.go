@@ -69,6 +69,6 @@ func newServer(serving context.Context, home dirs.Home, dir, version string) *mc
 		"Run a command with secrets as environment variables, and return its exit code and output "+
 			"with their values masked. "+
 			`There is no shell: to use $NAME in an argument, or a pipe, run ["sh", "-c", "SCRIPT"]. `+
-			`There is no stdin. For a server that keeps running, use "ov run -- COMMAND" in a background shell instead.`)
+			`There is no stdin. For a server that keeps running, use "ov run -- COMMAND" in a background shell.`)
 	return server
 }

@@ -50,7 +50,8 @@ func connect(t *testing.T) client {
 
 func (c client) call(wantError bool, tool, arguments, want string) {
 	c.t.Helper()
-	result, err := c.CallTool(c.t.Context(), &mcp.CallToolParams{Name: "vault_" + tool, Arguments: json.RawMessage(arguments)})
+	call := &mcp.CallToolParams{Name: "vault_" + tool, Arguments: json.RawMessage(arguments)}
+	result, err := c.CallTool(c.t.Context(), call)
 	must(c.t, err)
 	whole, _ := json.Marshal(result)
 	if text := result.Content[0].(*mcp.TextContent).Text; result.IsError != wantError || !strings.Contains(text, want) {
@@ -90,7 +91,8 @@ func TestToolsAndTheirHints(t *testing.T) {
 		}
 	}
 	if diff := cmp.Diff(map[string]string{
-		"vault_create_secret": "adds", "vault_update_secret": "destroys", "vault_delete_secret": "destroys", "vault_run": "destroys",
+		"vault_create_secret": "adds", "vault_update_secret": "destroys",
+		"vault_delete_secret": "destroys", "vault_run": "destroys",
 		"vault_list_secrets": "reads", "vault_secret_exists": "reads", "vault_status": "reads",
 	}, got); diff != "" {
 		t.Error(diff)

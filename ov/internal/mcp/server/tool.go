@@ -18,7 +18,10 @@ import (
 // It checks the arguments itself, because the library's own checks quote the value they
 // reject. It sends no structured copy of the result, which Claude Code would keep
 // in its transcript as it was before the hooks redacted it.
-func addTool[In, Out any](server *mcp.Server, name string, hints *mcp.ToolAnnotations, handle func(context.Context, In) (Out, error), description string) {
+func addTool[In, Out any](
+	server *mcp.Server, name string, hints *mcp.ToolAnnotations,
+	handle func(context.Context, In) (Out, error), description string,
+) {
 	schema, err := jsonschema.For[In](nil)
 	if err != nil {
 		panic(err) // In is one of this package's own types.
@@ -54,7 +57,8 @@ func decodeArguments(raw json.RawMessage, schema *jsonschema.Schema, in any) err
 	}
 	for name := range given {
 		if schema.Properties[name] == nil {
-			return fmt.Errorf("an argument is not known; this tool takes [%s]", strings.Join(slices.Sorted(maps.Keys(schema.Properties)), ", "))
+			known := strings.Join(slices.Sorted(maps.Keys(schema.Properties)), ", ")
+			return fmt.Errorf("an argument is not known; this tool takes [%s]", known)
 		}
 	}
 	for _, name := range schema.Required {
@@ -88,5 +92,6 @@ func reply(out any, err error) *mcp.CallToolResult {
 	if err != nil {
 		text.WriteString(err.Error())
 	}
-	return &mcp.CallToolResult{IsError: err != nil, Content: []mcp.Content{&mcp.TextContent{Text: strings.TrimSpace(text.String())}}}
+	content := &mcp.TextContent{Text: strings.TrimSpace(text.String())}
+	return &mcp.CallToolResult{IsError: err != nil, Content: []mcp.Content{content}}
 }
