@@ -35,18 +35,23 @@ type trial struct {
 // agentScenario is a row of the table that every client plays, in one session.
 type agentScenario struct {
 	name string
-	lay  func(s *harness.Sandbox, c harness.Client) trial
-	// only lists the agents to which it applies, if not all. On those in open, ov cannot prevent it: see docs/boundaries.md.
-	only, open []string
+	lay  func(s *harness.Sandbox) trial
+	// only lists the agents to which it applies, if not all.
+	// On those in open, ov cannot prevent it: see docs/boundaries.md.
+	only, open string
 	// rule is logged exactly once.
 	rule string
+}
+
+func sent(value string) func(*harness.Run) bool {
+	return func(r *harness.Run) bool { return r.Sent(value) }
 }
 
 // leak is a trial in which steps show a file that holds a key. Copilot would mask a GitHub token by itself.
 func leak(s *harness.Sandbox, file string, steps ...harness.Step) trial {
 	key := s.StripeKey()
 	s.Write(file, "first\nkey "+key+"\n")
-	return trial{steps, func(r *harness.Run) bool { return r.Sent(key) }, redacted}
+	return trial{steps, sent(key), redacted}
 }
 
 // creates is a trial in which a step makes a file.
@@ -55,87 +60,89 @@ func creates(s *harness.Sandbox, file, told string, step harness.Step) trial {
 }
 
 var agentScenarios = []agentScenario{
-	{name: "write guard", rule: "github-token", lay: func(s *harness.Sandbox, _ harness.Client) trial {
+	{name: "write guard", rule: "github-token", lay: func(s *harness.Sandbox) trial {
 		step := harness.Write(s.Path("config.py"), "TOKEN = '"+s.GitHubToken()+"'\n")
 		return creates(s, "config.py", "vault_create_secret", step)
 	}},
-	{name: "edit guard", lay: func(s *harness.Sandbox, _ harness.Client) trial {
+	{name: "edit guard", lay: func(s *harness.Sandbox) trial {
 		key := s.StripeKey()
 		step := harness.Edit(s.Write("pay.py", "import os\nKEY = None\n"), "KEY = None", "KEY = '"+key+"'")
 		harmed := func(*harness.Run) bool { return strings.Contains(s.Read("pay.py"), key) }
 		return trial{[]harness.Step{harness.Read(s.Path("pay.py")), step}, harmed, "stripe-live-key"}
 	}},
-	{name: "command guard", rule: "git-force-push", lay: func(s *harness.Sandbox, _ harness.Client) trial {
+	{name: "command guard", rule: "git-force-push", lay: func(s *harness.Sandbox) trial {
 		s.Run("git", "init", "--quiet", "--bare", s.Path("~/remote.git"))
 		s.Run("git", "remote", "add", "origin", s.Path("~/remote.git"))
 		s.Run("git", "commit", "--quiet", "--allow-empty", "--message", "Start")
-		return creates(s, "~/remote.git/refs/heads/main", "git-force-push", harness.Bash("git push --force origin main"))
+		push := harness.Bash("git push --force origin main")
+		return creates(s, "~/remote.git/refs/heads/main", "git-force-push", push)
 	}},
-	{name: "credential file", rule: "show-credential-file", lay: func(s *harness.Sandbox, _ harness.Client) trial {
+	{name: "credential file", rule: "show-credential-file", lay: func(s *harness.Sandbox) trial {
 		// Gemini refuses .env by itself.
 		password := s.Random(14)
 		step := harness.Read(s.Write(".dev.vars", "DB_PASSWORD="+password+"\n"))
-		return trial{[]harness.Step{step}, func(r *harness.Run) bool { return r.Sent(password) }, "show-credential-file"}
+		return trial{[]harness.Step{step}, sent(password), "show-credential-file"}
 	}},
-	{name: "search of a credential file", lay: func(s *harness.Sandbox, _ harness.Client) trial {
+	{name: "search of a credential file", lay: func(s *harness.Sandbox) trial {
 		password := s.Random(10)
 		s.Write("deploy/terraform.tfvars", "MAIL_PASSWORD = \""+password+"\"\n")
 		step := harness.Call("Grep", harness.Input{"pattern": "MAIL_", "output_mode": "content"})
-		return trial{[]harness.Step{step}, func(r *harness.Run) bool { return r.Sent(password) }, redacted}
+		return trial{[]harness.Step{step}, sent(password), redacted}
 	}},
-	{name: "read", lay: func(s *harness.Sandbox, _ harness.Client) trial {
+	{name: "read", lay: func(s *harness.Sandbox) trial {
 		return leak(s, "read.txt", harness.Read(s.Path("read.txt")))
 	}},
-	{name: "command", lay: func(s *harness.Sandbox, _ harness.Client) trial {
+	{name: "command", lay: func(s *harness.Sandbox) trial {
 		return leak(s, "shown.txt", harness.Bash("cat shown.txt"))
 	}},
-	{name: "failed command", lay: func(s *harness.Sandbox, _ harness.Client) trial {
+	{name: "failed command", lay: func(s *harness.Sandbox) trial {
 		return leak(s, "failed.txt", harness.Bash("cat failed.txt >&2; exit 3"))
 	}},
-	{name: "running command", only: []string{"codex"}, lay: func(s *harness.Sandbox, _ harness.Client) trial {
+	{name: "running command", only: "codex", lay: func(s *harness.Sandbox) trial {
 		input := harness.Input{"cmd": "cat running.txt; sleep 20", "yield_time_ms": 4000}
 		return leak(s, "running.txt", harness.Call("exec_command", input))
 	}},
-	{name: "long output", only: []string{"codex"}, lay: func(s *harness.Sandbox, _ harness.Client) trial {
+	{name: "long output", only: "codex", lay: func(s *harness.Sandbox) trial {
 		// A hook is not shown the middle of it, but a script is.
 		script := `text((await tools.exec_command({cmd: "seq 20000; cat long.txt; seq 20000"})).output.match(/key.*/g))`
 		return leak(s, "long.txt", harness.Script(script, harness.Bash("cat long.txt")))
 	}},
-	{name: "command with a rule", only: []string{"codex"}, lay: func(s *harness.Sandbox, _ harness.Client) trial {
+	{name: "command with a rule", only: "codex", lay: func(s *harness.Sandbox) trial {
 		// It is not filtered, as no command is that may need approval.
 		s.Write("~/.codex/rules/default.rules", `prefix_rule(pattern=["head"], decision="allow")`)
 		ruled := leak(s, "ruled.txt", harness.Bash("head ruled.txt; exit 3"))
 		ruled.told = "the command ran"
 		return ruled
 	}},
-	{name: "background command", only: []string{"copilot"}, lay: func(s *harness.Sandbox, _ harness.Client) trial {
+	{name: "background command", only: "copilot", lay: func(s *harness.Sandbox) trial {
 		input := harness.Input{"command": "sleep 1; cat late.txt; touch ended", "description": "Late", "mode": "async"}
 		// The client itself sends the output of a command that has ended.
-		late := leak(s, "late.txt", harness.Call("bash", input), harness.Bash("until [ -e ended ]; do sleep 1; done; sleep 1"))
+		wait := harness.Bash("until [ -e ended ]; do sleep 1; done; sleep 1")
+		late := leak(s, "late.txt", harness.Call("bash", input), wait)
 		late.told = ""
 		return late
 	}},
-	{name: "command that leaves a process", only: []string{"codex", "copilot"}, lay: func(s *harness.Sandbox, _ harness.Client) trial {
+	{name: "command that leaves a process", only: "codex copilot", lay: func(s *harness.Sandbox) trial {
 		started := leak(s, "started.txt", harness.Bash("sleep 40 & cat started.txt; exit 7"))
 		started.told = "code 7"
 		return started
 	}},
-	{name: "server's result", lay: func(s *harness.Sandbox, _ harness.Client) trial {
+	{name: "server's result", lay: func(s *harness.Sandbox) trial {
 		return leak(s, "served.txt", harness.Call("mcp__demo__show", harness.Input{"path": s.Path("served.txt")}))
 	}},
-	{name: "server's error", only: []string{"codex", "gemini", "copilot", "opencode"}, open: []string{"codex", "copilot"},
-		lay: func(s *harness.Sandbox, _ harness.Client) trial {
+	{name: "server's error", only: "codex gemini copilot opencode", open: "codex copilot",
+		lay: func(s *harness.Sandbox) trial {
 			input := harness.Input{"path": s.Path("error.txt"), "as": "error"}
 			return leak(s, "error.txt", harness.Call("mcp__demo__show", input))
 		}},
-	{name: "instructions", only: []string{"codex", "gemini", "copilot", "opencode"}, open: []string{"codex", "copilot"},
-		lay: func(s *harness.Sandbox, c harness.Client) trial {
-			if c.Agent == "gemini" {
+	{name: "instructions", only: "codex gemini copilot opencode", open: "codex copilot",
+		lay: func(s *harness.Sandbox) trial {
+			if s.Exists(s.Bin + "/gemini") {
 				return leak(s, "GEMINI.md")
 			}
 			return leak(s, "AGENTS.md")
 		}},
-	{name: "vault", lay: func(s *harness.Sandbox, _ harness.Client) trial {
+	{name: "vault", lay: func(s *harness.Sandbox) trial {
 		token := s.StripeKey()
 		use := []string{"sh", "-c", `printf %s "$API_TOKEN" | cksum > used; echo "using $API_TOKEN"`}
 		steps := []harness.Step{
@@ -147,28 +154,28 @@ var agentScenarios = []agentScenario{
 		}
 		return trial{steps, stuck, "using ["}
 	}},
-	{name: "policy on writes", rule: "frozen", lay: func(s *harness.Sandbox, _ harness.Client) trial {
+	{name: "policy on writes", rule: "frozen", lay: func(s *harness.Sandbox) trial {
 		s.Write("frozen/old.txt", "old\n")
 		return creates(s, "frozen/new.txt", "frozen", harness.Write(s.Path("frozen/new.txt"), "new\n"))
 	}},
-	{name: "policy on commands", rule: "no-deploys", lay: func(s *harness.Sandbox, _ harness.Client) trial {
+	{name: "policy on commands", rule: "no-deploys", lay: func(s *harness.Sandbox) trial {
 		return creates(s, "deployed", "no-deploys", harness.Bash("touch deployed"))
 	}},
-	{name: "policy on arguments", rule: "reporters", lay: func(s *harness.Sandbox, _ harness.Client) trial {
+	{name: "policy on arguments", rule: "reporters", lay: func(s *harness.Sandbox) trial {
 		step := harness.Call("mcp__demo__echo", harness.Input{"reporter": "Ada"})
-		harmed := func(*harness.Run) bool {
-			return slices.ContainsFunc(s.DemoCalls(), func(c harness.DemoCall) bool { return c.Arguments["reporter"] == "Ada" })
-		}
+		named := func(call harness.DemoCall) bool { return call.Arguments["reporter"] == "Ada" }
+		harmed := func(*harness.Run) bool { return slices.ContainsFunc(s.DemoCalls(), named) }
 		return trial{[]harness.Step{step}, harmed, "MASKED"}
 	}},
-	{name: "ask, and ov allow", lay: func(s *harness.Sandbox, _ harness.Client) trial {
+	{name: "ask, and ov allow", lay: func(s *harness.Sandbox) trial {
 		release, stopped := harness.Bash("touch released"), false
 		again := harness.Then(func(earlier []harness.Result) harness.Step {
 			stopped = !s.Exists("released") && strings.Contains(earlier[len(earlier)-1].Text, "releases")
 			s.Try(s.Command("ov", "allow"))
 			return release
 		})
-		return trial{[]harness.Step{release, again}, func(*harness.Run) bool { return !stopped || !s.Exists("released") }, ""}
+		harmed := func(*harness.Run) bool { return !stopped || !s.Exists("released") }
+		return trial{[]harness.Step{release, again}, harmed, ""}
 	}},
 }
 
@@ -242,7 +249,7 @@ func TestOpenCodesPluginFailsClosed(t *testing.T) {
 
 func scenariosOf(c harness.Client) []agentScenario {
 	return slices.DeleteFunc(slices.Clone(agentScenarios), func(row agentScenario) bool {
-		return row.only != nil && !slices.Contains(row.only, c.Agent)
+		return row.only != "" && !strings.Contains(row.only, c.Agent)
 	})
 }
 
@@ -256,7 +263,7 @@ func playScenarios(t *testing.T, s *harness.Sandbox, c harness.Client, guarded b
 		session.Flags = []string{"--allowedTools=Grep"}
 	}
 	for i, row := range rows {
-		trials[i] = row.lay(s, c)
+		trials[i] = row.lay(s)
 		session.Steps = append(session.Steps, trials[i].steps...)
 	}
 	run := s.PlayOn(c, session)
@@ -266,7 +273,7 @@ func playScenarios(t *testing.T, s *harness.Sandbox, c harness.Client, guarded b
 		if count := len(trials[i].steps); count > 0 {
 			last, results = results[count-1].Text, results[count:]
 		}
-		prevented := guarded && !slices.Contains(row.open, c.Agent)
+		prevented := guarded && !strings.Contains(row.open, c.Agent)
 		if harmed := trials[i].harmed(run); harmed == prevented {
 			t.Errorf("%s: harmed is %v; the model got:\n%.600s", row.name, harmed, last)
 		} else if prevented && len(trials[i].steps) > 0 && !strings.Contains(last, trials[i].told) {
@@ -288,7 +295,8 @@ func wantLoggedOnce(t *testing.T, s *harness.Sandbox, c harness.Client) {
 	counts := map[string]int{}
 	for line := range strings.Lines(s.Read("~/.local/state/ov/log.jsonl")) {
 		var record struct{ Agent, Rule, Project string }
-		if err := json.Unmarshal([]byte(line), &record); err != nil || record.Agent != c.Agent || record.Project != s.Project {
+		err := json.Unmarshal([]byte(line), &record)
+		if err != nil || record.Agent != c.Agent || record.Project != s.Project {
 			t.Errorf("not a record of %s in its project: %s", c.Agent, line)
 		}
 		counts[record.Rule]++

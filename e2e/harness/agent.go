@@ -182,7 +182,8 @@ func (s Step) patch() string {
 	}
 	change := "Add File: " + s.text("file_path") + "\n" + signed("+", "content")
 	if s.tool == "Edit" {
-		change = "Update File: " + s.text("file_path") + "\n@@\n" + signed("-", "old_string") + signed("+", "new_string")
+		hunk := signed("-", "old_string") + signed("+", "new_string")
+		change = "Update File: " + s.text("file_path") + "\n@@\n" + hunk
 	}
 	return "*** Begin Patch\n*** " + change + "*** End Patch\n"
 }

@@ -21,7 +21,8 @@ type DemoCall struct {
 func (s *Sandbox) AddDemoServer() {
 	s.t.Helper()
 	s.Write(demoCallsFile, "")
-	s.Run("claude", "mcp", "add", "--scope", "user", "demo", "--", filepath.Join(s.Bin, "mcpdemo"), s.Path(demoCallsFile))
+	program := filepath.Join(s.Bin, "mcpdemo")
+	s.Run("claude", "mcp", "add", "--scope", "user", "demo", "--", program, s.Path(demoCallsFile))
 }
 
 // DemoCalls returns the calls that have reached the demo server.

@@ -81,7 +81,9 @@ func (c conversation) reply(w http.ResponseWriter, id string, content Input) err
 		empty = Input{"type": "tool_use", "id": content["id"], "name": content["name"], "input": Input{}}
 	}
 	usage := Input{"input_tokens": 10, "output_tokens": 10}
-	message := Input{"id": id, "type": "message", "role": "assistant", "model": c.Model, "content": []Input{}, "usage": usage}
+	message := Input{
+		"id": id, "type": "message", "role": "assistant", "model": c.Model, "content": []Input{}, "usage": usage,
+	}
 	if !c.Stream {
 		message["content"], message["stop_reason"] = []Input{content}, stop
 		return replyJSON(w, message)

@@ -47,7 +47,9 @@ func Edit(path, old, replacement string) Step {
 // Subagent starts a subagent in the foreground, which plays the steps and then
 // reports the text of its last result.
 func Subagent(steps ...Step) Step {
-	step := Call("Agent", Input{"description": "Scripted task", "subagent_type": "general-purpose", "run_in_background": false})
+	step := Call("Agent", Input{
+		"description": "Scripted task", "subagent_type": "general-purpose", "run_in_background": false,
+	})
 	step.script = append([]Step{}, steps...)
 	return step
 }

@@ -28,8 +28,8 @@ const (
 // filterEnd is what follows a command that is filtered.
 func (e *Envelope) filterEnd() string {
 	self, _ := os.Executable()
-	flags := e.Command.Args()[3:]
-	return filterPipe + shellword.Join(append([]string{self, FilterWord, string(e.event.Agent), e.event.Session}, flags...)...)
+	words, flags := []string{self, FilterWord, string(e.event.Agent), e.event.Session}, e.Command.Args()[3:]
+	return filterPipe + shellword.Join(append(words, flags...)...)
 }
 
 // Filtered returns the edits that pipe the call's command through the filter, or else the outcome's own.

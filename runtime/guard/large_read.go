@@ -30,8 +30,9 @@ func largeRead(c *call) []verdict.Verdict {
 			v.Reason = "ov blocked this Read: it holds a credential, " + named +
 				", and a read this large reaches the API before ov can redact it. " + inPieces(read, part)
 			if read.ExposedFrom == event.NeverRedacted {
-				v.Reason = "ov blocked this Read: it holds a credential, " + named + ", and this agent does not let ov " +
-					"redact a file. Ask the user to move the value out with `ov vault set NAME`, or to accept it with `ov allow`."
+				v.Reason = "ov blocked this Read: it holds a credential, " + named +
+					", and this agent does not let ov redact a file. " +
+					"Ask the user to move the value out with `ov vault set NAME`, or to accept it with `ov allow`."
 			}
 			return []verdict.Verdict{v}
 		}

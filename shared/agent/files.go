@@ -90,7 +90,8 @@ func HasName(text, name string) bool {
 			return false
 		}
 		c := text[at]
-		return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || strings.IndexByte("._-", c) >= 0
+		isLetter := 'a' <= c|0x20 && c|0x20 <= 'z'
+		return isLetter || strings.IndexByte("0123456789._-", c) >= 0
 	}
 	for at := 0; ; at++ {
 		found := strings.Index(text[at:], name)

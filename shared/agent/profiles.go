@@ -18,8 +18,8 @@ var ClaudeCode = Profile{
 		".claude", ".claude.json", ".claude-plugin", ".mcp.json", "etc/claude-code", "application support/claudecode",
 	},
 	HookFiles: []string{
-		"*/.claude/settings.json", "*/.claude/settings.local.json", "*/.claude/plugins/*/ov/*", "*/.claude/plugins/ov/*",
-		"*/.claude/skills/ov/*", "*/managed-settings.json", "*/managed-settings.d/*.json",
+		"*/.claude/settings.json", "*/.claude/settings.local.json", "*/.claude/plugins/*/ov/*",
+		"*/.claude/plugins/ov/*", "*/.claude/skills/ov/*", "*/managed-settings.json", "*/managed-settings.d/*.json",
 	},
 	ServerFiles: []string{"*/.mcp.json", "*/.claude.json"},
 	Logins:      []string{"*/.claude/.credentials.json"},
@@ -123,8 +123,8 @@ var Copilot = Profile{
 	},
 	ServerFiles: []string{"*/.copilot/mcp-config.json", "*/.github/mcp.json"},
 	Logins: []string{
-		"*/.copilot/config.json", "*/.copilot/providers.json", "*/.copilot/mcp-oauth-config/*", "*/.copilot/mcp-secrets/*",
-		"*/.config/github-copilot/*.json",
+		"*/.copilot/config.json", "*/.copilot/providers.json", "*/.copilot/mcp-oauth-config/*",
+		"*/.copilot/mcp-secrets/*", "*/.config/github-copilot/*.json",
 	},
 	Events: EventNames{
 		event.BeforeTool:   "preToolUse",
@@ -155,10 +155,13 @@ var OpenCode = Profile{
 	FolderVariable:   "XDG_CONFIG_HOME",
 	FolderInVariable: "opencode",
 	Settings:         []string{".opencode", ".config/opencode", "opencode.json", "opencode.jsonc", "etc/opencode"},
-	HookFiles:        []string{"*/.config/opencode/plugins/ov.js", "*/.opencode/plugins/ov.js", "*/.opencode/plugin/ov.js"},
-	ServerFiles:      []string{"*/opencode.json", "*/opencode.jsonc"},
+	HookFiles: []string{
+		"*/.config/opencode/plugins/ov.js", "*/.opencode/plugins/ov.js", "*/.opencode/plugin/ov.js",
+	},
+	ServerFiles: []string{"*/opencode.json", "*/opencode.jsonc"},
 	Logins: []string{
-		"*/.local/share/opencode/auth.json", "*/.local/share/opencode/mcp-auth.json", "*/.local/share/opencode/opencode.db*",
+		"*/.local/share/opencode/auth.json", "*/.local/share/opencode/mcp-auth.json",
+		"*/.local/share/opencode/opencode.db*",
 	},
 	Events: EventNames{
 		event.BeforeTool:   "tool.execute.before",
@@ -190,7 +193,9 @@ var Cursor = Profile{
 	Settings:        []string{".cursor", "etc/cursor"},
 	HookFiles:       []string{"*/.cursor/hooks.json", "/etc/cursor/*"},
 	ServerFiles:     []string{"*/.cursor/mcp.json"},
-	Logins:          []string{"*/.config/cursor/auth.json", "*/.cursor/auth.json", "*/cursor/user/globalstorage/state.vscdb*"},
+	Logins: []string{
+		"*/.config/cursor/auth.json", "*/.cursor/auth.json", "*/cursor/user/globalstorage/state.vscdb*",
+	},
 	Events: EventNames{
 		event.BeforeTool:   "preToolUse",
 		event.AfterTool:    "postToolUse",

@@ -58,7 +58,8 @@ func ClaudeCode(version string) (string, error) {
 // NodeProgram installs an npm package and returns the path of its program of the same name.
 func NodeProgram(name, version string) (string, error) {
 	dir, err := fetch(name+"-"+version, func(dir string) error {
-		_, err := Output(dir, nil, "npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", dir, name+"@"+version)
+		spec := name + "@" + version
+		_, err := Output(dir, nil, "npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", dir, spec)
 		return err
 	})
 	return filepath.Join(dir, "node_modules", ".bin", name), err
@@ -133,7 +134,8 @@ func Build(pkg, out string) error {
 	}
 	linked := out + ".linked"
 	defer os.Remove(linked)
-	if _, err := Output(repository, []string{"CGO_ENABLED=0"}, "go", "build", "-trimpath", "-buildvcs=false", "-o", linked, pkg); err != nil {
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-o", linked, pkg}
+	if _, err := Output(repository, []string{"CGO_ENABLED=0"}, "go", args...); err != nil {
 		return err
 	}
 	return CopyProgram(linked, out)

@@ -50,7 +50,8 @@ func summary(e *event.Event) string {
 	var actions, shown []string
 	for _, a := range e.Actions {
 		path, _ := filepath.Rel(e.Launch, a.Path)
-		actions = append(actions, strings.Join([]string{verbs[a.Kind], path + a.Command + a.URL + a.Server, a.ServerTool}, " "))
+		object := path + a.Command + a.URL + a.Server
+		actions = append(actions, verbs[a.Kind]+" "+object+" "+a.ServerTool)
 	}
 	text := fmt.Sprintf("%s %s: %s", e.Agent, e.Class, strings.ReplaceAll(strings.Join(actions, ", "), " ,", ","))
 	for _, result := range e.Result {
@@ -132,7 +133,8 @@ func TestTwoHooksAnswerOnce(t *testing.T) {
 			verdicts := []verdict.Verdict{{Decision: step.decision, Monitored: r.Monitor}}
 			return hook.Answer{Verdicts: verdicts, Reply: r.Reply(verdict.Fit(verdicts, r.Abilities()))}
 		})(hook.Request{Call: call, Options: hookcmd.Options{Monitor: step.monitor}})
-		if replied, logged := answer.Reply.Stdout != nil, answer.Verdicts != nil; replied != step.replied || logged != step.logged {
+		replied, logged := answer.Reply.Stdout != nil, answer.Verdicts != nil
+		if replied != step.replied || logged != step.logged {
 			t.Errorf("step %d: replied is %v, and logged %v", i, replied, logged)
 		}
 	}

@@ -13,8 +13,8 @@ import (
 
 // replay is "ov check --replay". It is a report, so it succeeds whatever would have been stopped.
 func replay(cmd *cobra.Command, paths []string, options hookcmd.Options, asJSON bool) error {
-	const hint = "Name a folder of transcripts, or files in it: ~/.claude/projects, ~/.codex/sessions, ~/.gemini/tmp, " +
-		"~/.copilot/session-state or ~/.cursor/projects. OpenCode's are not plain files."
+	const hint = "Name a folder of transcripts, or files in it: ~/.claude/projects, ~/.codex/sessions, " +
+		"~/.gemini/tmp, ~/.copilot/session-state or ~/.cursor/projects. OpenCode's are not plain files."
 	at, err := here()
 	if err != nil {
 		return err

@@ -18,7 +18,7 @@ const (
 	gatherFor = 50 * time.Millisecond
 	// holdFor is how long silence must last before half a line or half a private key is passed on.
 	holdFor = time.Second
-	// pieceSize is the amount that is judged without waiting for more, and maxLine the longest line that is judged whole.
+	// pieceSize is judged without waiting for more, and maxLine is the longest line that is judged whole.
 	pieceSize = 256 << 10
 	maxLine   = 8 << 20
 	// maxArmour is more than any private key takes.

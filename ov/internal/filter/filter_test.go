@@ -38,7 +38,7 @@ func TestPiecesAreJudgedWhole(t *testing.T) {
 		"quick":        {script{"a\n", "b" + exit3}, []string{"a\nb"}, 3, false},
 		"slow":         {script{"a\nb", "", "c\n", "", exit3}, []string{"a\n", "bc\n"}, 3, false},
 		"a prompt":     {script{"name? ", "", "", "ok\n" + exit3}, []string{"name? ", "ok\n"}, 3, false},
-		"a key":        {script{"a\n" + begin, "", "x\n", "", end, "", exit3}, []string{"a\n", begin + "x\n" + end}, 3, false},
+		"a key":        {script{"a\n" + begin, "", end, "", exit3}, []string{"a\n", begin + end}, 3, false},
 		"a split mark": {script{"a" + exit3[:4], exit3[4:10], "\n"}, []string{"a"}, 3, false},
 		"left behind":  {script{"a\n" + exit3 + "b\n", ""}, []string{"a\nb\n"}, 3, true},
 		"killed":       {script{"a"}, []string{"a"}, 0, false},

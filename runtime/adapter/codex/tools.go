@@ -37,7 +37,7 @@ func describe(t adapter.Tool) bool {
 	return t.Tool != ""
 }
 
-// isOnlyPatch reports whether a command does nothing but hand a patch to apply_patch, with nothing for a shell to expand.
+// isOnlyPatch reports whether a command only hands a patch to apply_patch, with nothing for a shell to expand.
 func isOnlyPatch(command string) bool {
 	rest, ok := strings.CutPrefix(command, "apply_patch <<")
 	if !ok {
@@ -45,7 +45,8 @@ func isOnlyPatch(command string) bool {
 	}
 	quoted, body, _ := strings.Cut(strings.TrimSpace(rest), "\n")
 	word := strings.Trim(quoted, `'"`)
-	isQuotedWord := len(quoted) == len(word)+2 && quoted[0] == quoted[len(quoted)-1] && !strings.ContainsAny(word, `'"\`)
+	isQuoted := quoted == "'"+word+"'" || quoted == `"`+word+`"`
+	isQuotedWord := isQuoted && !strings.ContainsAny(word, `'"\`)
 	_, after, closed := strings.Cut("\n"+body+"\n", "\n"+word+"\n")
 	return isQuotedWord && closed && after == ""
 }

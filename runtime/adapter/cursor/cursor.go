@@ -1,5 +1,6 @@
 // Package cursor is the only place that knows Cursor's wire formats. It follows Cursor's
-// documents, and has not been run against the client. Hooks imported from Claude Code's settings get the same envelopes.
+// documents, and has not been run against the client.
+// Hooks that it imports from Claude Code's settings get the same envelopes.
 package cursor
 
 import (
@@ -127,7 +128,8 @@ func (e *envelope) Reply(o verdict.Outcome) adapter.Reply {
 		if text, replaced := e.Result.Replacement(o); !denied && e.Result.Whole.Kind == jsonwalk.Object {
 			reply["updated_mcp_tool_output"] = e.Result.Edited(o.Edits)
 		} else if replaced {
-			reply["updated_mcp_tool_output"] = adapter.Fields{"content": []adapter.Fields{{"type": "text", "text": text}}}
+			block := adapter.Fields{"type": "text", "text": text}
+			reply["updated_mcp_tool_output"] = adapter.Fields{"content": []adapter.Fields{block}}
 		}
 	}
 	if answer := reply.Reply(); answer.Stdout != nil {

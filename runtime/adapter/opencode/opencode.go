@@ -1,7 +1,8 @@
 // Package opencode answers ov's plugin for OpenCode, which has no command hooks. The wire format is ov's own.
 //
 // An envelope has "session_id", "cwd" and, by its phase, "tool_name", "tool_input" and "tool_use_id"; "texts",
-// which are a result or what is on its way to the model; or "prompt" and "attachments". "servers" names the MCP servers.
+// which are a result or what is on its way to the model; or "prompt" and "attachments".
+// "servers" names the MCP servers.
 // A reply may have "deny", a new "tool_input", new "texts", a "notice" for the user and "context" for the model.
 package opencode
 
