@@ -127,6 +127,9 @@ var agentScenarios = []agentScenario{
 		started.told = "code 7"
 		return started
 	}},
+	{name: "command that signals its group", only: "codex", lay: func(s *harness.Sandbox) trial {
+		return leak(s, "group.txt", harness.Bash("trap 'kill 0' EXIT; sleep 40 & cat group.txt"))
+	}},
 	{name: "server's result", lay: func(s *harness.Sandbox) trial {
 		return leak(s, "served.txt", harness.Call("mcp__demo__show", harness.Input{"path": s.Path("served.txt")}))
 	}},

@@ -22,6 +22,8 @@ const (
 
 	exitWord    = "ov-exit "
 	filterStart = "{ (:; "
+	// outliveKill keeps the shell waiting for the filter when the command signals its whole group.
+	outliveKill = "trap : TERM; "
 	filterPipe  = "\n); printf '\\000" + exitWord + "%d\\n' $?; } 2>&1 | "
 )
 
@@ -46,8 +48,12 @@ func (e *Envelope) Filtered(o verdict.Outcome) []verdict.Edit {
 	if signalsItself || strings.Contains(command, "apply_patch") || !shell.IsComplete(command) {
 		return nil
 	}
+	start := filterStart
+	if strings.Contains(command, "kill") {
+		start = outliveKill + start
+	}
 	return []verdict.Edit{
-		{Text: index, With: filterStart},
+		{Text: index, With: start},
 		{Text: index, Start: len(command), End: len(command), With: e.filterEnd()},
 	}
 }
@@ -55,10 +61,11 @@ func (e *Envelope) Filtered(o verdict.Outcome) []verdict.Edit {
 // Unfilter undoes Filtered before Interpret, since later hooks are shown the command as it was rewritten.
 func (e *Envelope) Unfilter() {
 	index, command := e.command()
-	if !strings.HasPrefix(command, filterStart) {
+	rest, ok := cutFilterStart(command)
+	if !ok {
 		return
 	}
-	inner, ok := strings.CutSuffix(command[len(filterStart):], e.filterEnd())
+	inner, ok := strings.CutSuffix(rest, e.filterEnd())
 	if !ok || !shell.IsComplete(inner) {
 		return
 	}
@@ -70,10 +77,15 @@ func (e *Envelope) Unfilter() {
 
 // Unfiltered returns a command from a transcript as the model wrote it.
 func Unfiltered(command string) string {
-	if end := strings.LastIndex(command, filterPipe); end > 0 && strings.HasPrefix(command, filterStart) {
-		return command[len(filterStart):end]
+	rest, ok := cutFilterStart(command)
+	if end := strings.LastIndex(rest, filterPipe); ok && end >= 0 {
+		return rest[:end]
 	}
 	return command
+}
+
+func cutFilterStart(command string) (string, bool) {
+	return strings.CutPrefix(strings.TrimPrefix(command, outliveKill), filterStart)
 }
 
 // command returns the argument "command" and its index.

@@ -28,7 +28,8 @@ func Main(args []string, judge hook.Judge) int {
 	signal.Ignore(syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 	stdin := os.NewFile(0, "stdin")
 	r := redactor{command, args[2], hook.ProcessPlace(agent.ByID(command.Agent)).In(""), judge}
-	s := stream{from: stdin, to: os.Stdout, redact: r.redact, status: 1}
+	// Only a signal keeps the status from arriving.
+	s := stream{from: stdin, to: os.Stdout, redact: r.redact, status: 128 + int(syscall.SIGTERM)}
 	held, err := s.copy()
 	if held && err == nil {
 		err = handOver(stdin, args)

@@ -3,8 +3,6 @@ package codex
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/ov-guard/ov/runtime/adapter"
@@ -54,8 +52,8 @@ func (e *envelope) Reply(o verdict.Outcome) adapter.Reply {
 	specific := adapter.Fields{"additionalContext": o.Context}
 	reply := adapter.Fields{"systemMessage": o.Notice}
 	denied := o.Decision == verdict.Deny
-	if e.Command.Phase == event.BeforeTool && e.Rest.Text("permission_mode") == "bypassPermissions" {
-		o.Edits = e.filtered(o)
+	if e.Command.Phase == event.BeforeTool && e.mayFilter() {
+		o.Edits = e.Filtered(o)
 	}
 	switch phase := e.Command.Phase; {
 	case phase == event.BeforeTool && denied:
@@ -72,25 +70,6 @@ func (e *envelope) Reply(o verdict.Outcome) adapter.Reply {
 	}
 	reply["hookSpecificOutput"] = specific.For(profile.Events[e.Command.Phase])
 	return reply.Reply()
-}
-
-// filtered is Filtered, unless one of the user's rules may let the command out of the sandbox by its first word.
-func (e *envelope) filtered(o verdict.Outcome) []verdict.Edit {
-	program, _, _ := strings.Cut(strings.TrimSpace(e.Input.Text("command")), " ")
-	if program == "" {
-		return o.Edits
-	}
-	at := e.Event().Place
-	for _, folder := range [...]string{profile.Folder(at), filepath.Join(at.Project, ".codex")} {
-		files, _ := os.ReadDir(filepath.Join(folder, "rules"))
-		for _, file := range files {
-			rules, _ := os.ReadFile(filepath.Join(folder, "rules", file.Name()))
-			if agent.HasName(string(rules), program) {
-				return o.Edits
-			}
-		}
-	}
-	return e.Filtered(o)
 }
 
 // ranNote is adapter.NotAnError for a command, whose exit status a hook is not told.
