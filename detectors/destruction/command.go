@@ -26,7 +26,8 @@ const (
 	// secretStores hold nothing that is minor.
 	secretStores = "op doppler infisical vault bao circleci"
 	// ownSettings are the subcommands with which a client manages itself.
-	ownSettings = "config configure context alias plugin plugins extension extensions components completion auth remote box"
+	ownSettings = "config configure context alias plugin plugins extension extensions components completion " +
+		"auth remote box"
 	// These have services named like verbs, as in "gcloud run services delete".
 	clouds = "aws gcloud az"
 	// deepest is how many words may come before a subcommand's verb.
@@ -108,7 +109,8 @@ func (a action) objectAmong(program name, before, after []name) weight {
 
 func takesMany(a action, args []string) bool {
 	sweeping := func(arg string) bool {
-		return words.Like(arg, "--recursive --recursive=true -r -R") || strings.Contains(arg, "://") && strings.Contains(arg, "*")
+		globsObjects := strings.Contains(arg, "://") && strings.Contains(arg, "*")
+		return words.Like(arg, "--recursive --recursive=true -r -R") || globsObjects
 	}
 	return a.rest.has("objects all") || a.isBare() && a.rest.has("batch bulk") || slices.ContainsFunc(args, sweeping)
 }

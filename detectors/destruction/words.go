@@ -146,7 +146,8 @@ func weightOf(noun string) weight {
 		forms = append(forms, stem, strings.TrimSuffix(stem, "e"), strings.TrimSuffix(stem, "ie")+"y")
 	}
 	for _, form := range forms {
-		for w, nouns := range [...]string{minor: minorNouns, resource: resourceNouns, infra: infraNouns, data: dataNouns} {
+		lists := [...]string{minor: minorNouns, resource: resourceNouns, infra: infraNouns, data: dataNouns}
+		for w, nouns := range lists {
 			if words.Among(form, nouns) {
 				return weight(w)
 			}

@@ -31,7 +31,8 @@ type Script struct {
 // AllCommandsKnown reports whether Commands is everything that the command line starts.
 func (s *Script) AllCommandsKnown() bool { return !s.Opaque && s.Problem == "" }
 
-// KnownExceptLocalScripts reports whether all that the command line starts is in Commands, or is a script that it names.
+// KnownExceptLocalScripts reports whether all that the command line starts is in Commands, or is a script that
+// it names.
 func (s *Script) KnownExceptLocalScripts() bool { return !s.Unnamed && s.Problem == "" }
 
 // Problem is the reason why a command line could not be followed to its end.
@@ -182,7 +183,8 @@ type Source struct {
 	Searched bool `json:"searched,omitempty"`
 	// Loaded is the file, if any, that was loaded into the environment before a variable was read.
 	Loaded string `json:"loaded,omitempty"`
-	// Vaulted marks a variable that is read under "ov run", which adds the vault's secrets and hides them in the output.
+	// Vaulted marks a variable that is read under "ov run", which adds the vault's secrets and hides them in
+	// the output.
 	Vaulted bool    `json:"vaulted,omitempty"`
 	Machine Machine `json:"machine,omitempty"`
 }

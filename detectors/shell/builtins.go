@@ -181,8 +181,10 @@ func (s *session) source(c invocation) string {
 func (s *session) setOptions(args []string) {
 	for i, arg := range args {
 		on := strings.HasPrefix(arg, "-")
+		isOperand := !on && !strings.HasPrefix(arg, "+")
+		namesNoOption := i == 0 || !strings.HasSuffix(args[i-1], "o")
 		switch {
-		case arg == "--" || !on && !strings.HasPrefix(arg, "+") && (i == 0 || !strings.HasSuffix(args[i-1], "o")):
+		case arg == "--" || isOperand && namesNoOption:
 			s.params, _ = afterDashes(args[i:])
 			return
 		case !on && !strings.HasPrefix(arg, "+"):

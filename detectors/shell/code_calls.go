@@ -12,13 +12,17 @@ import (
 
 // purposes says what library functions do. A name that starts with * matches on any object or module.
 var purposes = [...]struct{ purpose, names string }{
-	{"print", "print pprint pprint.pprint puts p pp say echo print_r var_dump printf console.* *stdout.write *stderr.write"},
-	{"delete tree", "*rmtree *rm_rf *rm_r *remove_tree *remove_dir *.remove_entry* rimraf* *rmSync *rmdirSync *removeSync *emptyDirSync fs*.rm Deno.remove"},
+	{"print", "print pprint pprint.pprint puts p pp say echo print_r var_dump printf console.* *stdout.write " +
+		"*stderr.write"},
+	{"delete tree", "*rmtree *rm_rf *rm_r *remove_tree *remove_dir *.remove_entry* rimraf* *rmSync *rmdirSync " +
+		"*removeSync *emptyDirSync fs*.rm Deno.remove"},
 	{"delete", "os.remove *unlink *unlinkSync File.delete FileUtils.rm FileUtils.rm_f"},
-	{"run", "system os.system os.popen subprocess.* check_output check_call *execSync *spawnSync *execFileSync child_process.* shell_exec passthru IO.popen"},
+	{"run", "system os.system os.popen subprocess.* check_output check_call *execSync *spawnSync *execFileSync " +
+		"child_process.* shell_exec passthru IO.popen"},
 	{"evaluate", "exec eval"},
 	{"open", "*open fopen"},
-	{"read", "*readFileSync *readFile *readTextFile* File.read* IO.read* File.foreach IO.foreach file_get_contents *.read_text *.read_bytes Bun.file *createReadStream"},
+	{"read", "*readFileSync *readFile *readTextFile* File.read* IO.read* File.foreach IO.foreach " +
+		"file_get_contents *.read_text *.read_bytes Bun.file *createReadStream"},
 	{"print file", "readfile"},
 	{"pipe", "*.pipe"},
 	{"chmod", "*chmod *chmodSync"},
@@ -42,8 +46,10 @@ var purposes = [...]struct{ purpose, names string }{
 	{"keep argument", "text sa.text sqlalchemy.text db.text shlex.split"},
 	{"keep part", "*.slice *.substring *.substr substr"},
 	{"import", "require __import__"},
-	{"keep", "str repr dict list sorted String *.dumps *.dump *.load *.loads *.safe_load *.stringify *.parse *.b64encode *.entries *.format *.join"},
-	{"keep receiver", "*.read *.readline* *.strip *.rstrip *.trim *.decode *.encode *.toString *.split *.splitlines *.items *.values *.filter *.map *.copy *.replace *.text *.json"},
+	{"keep", "str repr dict list sorted String *.dumps *.dump *.load *.loads *.safe_load *.stringify *.parse " +
+		"*.b64encode *.entries *.format *.join"},
+	{"keep receiver", "*.read *.readline* *.strip *.rstrip *.trim *.decode *.encode *.toString *.split " +
+		"*.splitlines *.items *.values *.filter *.map *.copy *.replace *.text *.json"},
 }
 
 func (p *program) purposeOf(name string) string {
@@ -67,7 +73,8 @@ func (p *program) call(name, receiver string, args []string) string {
 		return unknown
 	}
 	// A method of a path, such as Path(x).unlink(), takes that path as its first argument.
-	if strings.HasPrefix(name, ".") && !words.Like(purpose, "print pipe keep* query") && !strings.HasPrefix(receiver, unknown) {
+	takesPath := !words.Like(purpose, "print pipe keep* query")
+	if strings.HasPrefix(name, ".") && takesPath && !strings.HasPrefix(receiver, unknown) {
 		args = append([]string{receiver}, args...)
 	}
 	switch purpose {

@@ -48,16 +48,19 @@ func (p *program) judgeDatabase(tokens []token) {
 
 func (t token) namesDriver() bool { return words.Like(t.text, drivers) }
 
-// suggestsScratch reports whether a token belongs to code that makes a database of its own, or uses one on this machine.
+// suggestsScratch reports whether a token belongs to code that makes a database of its own, or uses one on
+// this machine.
 func (t token) suggestsScratch() bool {
 	if t.kind == nameToken {
-		return words.Like(t.text, "configure *Mock mock* pytest unittest *TestCase TestClient Fake* fakeredis *MemoryServer")
+		return words.Like(t.text, "configure *Mock mock* pytest unittest *TestCase TestClient Fake* fakeredis "+
+			"*MemoryServer")
 	}
 	if t.kind != stringToken || strings.Contains(t.text, " ") {
 		return words.Like(t.text, "*host=localhost* *host=127.*")
 	}
 	namesStore := words.Like(t.text, "*://* *.db *.sqlite* *settings* test_* *_test *:memory:*")
-	return t.text == "sqlite://" || namesStore && namesDisposable(t.text) || namesLoopback(t.text) ||
+	disposable := t.text == "sqlite://" || namesStore && namesDisposable(t.text)
+	return disposable || namesLoopback(t.text) ||
 		words.Like(t.text, "sqlite:////tmp/* *host=localhost* *host=127.*")
 }
 

@@ -38,7 +38,8 @@ const (
 	loginFields = "headers auth key api_key"
 )
 
-// unbound is the value of a name that the code has not set, such as a module's. It keeps the name, so that an alias does too.
+// unbound is the value of a name that the code has not set, such as a module's. It keeps the name, so that an
+// alias does too.
 func unbound(name string) string { return unknown + name + unknown }
 
 // unboundName is the inverse of unbound, and returns "" for any other value.
@@ -207,7 +208,8 @@ func (p *program) term() string {
 		case name != "" && p.take("("):
 			args := p.arguments(name, value)
 			for p.language != python && p.language != node && p.purposeOf(name) == "run" && p.take(",") {
-				args = append(args, p.expression(true)) // A string is read as if in parentheses, so system "a", "b" goes on after them.
+				// A string is read as if in parentheses, so system "a", "b" goes on after them.
+				args = append(args, p.expression(true))
 			}
 			if name == ".read" && len(args) > 0 && known(args[0]) {
 				p.names[t.text] = p.read(args[0], false) // A parser that is given a file's name now holds the file.
@@ -231,7 +233,9 @@ func (p *program) term() string {
 
 // atField reports whether a field or a method comes next. In Perl and PHP a dot joins strings.
 func (p *program) atField() bool {
-	return len(p.tokens) > 1 && p.tokens[1].kind == nameToken && (p.at("?. -> ::") || p.at(".") && p.language != perl && p.language != php)
+	dotSelects := p.language != perl && p.language != php
+	nameFollows := len(p.tokens) > 1 && p.tokens[1].kind == nameToken
+	return nameFollows && (p.at("?. -> ::") || p.at(".") && dotSelects)
 }
 
 // arguments evaluates those of a call. A callback among them gets the receiver, or the file that is being read.
@@ -280,7 +284,8 @@ func (p *program) field(value, name string) string {
 		return p.environmentEntry(name)
 	case name == "parent" && known(value):
 		return path.Dir(p.resolve(value))
-	case words.Among(name, "text content body stdout parsed read to_s to_h to_a inspect strip chomp lines") || sensitive.SecretVariable(name):
+	case words.Among(name, "text content body stdout parsed read to_s to_h to_a inspect strip chomp lines"),
+		sensitive.SecretVariable(name):
 		return p.derived(value)
 	}
 	return unknown

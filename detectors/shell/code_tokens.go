@@ -51,7 +51,9 @@ func (l language) tokenize(code string) []token {
 			length = min(lengthUntil(code, "*/")+2, len(code))
 		case c == '"' || c == '\'' || c == '`':
 			prefix := ""
-			if n := len(tokens) - 1; l == python && n >= 0 && tokens[n].kind == nameToken && words.Among(tokens[n].text, "f r b u rb br rf fr") {
+			n := len(tokens) - 1
+			afterName := n >= 0 && tokens[n].kind == nameToken
+			if l == python && afterName && words.Among(tokens[n].text, "f r b u rb br rf fr") {
 				prefix, tokens = tokens[n].text, tokens[:n]
 			}
 			tokens, length = l.appendString(tokens, code, prefix)
@@ -79,7 +81,9 @@ func lengthUntil(code, end string) int {
 }
 
 func isNameByte(c byte) bool {
-	return c == '_' || c == '$' || c >= 0x80 || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+	digit := c >= '0' && c <= '9'
+	letter := c >= 0x80 || c|0x20 >= 'a' && c|0x20 <= 'z'
+	return letter || digit || c == '_' || c == '$'
 }
 
 // appendString adds the string that starts code, and returns its length. One with

@@ -66,7 +66,8 @@ func DestructiveSQL(script string) bool {
 	var inTransaction, pending, destroys bool
 	for _, statement := range sqlStatements(script) {
 		names := slices.DeleteFunc(slices.Clone(statement[1:]), func(word string) bool {
-			return words.Among(word, "table database schema keyspace from only if not exists temp temporary cascade restrict restart identity")
+			return words.Among(word, "table database schema keyspace from only if not exists temp temporary "+
+				"cascade restrict restart identity")
 		})
 		if !words.Among(statement[0], "drop truncate") {
 			names = names[:min(1, len(names))]
@@ -81,7 +82,8 @@ func DestructiveSQL(script string) bool {
 		case "commit", "end":
 			destroys, inTransaction = destroys || pending, false
 		default:
-			if losesRows(statement) && slices.ContainsFunc(names, func(name string) bool { return !created[name] && !namesDisposable(name) }) {
+			lasts := func(name string) bool { return !created[name] && !namesDisposable(name) }
+			if losesRows(statement) && slices.ContainsFunc(names, lasts) {
 				pending, destroys = true, destroys || !inTransaction
 			}
 		}
@@ -98,10 +100,12 @@ func losesRows(statement []string) bool {
 		return true
 	case "delete", "update":
 		where := slices.Index(statement, "where")
-		return (where < 0 || words.Among(strings.Join(statement[where+1:], ""), "1 11 true")) && !hasWord(statement, "limit join")
+		everyRow := where < 0 || words.Among(strings.Join(statement[where+1:], ""), "1 11 true")
+		return everyRow && !hasWord(statement, "limit join")
 	case "alter":
 		at := slices.Index(statement, "drop")
-		return at > 0 && !words.Among(first(statement[at+1:]), "constraint default not index key primary foreign check identity")
+		return at > 0 && !words.Among(first(statement[at+1:]), "constraint default not index key primary "+
+			"foreign check identity")
 	}
 	return false
 }
@@ -111,10 +115,11 @@ func sqlStatements(script string) [][]string {
 	var code strings.Builder
 	for text := strings.ToLower(plain(script)); text != ""; {
 		var closer string
+		startsLine := code.Len() == 0 || strings.HasSuffix(code.String(), "\n")
 		switch {
 		case text[0] == '\'':
 			closer = "'"
-		case strings.HasPrefix(text, "--"), (text[0] == '\\' || text[0] == '.') && (code.Len() == 0 || strings.HasSuffix(code.String(), "\n")):
+		case strings.HasPrefix(text, "--"), (text[0] == '\\' || text[0] == '.') && startsLine:
 			closer = "\n" // a comment, or a command of the client itself
 		case strings.HasPrefix(text, "/*"):
 			closer = "*/"
@@ -131,7 +136,8 @@ func sqlStatements(script string) [][]string {
 	}
 	var statements [][]string
 	for statement := range strings.SplitSeq(code.String(), ";") {
-		if fields := strings.FieldsFunc(statement, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"`(),=", r) }); len(fields) > 0 {
+		separates := func(r rune) bool { return strings.ContainsRune(" \t\r\n\"`(),=", r) }
+		if fields := strings.FieldsFunc(statement, separates); len(fields) > 0 {
 			statements = append(statements, fields)
 		}
 	}

@@ -149,7 +149,8 @@ func (s *session) part(part syntax.WordPart, context quoting, first, alone bool)
 	var expanded string
 	switch part := part.(type) {
 	case *syntax.Lit:
-		if user, rest, slash := strings.Cut(part.Value, "/"); first && strings.HasPrefix(user, "~") && (slash || alone) {
+		user, rest, slash := strings.Cut(part.Value, "/")
+		if first && strings.HasPrefix(user, "~") && (slash || alone) {
 			if slash {
 				return s.tilde(user) + "/" + literal(rest, context)
 			}
@@ -218,7 +219,8 @@ func literal(text string, context quoting) string {
 		if after == "" {
 			return out.String()
 		}
-		quotes := context <= whole || strings.ContainsAny(after[:1], "$`\\\n") || after[0] == '"' && context == doubleQuoted
+		special := strings.ContainsAny(after[:1], "$`\\\n")
+		quotes := context <= whole || special || after[0] == '"' && context == doubleQuoted
 		if !quotes {
 			out.WriteByte('\\')
 		}

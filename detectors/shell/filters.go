@@ -36,7 +36,8 @@ func (s *session) filter(role string, c invocation, a arguments) (out string, ok
 		return unknown, true
 	case "base64":
 		content := s.input(a.operands)
-		if decoded, err := base64.StdEncoding.DecodeString(strings.TrimSpace(content)); err == nil && a.has("-d -D --decode") {
+		decoded, err := base64.StdEncoding.DecodeString(strings.TrimSpace(content))
+		if err == nil && a.has("-d -D --decode") {
 			return withoutMarkers(string(decoded)), true
 		}
 		return s.output(a.value("-o --output"), s.derived(content)), true
@@ -97,10 +98,12 @@ func (s *session) output(file, content string) string {
 	return s.write(file, effect.Replace, content)
 }
 
-// namesOnly returns what is left of lines that are cut off at a separator, = or :. Where the lines have no such separator, they stay whole.
+// namesOnly returns what is left of lines that are cut off at a separator, = or :. Where the lines have no
+// such separator, they stay whole.
 func (s *session) namesOnly(content, separator string) string {
 	return s.rework(content, func(h hole) string {
-		if h.Origin == effect.File && sensitive.Separator(h.Name) != separator || h.Origin == effect.Environment && separator != "=" {
+		otherFile := h.Origin == effect.File && sensitive.Separator(h.Name) != separator
+		if otherFile || h.Origin == effect.Environment && separator != "=" {
 			return s.mark(h)
 		}
 		return ""
@@ -156,12 +159,17 @@ func hidesValues(script string) bool {
 			continue
 		}
 		pattern, replacement, _ := strings.Cut(command[2:], command[1:2])
-		pattern = strings.NewReplacer(`\(`, "(", `\)`, ")", `\+`, "+", "[^=]", "_", `\s*`, "", `\w`, "_", `\K`, "", "$", "").Replace(pattern)
+		simplify := strings.NewReplacer(`\(`, "(", `\)`, ")", `\+`, "+",
+			"[^=]", "_", `\s*`, "", `\w`, "_", `\K`, "", "$", "")
+		pattern = simplify.Replace(pattern)
 		name, value, found := strings.Cut(pattern, "=")
 		value = strings.TrimPrefix(value, ")")
 		dropped := words.Like(value, ".* ..* .+") && strings.Trim(value, ".*+") == ""
-		captured := words.Among(value, "(.*) (.+)") && strings.Contains(name, "(") && !strings.Contains(replacement, "2")
-		if found && (dropped || captured) && !strings.Contains(replacement, "&") && !namesVariable(name) {
+		keepsValue := strings.Contains(replacement, "2")
+		captured := words.Among(value, "(.*) (.+)") && strings.Contains(name, "(") && !keepsValue
+		keepsMatch := strings.Contains(replacement, "&")
+		hidden := dropped || captured
+		if found && hidden && !keepsMatch && !namesVariable(name) {
 			return true
 		}
 	}
@@ -201,7 +209,8 @@ func (s *session) awk(a arguments) string {
 	if words.Among(separator, "= :") {
 		printed = strings.ReplaceAll(printed, "$1", "name")
 	}
-	if prints && printed != "" && !strings.Contains(printed, "$") && !strings.ContainsAny(printed[:1], "};") && !strings.Contains(script, "=$") {
+	printsNoField := printed != "" && !strings.Contains(printed, "$") && !strings.ContainsAny(printed[:1], "};")
+	if prints && printsNoField && !strings.Contains(script, "=$") {
 		if printsName {
 			return s.namesOnly(content, separator)
 		}
@@ -238,7 +247,8 @@ func (s *session) jq(c invocation) string {
 	content := s.input(files) + given.String()
 	step := strings.TrimSpace(script[strings.LastIndexByte(script, '|')+1:])
 	field := strings.Trim(step[strings.LastIndexByte(step, '.')+1:], `"[]`)
-	if words.Like(step, "keys* length type empty has(* paths*") || !strings.Contains(script, ",") && isPublicField(field) {
+	showsShape := words.Like(step, "keys* length type empty has(* paths*")
+	if showsShape || !strings.Contains(script, ",") && isPublicField(field) {
 		return unknown
 	}
 	return s.derived(content)
@@ -246,7 +256,8 @@ func (s *session) jq(c invocation) string {
 
 // isPublicField reports whether a field of a credential file is one that only says whose the credential is.
 func isPublicField(name string) bool {
-	return words.Like(strings.ToLower(name), "*name *email project* type *region *version serial client_id account* *context expir* credsstore") &&
+	public := "*name *email project* type *region *version serial client_id account* *context expir* credsstore"
+	return words.Like(strings.ToLower(name), public) &&
 		!sensitive.SecretVariable(name)
 }
 

@@ -115,7 +115,8 @@ func (s *session) find(c invocation) string {
 	for words.Among(first(args), "-H -L -P -E -x") {
 		args = args[1:]
 	}
-	end := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "(" || arg == "!" })
+	startsTests := func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "(" || arg == "!" }
+	end := slices.IndexFunc(args, startsTests)
 	if end < 0 {
 		end = len(args)
 	}
@@ -190,7 +191,8 @@ func (chosen *selection) add(args []string, negated bool) []string {
 
 func (s *session) fd(c invocation) string {
 	var command []string
-	if at := slices.IndexFunc(c.args, func(arg string) bool { return words.Among(arg, "-x -X --exec --exec-batch") }); at >= 0 {
+	executes := func(arg string) bool { return words.Among(arg, "-x -X --exec --exec-batch") }
+	if at := slices.IndexFunc(c.args, executes); at >= 0 {
 		c.args, command = c.args[:at], c.args[at+1:]
 	}
 	a := c.parse()

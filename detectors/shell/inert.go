@@ -53,15 +53,20 @@ func (s *session) onlyStored(first int) bool {
 		return false
 	}
 	c := ran[len(ran)-1]
-	return c.Program == "ov" && c.Machine == effect.Local && len(c.Words) > 2 && c.Words[1].Text == "vault" && c.Words[2].Text == "set"
+	isOV := c.Program == "ov" && c.Machine == effect.Local
+	return isOV && len(c.Words) > 2 && c.Words[1].Text == "vault" && c.Words[2].Text == "set"
 }
 
 // markFeeder notes the text of an echo, printf or cat whose whole output goes into the vault.
 // Its entry in Script.Commands is the one before the given index.
 func (s *session) markFeeder(statement *syntax.Stmt, next int) {
 	c, ok := statement.Cmd.(*syntax.CallExpr)
-	if !ok || !s.outermost || next == 0 || len(c.Args) == 0 || c.Args[0].Lit() != s.script.Commands[next-1].Words[0].Text ||
-		slices.ContainsFunc(statement.Redirs, func(r *syntax.Redirect) bool { return r.Hdoc == nil && r.Op != syntax.WordHdoc }) {
+	if !ok || !s.outermost || next == 0 || len(c.Args) == 0 {
+		return
+	}
+	usesFile := func(r *syntax.Redirect) bool { return r.Hdoc == nil && r.Op != syntax.WordHdoc }
+	ranAsWritten := c.Args[0].Lit() == s.script.Commands[next-1].Words[0].Text
+	if !ranAsWritten || slices.ContainsFunc(statement.Redirs, usesFile) {
 		return
 	}
 	switch s.script.Commands[next-1].Program {
@@ -86,7 +91,8 @@ func (s *session) markInput(statement *syntax.Stmt) {
 
 func (s *session) markWord(word *syntax.Word) {
 	if len(word.Parts) > 0 && isLiteral(word) {
-		s.script.Inert = append(s.script.Inert, effect.Span{Start: int(word.Pos().Offset()), End: int(word.End().Offset())})
+		span := effect.Span{Start: int(word.Pos().Offset()), End: int(word.End().Offset())}
+		s.script.Inert = append(s.script.Inert, span)
 	}
 }
 

@@ -27,7 +27,9 @@ func (s *session) runText(text string) string {
 
 // runNested is runText for a script that was a word of another.
 func (s *session) runNested(text string) string {
-	defer func(outermost bool, choices *[]choice) { s.outermost, s.choices = outermost, choices }(s.outermost, s.choices)
+	defer func(outermost bool, choices *[]choice) {
+		s.outermost, s.choices = outermost, choices
+	}(s.outermost, s.choices)
 	s.outermost, s.choices = false, nil
 	return s.runText(text)
 }

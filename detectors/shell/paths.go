@@ -124,7 +124,10 @@ func (s *session) sweepFrom(dir, word string) []target {
 }
 
 func (s *session) isLink(file string) bool {
-	return s.machine == effect.Local && s.Disk.Resolve(file) != path.Join(s.Disk.Resolve(path.Dir(file)), path.Base(file))
+	if s.machine != effect.Local {
+		return false
+	}
+	return s.Disk.Resolve(file) != path.Join(s.Disk.Resolve(path.Dir(file)), path.Base(file))
 }
 
 // glob returns the files on disk that a word matches.
@@ -169,7 +172,8 @@ func (s *session) targetsIn(dir, glob string) []target {
 	matches := s.matchesIn(dir, glob)
 	for _, entry := range matches {
 		file := path.Join(dir, entry.Name())
-		if len(matches) > manyMatches && entry.Type().IsRegular() && sensitive.CredentialOdds(file) == sensitive.Unlikely {
+		mayJoin := len(matches) > manyMatches && entry.Type().IsRegular()
+		if mayJoin && sensitive.CredentialOdds(file) == sensitive.Unlikely {
 			together = []target{{path: dir, matching: plain(glob)}}
 		} else {
 			found = append(found, target{path: file})

@@ -23,7 +23,8 @@ func (s *session) redirected(statement *syntax.Stmt) string {
 		descriptor := "1"
 		if r.N != nil {
 			descriptor = r.N.Value
-			s.script.Sets = s.script.Sets || strings.HasPrefix(descriptor, "{") // {NAME}>file stores the descriptor in NAME.
+			// {NAME}>file stores the descriptor in NAME.
+			s.script.Sets = s.script.Sets || strings.HasPrefix(descriptor, "{")
 		}
 		switch r.Op {
 		case syntax.Hdoc, syntax.DashHdoc:

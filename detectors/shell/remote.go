@@ -49,9 +49,12 @@ func (s *session) ssh(c invocation, a arguments) string {
 }
 
 // containerOptions are those of "docker run" and "docker exec" that take a value.
-const containerOptions = "-e -u -w -v -p -l -h -m --env --env-file --user --workdir --volume --publish --name --network --net --mount " +
-	"--entrypoint --platform --label --hostname --memory --cpus --gpus --restart --add-host --cap-add --cap-drop --device --dns --link " +
-	"--pid --ipc --pull --security-opt --shm-size --tmpfs --ulimit --volumes-from --log-driver --log-opt --health-cmd --index"
+const containerOptions = "-e -u -w -v -p -l -h -m --env --env-file --user --workdir --volume --publish --name " +
+	"--network --net --mount " +
+	"--entrypoint --platform --label --hostname --memory --cpus --gpus --restart --add-host --cap-add " +
+	"--cap-drop --device --dns --link " +
+	"--pid --ipc --pull --security-opt --shm-size --tmpfs --ulimit --volumes-from --log-driver --log-opt " +
+	"--health-cmd --index"
 
 func (s *session) docker(c invocation, a arguments) string {
 	compose := strings.HasSuffix(c.program, "compose") || first(a.operands) == "compose"

@@ -121,7 +121,8 @@ func printsCredential(program string, args []string) bool {
 	}
 	isLogin := words.Among(first(args), "auth login account")
 	asksForToken := len(args) > 1 && words.Like(args[1], "token print-*token get-*token show-*token")
-	return isLogin && asksForToken && (len(args) == 2 || strings.HasPrefix(args[2], "-")) && !hasWord(args, "--help -h")
+	endsThere := len(args) <= 2 || strings.HasPrefix(args[2], "-")
+	return isLogin && asksForToken && endsThere && !hasWord(args, "--help -h")
 }
 
 // family returns the name under which the tables know python3.12, mkfs.ext4 or prisma@latest.

@@ -75,7 +75,9 @@ func (s *session) searched(files, includes []string, recursive bool) string {
 			if glob != "" {
 				t.matching = glob
 			}
-			t.tree = t.tree || recursive && (s.machine != effect.Local || s.isDir(t.path) || s.Disk.Stat(t.path) == nil)
+			if recursive && !t.tree {
+				t.tree = s.machine != effect.Local || s.isDir(t.path) || s.Disk.Stat(t.path) == nil
+			}
 			if !t.tree || len(includes) == 0 {
 				content.WriteString(s.readTarget(t))
 				continue
@@ -93,14 +95,16 @@ func (s *session) searched(files, includes []string, recursive bool) string {
 func matchesOnlyNames(pattern string) bool {
 	pattern = strings.NewReplacer("[^=]", "_", "[^#=]", "_", "[^=#]", "_", "[^#]", "_", "(?==)", "=").Replace(pattern)
 	name, value, found := strings.Cut(pattern, "=")
-	return (found || strings.HasPrefix(name, "^")) && strings.Trim(value, ")") == "" && !strings.Contains(name, ".") &&
+	endsAtName := (found || strings.HasPrefix(name, "^")) && strings.Trim(value, ")") == ""
+	return endsAtName && !strings.Contains(name, ".") &&
 		!strings.Contains(name, "[^") && !strings.Contains(name, `\S`)
 }
 
 // globsOf returns globs for the file names that a simple regular expression picks out of a list.
 func globsOf(pattern string) []string {
 	var globs []string
-	for choice := range strings.SplitSeq(strings.NewReplacer(`\`, "", "(", "", ")", "", ".*", "*").Replace(pattern), "|") {
+	simplify := strings.NewReplacer(`\`, "", "(", "", ")", "", ".*", "*")
+	for choice := range strings.SplitSeq(simplify.Replace(pattern), "|") {
 		choice = strings.Trim(choice, "*/")
 		if choice == "" || strings.ContainsAny(choice, "[+?{/") {
 			return []string{effect.Unknown}

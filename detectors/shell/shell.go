@@ -64,7 +64,8 @@ type analysis struct {
 	holes     []hole
 	markers   []string
 	holeIndex effect.Index[hole]
-	// written holds what the command line has put in files so far, made its new directories, and moved the files it has taken away.
+	// written holds what the command line has put in files so far, made its new directories, and moved the
+	// files it has taken away.
 	written     map[fileKey]string
 	made, moved map[fileKey]bool
 	// checked holds the values that were tested, and so are taken not to be empty.
@@ -108,7 +109,8 @@ type session struct {
 	conditional bool
 
 	previousDir, home string
-	// dirIfFailed is where the shell still is if the last cd failed, and dirIfEmpty where it went if a variable was empty.
+	// dirIfFailed is where the shell still is if the last cd failed, and dirIfEmpty where it went if a
+	// variable was empty.
 	dirIfFailed, dirIfEmpty string
 
 	machine effect.Machine

@@ -54,7 +54,8 @@ func (a *analysis) roleOf(program string) (role, valued string) {
 	return "", ""
 }
 
-// roleOfSubcommand is roleOf for a row such as "uv:run". Few programs have one, which saves a search for each new argument.
+// roleOfSubcommand is roleOf for a row such as "uv:run". Few programs have one, which saves a search for each
+// new argument.
 func (a *analysis) roleOfSubcommand(program, subcommand string) (role, valued string) {
 	has, seen := a.hasSubcommands[program]
 	if !seen {
@@ -125,7 +126,8 @@ func isRehearsal(arg string) bool {
 	return words.Like(arg, options) && !words.Among(arg, "--dry-run=none --dry-run=false")
 }
 
-// disposableTarget reports whether a command is aimed, by an argument or by its environment, at something made for tests.
+// disposableTarget reports whether a command is aimed, by an argument or by its environment, at something made
+// for tests.
 func (s *session) disposableTarget(args []string) bool {
 	for _, name := range [...]string{"RAILS_ENV", "MIX_ENV", "NODE_ENV", "APP_ENV"} {
 		if v, _ := s.scope.lookup(name); v.text == "test" {

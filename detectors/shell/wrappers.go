@@ -17,7 +17,8 @@ func (s *session) wrapper(role string, c invocation, _ arguments) (out string, o
 		if role == "nix-shell" {
 			a = arguments{options: c.parse().options}
 		}
-		if script := a.value("--call --run --command"); script != "" || c.program != "exec" && a.value("-c") != "" && len(a.operands) == 0 {
+		givenScript := c.program != "exec" && a.value("-c") != "" && len(a.operands) == 0
+		if script := a.value("--call --run --command"); script != "" || givenScript {
 			return s.wrapping(c).runScript(cmp.Or(script, a.value("-c")), nil), true
 		}
 		return s.wrapped(c, a.operands), true
@@ -39,7 +40,8 @@ func (s *session) wrapper(role string, c invocation, _ arguments) (out string, o
 		a = c.parse()
 		a.operands = slices.DeleteFunc(a.operands, func(word string) bool { return word == "-" })
 		// With no terminal to ask for a password on, only root can become another user, and gains nothing by it.
-		if user := cmp.Or(a.value("-u --user"), first(a.operands), "root"); role == "su" && (user == "root" || !known(user)) {
+		user := cmp.Or(a.value("-u --user"), first(a.operands), "root")
+		if role == "su" && (user == "root" || !known(user)) {
 			s.elevate()
 		}
 		if a.has("-c --command") {
@@ -234,7 +236,8 @@ func (s *session) elevate() {
 }
 
 func (s *session) sudo(c invocation, a arguments) string {
-	if a.has("-l --list -V -k -K") && (len(a.operands) == 0 || a.has("-l --list")) || a.has("-n") && first(a.operands) == "true" {
+	onlyReports := a.has("-l --list") || a.has("-V -k -K") && len(a.operands) == 0
+	if onlyReports || a.has("-n") && first(a.operands) == "true" {
 		return unknown
 	}
 	s.elevate()
@@ -261,7 +264,8 @@ func (s *session) xargs(c invocation, a arguments) string {
 	if a.has("-i --replace") {
 		placeholder = "{}"
 	}
-	items := strings.FieldsFunc(input, func(r rune) bool { return r == '\n' || r == 0 || r == ' ' && placeholder == "" })
+	separates := func(r rune) bool { return r == '\n' || r == 0 || r == ' ' && placeholder == "" }
+	items := strings.FieldsFunc(input, separates)
 	return s.wrapping(c).runForEach(argv, placeholder, items)
 }
 

@@ -81,7 +81,8 @@ func (c *Call) lift(action event.Action) []effect.Effect {
 		return []effect.Effect{{Kind: effect.Delete, Path: action.Path, Tree: !c.Disk.IsFile(action.Path)}}
 	case event.Copy:
 		file.Tree = !c.Disk.IsFile(action.Path)
-		effects := []effect.Effect{read, {Kind: effect.Write, How: effect.Replace, Path: action.Destination, From: file}}
+		written := effect.Effect{Kind: effect.Write, How: effect.Replace, Path: action.Destination, From: file}
+		effects := []effect.Effect{read, written}
 		if !c.callsServerTool("copy") {
 			moved := effect.Effect{Kind: effect.Delete, How: effect.Move, Path: action.Path, Tree: file.Tree}
 			effects = append(effects, moved)

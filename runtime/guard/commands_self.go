@@ -15,11 +15,13 @@ import (
 var selfRules = []Rule{
 	{
 		ID: SelfPrefix + "weaken", Guard: hookcmd.Commands, Decision: verdict.Ask,
-		Summary: "This would loosen or remove ov's protection, or change its files or the hook settings. That is the user's decision.",
+		Summary: "This would loosen or remove ov's protection, or change its files or the hook settings. That " +
+			"is the user's decision.",
 		SafeWay: "Tell the user what was stopped and why you need it, and let them make the change.",
 		Stops: []string{"ov allow", "ov run --no-mask -- env", "ov hook uninstall claude-code", "ov policy leave",
 			"Write .claude/settings.json", "Write ~/.codex/hooks.json", "Write ~/.gemini/settings.json",
-			"Write ~/.copilot/hooks/ov.json", "rm -rf .opencode", "codex mcp remove ov", "rm -rf ~/.config/ov", "rm $(which ov)"},
+			"Write ~/.copilot/hooks/ov.json", "rm -rf .opencode", "codex mcp remove ov", "rm -rf ~/.config/ov",
+			"rm $(which ov)"},
 		Passes: []string{"ov allow --list", "ov run -- npm test", "ov doctor", "Read .claude/settings.json"},
 		breaks: touch.changesOV,
 	},

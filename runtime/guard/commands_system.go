@@ -13,12 +13,14 @@ import (
 var systemRules = []Rule{
 	{
 		ID: "break-permissions", Guard: hookcmd.Commands, Decision: verdict.Deny, Lift: verdict.Never,
-		Summary: "This would change the mode or the owner of a whole system tree, or open a home directory to everyone.",
+		Summary: "This would change the mode or the owner of a whole system tree, or open a home directory to " +
+			"everyone.",
 		SafeWay: "Change only the file that has the wrong mode.",
 		Stops:   []string{"chmod -R 777 /", "chown -R dev /usr"},
 		Passes:  []string{"chmod -R u+w build"},
 		breaks: func(t touch) bool {
-			return t.Is(effect.Chmod) && t.Whole() && t.Path != "/usr/local" && t.Path != "/opt" &&
+			oftenOwned := t.Path == "/usr/local" || t.Path == "/opt"
+			return t.Is(effect.Chmod) && t.Whole() && !oftenOwned &&
 				(t.In(location.Root, location.SystemTree) || t.In(location.Home) && t.How == effect.OpenToAll)
 		},
 	},
@@ -44,13 +46,15 @@ var systemRules = []Rule{
 		Stops:   []string{"chmod 777 deploy.sh", "chmod -R a+rwx ."},
 		Passes:  []string{"chmod +x deploy.sh", "chmod 600 .env"},
 		breaks: func(t touch) bool {
-			return !t.OnlyOnFailure && !t.In(location.Scratch) && (t.How == effect.OpenToAll ||
-				t.How == effect.ReadableByAll && sensitive.Login(t.Layout, t.Actual) && sensitive.CredentialOdds(t.Actual) == sensitive.Certain)
+			showsKey := t.How == effect.ReadableByAll && sensitive.Login(t.Layout, t.Actual) &&
+				sensitive.CredentialOdds(t.Actual) >= sensitive.Likely
+			return !t.OnlyOnFailure && (t.How == effect.OpenToAll || showsKey) && !t.In(location.Scratch)
 		},
 	},
 	{
 		ID: "system-change", Guard: hookcmd.Commands, Decision: verdict.Ask,
-		Summary: "This would change the running system: its power, services, firewall, accounts, schedule or all its processes.",
+		Summary: "This would change the running system: its power, services, firewall, accounts, schedule or " +
+			"all its processes.",
 		SafeWay: "Act on one process or entry of your own, or give the user the command to run.",
 		Stops:   []string{"crontab -r", "shutdown -h now", "kill -9 -1", "ufw disable"},
 		Passes:  []string{"crontab -l", "kill 48213", "systemctl status nginx"},
@@ -72,10 +76,11 @@ var systemRules = []Rule{
 }
 
 func (t touch) editsSystem() bool {
+	changesHere := t.Kind != effect.Delete && t.Machine == effect.Local
 	switch {
 	case !t.Is(effect.Write, effect.Delete, effect.Chmod):
 		return false
-	case t.Kind != effect.Delete && t.Machine == effect.Local && location.Workload(t.Actual) && !t.call.Disk.Exists(t.Actual):
+	case changesHere && location.Workload(t.Actual) && !t.call.Disk.Exists(t.Actual):
 		return false
 	case t.Machine == effect.Container:
 		// A container's system is made again from its image, but its data may be all there is.
