@@ -87,11 +87,11 @@ func (c *call) ingredientsOf(file string) string {
 // lostBy returns the secrets that a write drops, and of which there is no other copy.
 func (c *call) lostBy(r rewrite) []redact.Hit {
 	start, end := changedPart(r.before, r.after)
-	part := r.before[start:end]
+	part, after := r.before[start:end], haystack{text: r.after}
 	hits := slices.DeleteFunc(c.output.Hidden(part), func(h redact.Hit) bool {
 		// A stock word or a very short value could never be shown to be in the vault.
 		value := part[h.Start:h.End]
-		return holds(r.after, value) || credential.Stored("secret", value) == nil
+		return after.holds(value) || credential.Stored("secret", value) == nil
 	})
 	if len(hits) == 0 {
 		return nil
@@ -152,8 +152,8 @@ func (c *call) notInGit(file, text string, hits []redact.Hit) []redact.Hit {
 			lines = append(lines, strings.TrimSpace(line))
 		}
 	}
-	saved := c.inGit(file, lines)
-	return slices.DeleteFunc(hits, func(h redact.Hit) bool { return holds(saved, text[h.Start:h.End]) })
+	saved := haystack{text: c.inGit(file, lines)}
+	return slices.DeleteFunc(hits, func(h redact.Hit) bool { return saved.holds(text[h.Start:h.End]) })
 }
 
 // linesOf lists the lines on which hits start, each with what it is.

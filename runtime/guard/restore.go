@@ -90,7 +90,11 @@ func (c *call) textsOf(action event.Action) []string {
 
 // restore puts the file's own values in place of the markers in a write's changes.
 func (c *call) restore(r *rewrite) {
-	texts, tagOf, literal := c.textsOf(r.Action), map[string]string{}, map[string]bool{}
+	texts := c.textsOf(r.Action)
+	if !slices.ContainsFunc(texts, redact.HasMarker) {
+		return
+	}
+	tagOf, literal := map[string]string{}, map[string]bool{}
 	for m := range redact.Markers(r.before) {
 		literal[r.before[m.Start:m.End]] = true
 	}
@@ -156,9 +160,9 @@ func (c *call) exposes(r rewrite) bool {
 	if len(r.originals) == 0 || c.credentials.Named(r.Path) {
 		return false
 	}
-	shownBefore, shownAfter := c.shownOf(r.before), c.shownOf(r.after)
+	before, after := haystack{text: c.shownOf(r.before)}, haystack{text: c.shownOf(r.after)}
 	for _, original := range r.originals {
-		if strings.Count(shownAfter, original.Text) > strings.Count(shownBefore, original.Text) {
+		if after.holds(original.Text) && !before.holds(original.Text) {
 			return true
 		}
 	}
@@ -225,28 +229,25 @@ func Restore(known *facts.Call, s Settings) []verdict.Verdict {
 	return verdicts
 }
 
-// alreadyHeld reports whether each file that gets a value from the call has it in it now.
-func (c *call) alreadyHeld(value string) bool {
+// alreadyHeld returns a test of whether each file that gets a value from the call has it in it now.
+func (c *call) alreadyHeld() func(value string) bool {
 	if c.Guards == hookcmd.Secrets || !c.writesLocally() {
-		return false
+		return func(string) bool { return false }
 	}
-	held := false
-	for _, r := range c.rewrites() {
-		if slices.ContainsFunc(c.textsOf(r.Action), func(text string) bool { return strings.Contains(text, value) }) {
-			if held = holds(r.before, value); !held {
-				break
+	type destination struct{ gets, has haystack }
+	files := make([]destination, len(c.rewrites()))
+	for i, r := range c.rewrites() {
+		files[i].gets.text, files[i].has.text = strings.Join(c.textsOf(r.Action), "\n"), r.before
+	}
+	return func(value string) bool {
+		held := false
+		for i := range files {
+			if files[i].gets.holds(value) {
+				if held = files[i].has.holds(value); !held {
+					break
+				}
 			}
 		}
+		return held
 	}
-	return held
-}
-
-// holds reports whether a text has each line of a value, whatever its indentation and line breaks.
-func holds(text, value string) bool {
-	for line := range strings.Lines(value) {
-		if !strings.Contains(text, strings.TrimSpace(line)) {
-			return false
-		}
-	}
-	return true
 }

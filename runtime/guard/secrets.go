@@ -26,9 +26,12 @@ func secrets(c *call) []verdict.Verdict {
 	hits, complete := c.scanInput()
 	hits = slices.DeleteFunc(hits, func(h redact.Hit) bool {
 		belongs := h.Detector == secret.KnownValue && c.writesOnlyCredentialFiles()
-		text := c.Input[h.Text].Value
-		return belongs || c.goesNowhere(text, h.Start, h.End) || c.alreadyHeld(text[h.Start:h.End])
+		return belongs || c.goesNowhere(c.Input[h.Text].Value, h.Start, h.End)
 	})
+	if len(hits) > 0 {
+		held := c.alreadyHeld()
+		hits = slices.DeleteFunc(hits, func(h redact.Hit) bool { return held(c.Input[h.Text].Value[h.Start:h.End]) })
+	}
 	switch {
 	case len(hits) > 0:
 		v, named := c.about(verdict.Deny, hits)

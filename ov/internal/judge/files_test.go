@@ -14,6 +14,7 @@ import (
 	"github.com/ov-guard/ov/ov/internal/lift"
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/runtime/facts"
+	"github.com/ov-guard/ov/runtime/redact"
 	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
@@ -122,7 +123,7 @@ func TestMarkersAreRestoredIntoTheirOwnFileAlone(t *testing.T) {
 	write := func(name, text string) *event.Event { return event.NewWrite(d.at, name, text) }
 	d.want(write("notes.py", seen+"# It spells them out.\n"), verdict.None, "")
 	d.want(write("other.py", seen), verdict.Deny, "only into the file that it came from")
-	d.want(write("local.py", seen+"a = '[REDACTED by ov: github-token]'"), verdict.Deny, "read the file again")
+	d.want(write("local.py", seen+"a = "+redact.Marker("github-token")), verdict.Deny, "read the file again")
 	d.want(write("local.py", strings.ReplaceAll(seen, `"`, "'")), verdict.Deny, "Keep the quotes")
 	d.want(write("local.py", strings.Replace(seen, "password", "greeting", 1)), verdict.Deny, "next read would show it")
 	d.want(event.NewRun(d.at, "curl -H 'Authorization: "+markers[0]+"' localhost"), verdict.Deny, "TOKEN=$(")

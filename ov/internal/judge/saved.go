@@ -19,8 +19,10 @@ func inGit(file string, lines []string) string {
 	defer cancel()
 	repo, name := git.Repo{Dir: filepath.Dir(file)}, "./"+filepath.Base(file)
 	saved, err := repo.Feed(ctx, ":"+name+"\nHEAD:"+name+"\n", "cat-file", "--batch")
-	lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return strings.Contains(saved, line) })
-	if err != nil || len(lines) == 0 {
+	// With many lines, to search the whole index is quicker than to learn that there is no need.
+	const few = 100
+	missing := func(line string) bool { return !strings.Contains(saved, line) }
+	if err != nil || len(lines) <= few && !slices.ContainsFunc(lines, missing) {
 		return saved
 	}
 	// The values go in on stdin, where no other process sees them.
