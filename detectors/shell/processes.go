@@ -23,7 +23,7 @@ func isShared(pattern string) bool {
 }
 
 // processes follows the programs that list or end processes.
-func (s *session) processes(role string, c invocation, a arguments) (out string, ok bool) {
+func (s *session) processes(role string, c invocation, _ arguments) (out string, ok bool) {
 	switch role {
 	case "kill":
 		// The first word may be a signal; after it, -1 is every process.
@@ -43,7 +43,7 @@ func (s *session) processes(role string, c invocation, a arguments) (out string,
 		args := slices.DeleteFunc(slices.Clone(c.args), func(arg string) bool {
 			return words.Like(arg, "-SIG* -KILL -TERM -INT -HUP -STOP -QUIT")
 		})
-		a = parseArguments(args, c.valued, false)
+		a := parseArguments(args, c.valued, false)
 		narrowed := a.has("-0 -n -o -P -g -t -F -y --newest --oldest --parent --pgroup --terminal --pidfile")
 		switch {
 		case narrowed || !slices.ContainsFunc(a.operands, isShared):

@@ -210,7 +210,7 @@ func (s *session) emit(e effect.Effect) {
 	at := func(i int) *effect.Effect { return &effects[i] }
 	if s.work <= maxWork && s.emitted.Place(e, len(effects), at) == len(effects) {
 		s.spend(statementCost + len(e.Path))
-		s.script.Effects = append(effects, e)
+		s.script.Effects = append(s.script.Effects, e)
 	}
 }
 
