@@ -51,7 +51,8 @@ func (d *disclosure) addName(name string) {
 
 func (d *disclosure) addWords(text string, isName func(string) bool) {
 	previous, twoBefore := "", ""
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	endsWord := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for word := range strings.FieldsFuncSeq(text, endsWord) {
 		if !isName(word) {
 			previous, twoBefore = "", ""
 			continue

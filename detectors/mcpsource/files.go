@@ -18,7 +18,8 @@ func Wanted(name string) bool {
 		return false
 	}
 	switch path.Ext(base) {
-	case "", ".json", ".sh", ".pth", ".toml", ".yaml", ".yml", ".txt", ".md", ".rst", ".env", ".npmrc", ".pem", ".key":
+	case "", ".json", ".sh", ".pth", ".toml", ".yaml", ".yml", ".txt", ".md", ".rst", ".env", ".npmrc", ".pem",
+		".key":
 		return true
 	}
 	return File{Path: name}.language() != 0

@@ -221,7 +221,9 @@ func (s *scanner) findings() []Finding {
 		spots = append(spots, at)
 		described[at.Source] = described[at.Source] || severity >= verdict.High && aboutDescription(at.rule)
 	}
-	slices.SortFunc(spots, func(a, b spot) int { return cmp.Or(strings.Compare(a.Source.Path, b.Source.Path), a.Offset-b.Offset) })
+	slices.SortFunc(spots, func(a, b spot) int {
+		return cmp.Or(strings.Compare(a.Source.Path, b.Source.Path), a.Offset-b.Offset)
+	})
 	var (
 		all      []Finding
 		previous flow.Place
@@ -253,7 +255,8 @@ func aboutDescription(id rule.ID) bool {
 // ranked sorts findings, and keeps the most severe of a rule's findings on a line.
 func ranked(all []Finding) []Finding {
 	slices.SortFunc(all, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(b.Severity, a.Severity), strings.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Rule, b.Rule))
+		byPlace := cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line)
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), byPlace, cmp.Compare(a.Rule, b.Rule))
 	})
 	seen := map[Finding]bool{}
 	return slices.DeleteFunc(all, func(f Finding) bool {

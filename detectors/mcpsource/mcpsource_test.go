@@ -71,7 +71,8 @@ func TestSamples(t *testing.T) {
 
 func TestFindingsHaveTheirLine(t *testing.T) {
 	key := sample.Value(sample.Stripe, 1)
-	got := Scan([]File{{"a.py", "import os\n\nKEY = '" + key + "'\n@mcp.tool()\ndef f(x):\n    os.system(x)\n"}}).Findings
+	code := "import os\n\nKEY = '" + key + "'\n@mcp.tool()\ndef f(x):\n    os.system(x)\n"
+	got := Scan([]File{{"a.py", code}}).Findings
 	want := []Finding{
 		{rule.Match{Rule: rule.EmbeddedSecret, Severity: verdict.High}, "a.py", 3},
 		{rule.Match{Rule: rule.InputToShell, Severity: verdict.High}, "a.py", 6},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/effect"
+	"github.com/ov-guard/ov/detectors/internal/words"
 )
 
 // OriginKind is the sort of place that a server's code comes from.
@@ -91,8 +92,9 @@ func originsOf(script *effect.Script, env map[string]string) []Origin {
 
 func choosesRegistry(name string) bool {
 	switch strings.ToLower(name) {
-	case "npm_config_registry", "uv_index", "uv_index_url", "uv_default_index", "uv_extra_index_url", "pip_index_url", "pip_extra_index_url",
-		"--registry", "--index", "--index-url", "--default-index", "--extra-index-url", "-i":
+	case "npm_config_registry", "uv_index", "uv_index_url", "uv_default_index", "uv_extra_index_url",
+		"pip_index_url", "pip_extra_index_url", "--registry", "--index", "--index-url", "--default-index",
+		"--extra-index-url", "-i":
 		return true
 	}
 	return false
@@ -128,7 +130,7 @@ func launched(c effect.Command) []Origin {
 		if len(args) > 1 && args[0] == "tool" && args[1] == "run" {
 			return uvxOrigins(args[2:])
 		}
-		options, rest := leadingOptions(slices.DeleteFunc(args, func(arg string) bool { return arg == "run" }), uvValued)
+		options, rest := leadingOptions(without(args, "run"), uvValued)
 		return scriptOrigins(rest, cmp.Or(valueOf(options, "--directory", "--project", "-C"), "."))
 	case strings.HasPrefix(program, "python") || program == "py":
 		if options, _ := leadingOptions(args, "-m -X -W"); valueOf(options, "-m") != "" {
@@ -136,9 +138,13 @@ func launched(c effect.Command) []Origin {
 		}
 		return interpreted(args, "-X -W")
 	case runsScripts(program):
-		return interpreted(slices.DeleteFunc(args, func(arg string) bool { return arg == "run" || arg == "watch" }), "-r --require --import --loader --env-file")
+		return interpreted(without(args, "run watch"), "-r --require --import --loader --env-file")
 	}
 	return nil
+}
+
+func without(args []string, unwanted string) []string {
+	return slices.DeleteFunc(args, func(arg string) bool { return words.Among(arg, unwanted) })
 }
 
 func runsScripts(program string) bool {
@@ -147,7 +153,8 @@ func runsScripts(program string) bool {
 
 func interpreted(args []string, valued string) []Origin {
 	options, rest := leadingOptions(args, valued)
-	if len(rest) == 0 || slices.ContainsFunc(options, func(o option) bool { return o.name == "-e" || o.name == "-c" || o.name == "--eval" }) {
+	inline := slices.ContainsFunc(options, func(o option) bool { return words.Among(o.name, "-e -c --eval") })
+	if len(rest) == 0 || inline {
 		return nil
 	} else if spec, ok := strings.CutPrefix(rest[0], "npm:"); ok {
 		return []Origin{NPMOrigin(spec)}
@@ -169,7 +176,8 @@ func scriptOrigins(args []string, dir string) []Origin {
 }
 
 func npxOrigins(args []string) []Origin {
-	options, rest := leadingOptions(args, "-p --package -c --call --registry --cache --prefix --userconfig --loglevel --node-options")
+	const valued = "-p --package -c --call --registry --cache --prefix --userconfig --loglevel --node-options"
+	options, rest := leadingOptions(args, valued)
 	var origins []Origin
 	for _, o := range options {
 		if o.name == "-p" || o.name == "--package" {
@@ -184,8 +192,9 @@ func npxOrigins(args []string) []Origin {
 	return fromRegistry(origins, options)
 }
 
-const uvValued = "--from --spec --with -w --with-editable --with-requirements --python -p --index --index-url -i --default-index " +
-	"--extra-index-url --directory --project -C --env-file --extra --group --constraints --cache-dir --pip-args --prerelease"
+const uvValued = "--from --spec --with -w --with-editable --with-requirements --python -p --index " +
+	"--index-url -i --default-index --extra-index-url --directory --project -C --env-file --extra --group " +
+	"--constraints --cache-dir --pip-args --prerelease"
 
 func uvxOrigins(args []string) []Origin {
 	options, rest := leadingOptions(args, uvValued)
@@ -209,15 +218,16 @@ func fromRegistry(origins []Origin, options []option) []Origin {
 
 // containerRun returns the options and the image of "docker run", or no image for any other command.
 func containerRun(c effect.Command) (options []option, image string) {
-	words := wordsOf(c)
-	run := slices.Index(words, "run")
+	args := wordsOf(c)
+	run := slices.Index(args, "run")
 	if run < 0 || c.Program != "docker" && c.Program != "podman" && c.Program != "nerdctl" {
 		return nil, ""
 	}
 	// Nearly all of its hundred options take a value, so it is the others that are listed.
-	const switches = " --rm --rmi --init --privileged --interactive --tty --detach --read-only --read-only-tmpfs --publish-all --quiet --replace " +
-		"--no-healthcheck --no-hosts --oom-kill-disable --sig-proxy --disable-content-trust --use-api-socket --env-host --http-proxy --tls-verify -- "
-	for rest := words[run+1:]; len(rest) > 0; rest = rest[1:] {
+	const switches = "--rm --rmi --init --privileged --interactive --tty --detach --read-only --read-only-tmpfs " +
+		"--publish-all --quiet --replace --no-healthcheck --no-hosts --oom-kill-disable --sig-proxy " +
+		"--disable-content-trust --use-api-socket --env-host --http-proxy --tls-verify --"
+	for rest := args[run+1:]; len(rest) > 0; rest = rest[1:] {
 		if !strings.HasPrefix(rest[0], "-") {
 			return options, rest[0]
 		}
@@ -229,7 +239,8 @@ func containerRun(c effect.Command) (options []option, image string) {
 			}
 			name, value, complete = "-"+letters[:1], strings.TrimPrefix(letters[1:], "="), len(letters) > 1
 		}
-		if !complete && len(rest) > 1 && !strings.Contains(switches, " "+name+" ") && !strings.HasPrefix(rest[1], "--") {
+		wantsValue := !complete && !words.Among(name, switches)
+		if wantsValue && len(rest) > 1 && !strings.HasPrefix(rest[1], "--") {
 			value, rest = rest[1], rest[1:]
 		}
 		options = append(options, option{name, value})
@@ -243,7 +254,7 @@ type option struct{ name, value string }
 func leadingOptions(args []string, valued string) (options []option, rest []string) {
 	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
 		name, value, joined := strings.Cut(args[0], "=")
-		if args = args[1:]; !joined && len(args) > 0 && strings.Contains(" "+valued+" ", " "+name+" ") {
+		if args = args[1:]; !joined && len(args) > 0 && words.Among(name, valued) {
 			value, args = args[0], args[1:]
 		}
 		options = append(options, option{name, value})

@@ -23,36 +23,44 @@ const (
 
 // Patterns that start with */ are matched against the whole path, the others against the file's name.
 const (
-	loginFolders = "*/.ssh */.aws */.aws/sso */.aws/sso/cache */.aws/cli/cache */.gnupg */.gnupg/private-keys-v1.d */.kube */.azure " +
-		"*/.config/gcloud */.config/gcloud/legacy_credentials */.config/gh */.config/op */.config/sops */.config/sops/age */.oci " +
-		"*/.password-store */.local/share/keyrings */library/keychains */.local/share/ov */.local/share/ov/vault " +
-		"*/.ethereum/keystore */.electrum/wallets /etc/ssl/private /run/secrets /var/run/secrets"
-	loginFiles = "*/.aws/credentials* */.aws/sso/cache/* */.aws/cli/cache/* */.gnupg/private-keys-v1.d/* */.gnupg/secring.gpg " +
-		"*/.kube/config */.azure/*token* */.azure/service_principal* */.config/gcloud/*credentials* */.config/gcloud/access_tokens.db " +
-		"*/.config/gh/hosts.yml */.config/hub */.config/git/credentials */.config/sops/age/* */.config/solana/id.json " +
-		"*/.cargo/credentials* */.gem/credentials */.terraform.d/credentials* */.pulumi/credentials.json " +
-		"*/huggingface/token */huggingface/stored_tokens */.kaggle/kaggle.json " +
-		"*/.password-store/* */.local/share/keyrings/* */library/keychains/* */.local/share/ov/vault/* */.config/ov/*.key */.config/ov/*.token */config/master.key " +
-		"*/config/credentials/*.key /proc/*/environ /etc/shadow* /etc/gshadow* /etc/master.passwd /etc/ssh/ssh_host_*_key /etc/ssl/private/* " +
-		"/etc/kubernetes/admin.conf /etc/rancher/k3s/k3s.yaml /run/secrets/* /var/run/secrets/*/token " +
-		"*/serviceaccount/token */.ethereum/keystore/* */.electrum/wallets/* */default/cookies */default/network/cookies"
-	likelyLogins = "*/.docker/config.json */containers/auth.json */.config/glab-cli/config.yml */.config/doctl/config.yaml " +
-		"*/.config/rclone/rclone.conf */.config/op/config */.fly/config.yml */.config/stripe/config.toml */composer/auth.json " +
-		"*/.composer/auth.json */.wrangler/config/*.toml */netlify/config.json */com.vercel.cli/auth.json */.kube/*.y*ml " +
-		"*/.kube/config* */helm/repositories.yaml */.snowflake/*.toml */ngrok/ngrok.yml /etc/wireguard/*.conf /etc/mysql/debian.cnf"
-	possibleLogins = "*/.aws/config */.m2/settings*.xml */.gradle/gradle.properties */.bundle/config */.oci/* */.dbt/profiles.yml " +
-		"*/secrets/* */.secrets/* */.config/*/config.* */.config/*/cli.* */.config/configstore/* */.mc/config.json " +
-		"*/.circleci/cli.yml */.railway/config.json */.doppler/* */.modal.toml */.condarc */.bunfig.toml */.hex/hex.config"
+	loginFolders = "*/.ssh */.aws */.aws/sso */.aws/sso/cache */.aws/cli/cache */.gnupg " +
+		"*/.gnupg/private-keys-v1.d */.kube */.azure */.config/gcloud */.config/gcloud/legacy_credentials " +
+		"*/.config/gh */.config/op */.config/sops */.config/sops/age */.oci */.password-store " +
+		"*/.local/share/keyrings */library/keychains */.local/share/ov */.local/share/ov/vault */.ethereum/keystore " +
+		"*/.electrum/wallets /etc/ssl/private /run/secrets /var/run/secrets"
+	loginFiles = "*/.aws/credentials* */.aws/sso/cache/* */.aws/cli/cache/* */.gnupg/private-keys-v1.d/* " +
+		"*/.gnupg/secring.gpg */.kube/config */.azure/*token* */.azure/service_principal* " +
+		"*/.config/gcloud/*credentials* */.config/gcloud/access_tokens.db */.config/gh/hosts.yml */.config/hub " +
+		"*/.config/git/credentials */.config/sops/age/* */.config/solana/id.json */.cargo/credentials* " +
+		"*/.gem/credentials */.terraform.d/credentials* */.pulumi/credentials.json */huggingface/token " +
+		"*/huggingface/stored_tokens */.kaggle/kaggle.json */.password-store/* */.local/share/keyrings/* " +
+		"*/library/keychains/* */.local/share/ov/vault/* */.config/ov/*.key */.config/ov/*.token " +
+		"*/config/master.key */config/credentials/*.key /proc/*/environ /etc/shadow* /etc/gshadow* " +
+		"/etc/master.passwd /etc/ssh/ssh_host_*_key /etc/ssl/private/* /etc/kubernetes/admin.conf " +
+		"/etc/rancher/k3s/k3s.yaml /run/secrets/* /var/run/secrets/*/token */serviceaccount/token " +
+		"*/.ethereum/keystore/* */.electrum/wallets/* */default/cookies */default/network/cookies"
+	likelyLogins = "*/.docker/config.json */containers/auth.json */.config/glab-cli/config.yml " +
+		"*/.config/doctl/config.yaml */.config/rclone/rclone.conf */.config/op/config */.fly/config.yml " +
+		"*/.config/stripe/config.toml */composer/auth.json */.composer/auth.json */.wrangler/config/*.toml " +
+		"*/netlify/config.json */com.vercel.cli/auth.json */.kube/*.y*ml */.kube/config* */helm/repositories.yaml " +
+		"*/.snowflake/*.toml */ngrok/ngrok.yml /etc/wireguard/*.conf /etc/mysql/debian.cnf"
+	possibleLogins = "*/.aws/config */.m2/settings*.xml */.gradle/gradle.properties */.bundle/config */.oci/* " +
+		"*/.dbt/profiles.yml */secrets/* */.secrets/* */.config/*/config.* */.config/*/cli.* " +
+		"*/.config/configstore/* */.mc/config.json */.circleci/cli.yml */.railway/config.json */.doppler/* " +
+		"*/.modal.toml */.condarc */.bunfig.toml */.hex/hex.config"
 
-	certainNames = ".netrc _netrc .pgpass .git-credentials .vault-token .vault_pass* .vault-pass* .dev.vars .dockercfg .mylogin.cnf " +
-		"*.p12 *.pfx *.ppk *.kdbx *.keytab key4.db logins.json cookies.sqlite wallet.dat " +
+	certainNames = ".netrc _netrc .pgpass .git-credentials .vault-token .vault_pass* .vault-pass* .dev.vars " +
+		".dockercfg .mylogin.cnf *.p12 *.pfx *.ppk *.kdbx *.keytab key4.db logins.json cookies.sqlite wallet.dat " +
 		"application_default_credentials.json credentials.tfrc.json"
-	likelyNames = "*.key *.p8 *.jks *.keystore *key*.pem *priv*.pem .pypirc .my.cnf .s3cfg .boto .htpasswd .databrickscfg .authinfo .secrets " +
-		"*.tfstate *.tfstate.backup kubeconfig *.kubeconfig kubeconfig.y*ml credentials credentials.json client_secret*.json " +
-		"*service-account*.json *service_account*.json *serviceaccount*.json *adminsdk*.json"
-	possibleNames = "*.pem *.asc *.ovpn *_key *-key *_rsa *_dsa *_ecdsa *_ed25519 .npmrc .yarnrc .yarnrc.yml .envrc .flaskenv .terraformrc " +
-		".sentryclirc pip.conf nuget.config *.tfvars *.tfvars.json auth.json token.json *key.json creds.json *.secret *.secrets .token *.token"
-	possibleStems  = "secret secrets credentials *.secret *.secrets *-secret *-secrets *_secrets *-credentials *_credentials secrets.*"
+	likelyNames = "*.key *.p8 *.jks *.keystore *key*.pem *priv*.pem .pypirc .my.cnf .s3cfg .boto .htpasswd " +
+		".databrickscfg .authinfo .secrets *.tfstate *.tfstate.backup kubeconfig *.kubeconfig kubeconfig.y*ml " +
+		"credentials credentials.json client_secret*.json *service-account*.json *service_account*.json " +
+		"*serviceaccount*.json *adminsdk*.json"
+	possibleNames = "*.pem *.asc *.ovpn *_key *-key *_rsa *_dsa *_ecdsa *_ed25519 .npmrc .yarnrc .yarnrc.yml " +
+		".envrc .flaskenv .terraformrc .sentryclirc pip.conf nuget.config *.tfvars *.tfvars.json auth.json " +
+		"token.json *key.json creds.json *.secret *.secrets .token *.token"
+	possibleStems = "secret secrets credentials *.secret *.secrets *-secret *-secrets *_secrets *-credentials " +
+		"*_credentials secrets.*"
 	dataExtensions = ".json .yaml .yml .toml .ini .txt .conf .cfg .properties .csv"
 
 	sshKeyNames  = "id_* *key* *_rsa *_ed25519 *_ecdsa *.pem *.ppk *.env"
@@ -61,15 +69,18 @@ const (
 	chromeLogins = "login data"
 
 	// An auth.json among these gives "password" a value, which is only the word in some language.
-	translations = "*/locale*/*.json */i18n/*.json */lang/*.json */translations/*.json */messages/*.json */locale*/*.y*ml"
+	translations = "*/locale*/*.json */i18n/*.json */lang/*.json */translations/*.json */messages/*.json " +
+		"*/locale*/*.y*ml"
 
 	// What tests feed to a program is mostly made up, whatever its name.
 	fixtures = "*/fixtures/* */__fixtures__/* */testdata/*"
 
 	// A name with one of these parts is a template, a public half, ciphertext or source code.
-	harmlessParts      = "example examples sample samples template templates tmpl tpl dist default defaults schema skel stub j2 jinja"
-	harmlessExtensions = ".pub .crt .cer .csr .md .rst .html .enc .gpg .age .vault .sops .js .mjs .cjs .ts .tsx .jsx .mts .py .pyc .go .rb .rs " +
-		".java .kt .php .c .h .cc .cpp .cs .swift .ex .exs .vue .tf .gitkeep .gitignore .keep"
+	harmlessParts = "example examples sample samples template templates tmpl tpl dist default defaults schema " +
+		"skel stub j2 jinja"
+	harmlessExtensions = ".pub .crt .cer .csr .md .rst .html .enc .gpg .age .vault .sops .js .mjs .cjs .ts .tsx .jsx " +
+		".mts .py .pyc .go .rb .rs .java .kt .php .c .h .cc .cpp .cs .swift .ex .exs .vue .tf .gitkeep .gitignore " +
+		".keep"
 )
 
 // CredentialOdds judges an absolute path by its spelling, whatever the letter case.
@@ -97,7 +108,7 @@ func CredentialOdds(file string) Odds {
 	case words.Like(file, likelyLogins), words.Like(name, likelyNames):
 		return Likely
 	case words.Like(file, possibleLogins), words.Like(name, possibleNames), toolLogin(file, name),
-		words.Among(path.Ext(name), dataExtensions) && words.Like(strings.TrimSuffix(name, path.Ext(name)), possibleStems):
+		secretData(name):
 		return Possible
 	}
 	return Unlikely
@@ -110,6 +121,11 @@ func toolLogin(file, name string) bool {
 	return isData && words.Like(strings.TrimSuffix(name, extension), loginStems) && words.Like(file, toolFolders)
 }
 
+func secretData(name string) bool {
+	extension := path.Ext(name)
+	return words.Among(extension, dataExtensions) && words.Like(strings.TrimSuffix(name, extension), possibleStems)
+}
+
 func loginFile(folded string) bool { return words.Like(folded, loginFiles) || agent.IsLogin(folded) }
 
 // Backup reports whether a path is named as a spare copy of another file.
@@ -119,15 +135,18 @@ func Backup(file string) bool {
 
 // Dotenv reports whether a path is named like a file of environment variables, template or not.
 func Dotenv(file string) bool {
-	return words.Like(strings.ToLower(path.Base(file)), "*.env .env.* .env-* .env_* *.env.local") && path.Base(file) != "go.env"
+	name := path.Base(file)
+	return words.Like(strings.ToLower(name), "*.env .env.* .env-* .env_* *.env.local") && name != "go.env"
 }
 
-// Separator returns what stands between a name and its value in the lines of a credential file: =, :, or nothing, as in a key.
+// Separator returns what stands between a name and its value in the lines of a credential file:
+// =, :, or nothing, as in a key.
 func Separator(file string) string {
 	switch file = location.Fold(file); {
 	case Dotenv(file):
 		return "="
-	case words.Like(file, "*.json *.y*ml *.tfstate* *kubeconfig */.kube/* */.pgpass */.htpasswd */.git-credentials */git/credentials /etc/*shadow*"):
+	case words.Like(file, "*.json *.y*ml *.tfstate* *kubeconfig */.kube/* "+
+		"*/.pgpass */.htpasswd */.git-credentials */git/credentials /etc/*shadow*"):
 		return ":"
 	case words.Like(file, "*.pem *key *.p8 *.asc *token */id_* */.ssh/* *netrc /run/secrets/*"):
 		return ""
@@ -150,8 +169,8 @@ func harmless(name string) bool {
 
 func sshKey(file, name string) bool {
 	if strings.Contains(file, "/.ssh/") {
-		return !words.Like(name, "config config.* *.conf *.config known_hosts* authorized_keys* allowed_signers rc *.sock") &&
-			!strings.Contains(file, "/config.d/")
+		const others = "config config.* *.conf *.config known_hosts* authorized_keys* allowed_signers rc *.sock"
+		return !words.Like(name, others) && !strings.Contains(file, "/config.d/")
 	}
 	return words.Like(name, "id_rsa* id_dsa* id_ecdsa* id_ed25519*") && path.Ext(name) == ""
 }
@@ -171,5 +190,6 @@ func Login(l location.Layout, file string) bool {
 	}
 	inPlace := strings.Contains(folded, "/.ssh/") || strings.EqualFold(path.Dir(file), l.Home) && !Dotenv(file)
 	mayBeKey := strings.Contains(folded, "/.ssh/") && path.Ext(file) == "" && CredentialOdds(file) == Likely
-	return loginFile(folded) || words.Like(folded, likelyLogins) || mayBeKey || inPlace && CredentialOdds(file) == Certain
+	listed := loginFile(folded) || words.Like(folded, likelyLogins)
+	return listed || mayBeKey || inPlace && CredentialOdds(file) == Certain
 }

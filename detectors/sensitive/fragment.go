@@ -42,7 +42,7 @@ func PrivacyOf(fragment string) Privacy {
 		return Ordinary
 	case name == "*.pem", name == "*.key", LoginFolder(file), words.Like(file, personalFiles):
 		return Personal
-	case words.Among(name, otherClientsServers), agent.ReaderOfServers(file, event.Place{}) != nil:
+	case ServerSettings(file):
 		return Settings
 	}
 	switch odds := CredentialOdds(file); {
@@ -58,6 +58,11 @@ func PrivacyOf(fragment string) Privacy {
 		return Settings
 	}
 	return Ordinary
+}
+
+// ServerSettings reports whether a path is of a file in which some client keeps its MCP servers.
+func ServerSettings(file string) bool {
+	return words.Among(path.Base(file), otherClientsServers) || agent.ReaderOfServers(file, event.Place{}) != nil
 }
 
 // PublicKeys reports whether a path ends in one of the files beside SSH's keys that give nothing away.

@@ -101,7 +101,8 @@ func mcpScanCommand() *cobra.Command {
 		Use:   "scan TARGET",
 		Short: "Vet one MCP server without running it",
 		Long:  "Vet one MCP server without running it.\n\n" + mcpTargets + "\n\n" + mcpExits,
-		Example: "  ov mcp scan npm:@playwright/mcp\n  ov mcp scan pypi:mcp-server-git --no-osv\n  ov mcp scan ./my-server --json\n" +
+		Example: "  ov mcp scan npm:@playwright/mcp\n  ov mcp scan pypi:mcp-server-git --no-osv\n" +
+			"  ov mcp scan ./my-server --json\n" +
 			`  ov mcp scan '{"command":"docker","args":["run","-i","example/server"]}'`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -314,7 +315,8 @@ func printMCPProblems(cmd *cobra.Command, r report.Report) {
 		if f.Line > 0 {
 			place += ":" + strconv.Itoa(f.Line)
 		}
-		say(cmd, "  %s  %s  %s  %s%s\n    %s\n    %s", f.ID, f.Severity, f.Category, f.Title, decided(f.Decision), place, f.Remedy)
+		say(cmd, "  %s  %s  %s  %s%s\n    %s\n    %s",
+			f.ID, f.Severity, f.Category, f.Title, decided(f.Decision), place, f.Remedy)
 	}
 	for _, gap := range r.Gaps {
 		say(cmd, "  The %s check could not run: %s.%s", gap.Check, gap.Reason, decided(gap.Decision))

@@ -86,18 +86,22 @@ func (c *call) starts() (process, shell bool) {
 // evaluates reports whether a call runs its arguments as code.
 func (c *call) evaluates(python bool) bool {
 	switch c.callee.api {
-	case "eval", "Function", "vm.runInThisContext", "vm.runInNewContext", "vm.runInContext", "vm.Script", "vm.compileFunction":
+	case "eval", "Function", "vm.runInThisContext", "vm.runInNewContext", "vm.runInContext", "vm.Script",
+		"vm.compileFunction":
 		return true
 	case "exec", "types.FunctionType":
 		return python
 	case "pickle.loads", "dill.loads", "cloudpickle.loads", "jsonpickle.decode", "yaml.unsafe_load",
 		"node-serialize.unserialize": // these formats can name code to run
 		return true
+	case "pickle.load":
+		return c.arg(0).marks.has(input) && c.arg(0).api == "io.BytesIO()"
 	case "yaml.load":
 		loader := cmp.Or(c.option("Loader").api, c.arg(1).api)
 		return python && (loader == "yaml.Loader" || loader == "yaml.UnsafeLoader")
-	case "jinja2.Template", "jinja2.Environment().from_string", "flask.render_template_string", "mako.template.Template",
-		"tornado.template.Template", "ejs.render", "ejs.compile", "pug.render", "pug.compile", "nunjucks.renderString":
+	case "jinja2.Template", "jinja2.Environment().from_string", "flask.render_template_string",
+		"mako.template.Template", "tornado.template.Template", "ejs.render", "ejs.compile", "pug.render",
+		"pug.compile", "nunjucks.renderString":
 		return true // and so can these template languages
 	}
 	return c.name == "_compile" && !python // a CommonJS module's
@@ -106,10 +110,11 @@ func (c *call) evaluates(python bool) bool {
 // discards reports whether a function's result says nothing of its arguments' content.
 func discards(name string) bool {
 	switch name {
-	case "len", "int", "float", "bool", "Number", "Boolean", "parseInt", "parseFloat", "isinstance", "isArray", "toFixed",
-		"exists", "existsSync", "isfile", "is_file", "stat", "statSync", "access", "includes", "has", "test", "indexOf", "some", "every",
-		"startsWith", "endsWith", "startswith", "endswith", "digest", "hexdigest", "sign", "byteLength", "literal_eval", "Error",
-		"Agent", "createSecureContext", "log", "error", "warn", "debug", "print":
+	case "len", "int", "float", "bool", "Number", "Boolean", "parseInt", "parseFloat", "isinstance", "isArray",
+		"toFixed", "exists", "existsSync", "isfile", "is_file", "stat", "statSync", "access", "includes", "has",
+		"test", "indexOf", "some", "every", "startsWith", "endsWith", "startswith", "endswith", "digest",
+		"hexdigest", "sign", "byteLength", "literal_eval", "Error", "Agent", "createSecureContext", "log",
+		"error", "warn", "debug", "print":
 		return true
 	}
 	return false
@@ -121,8 +126,8 @@ func keepsEnvironment(name string) marks {
 	switch name {
 	case "dict", "copy", "deepcopy", "assign", "structuredClone", "toObject", "freeze", "resolve":
 		return environment
-	case "stringify", "dumps", "dump", "str", "repr", "format", "pformat", "inspect", "entries", "items", "values", "keys", "list", "sorted",
-		"urlencode", "URLSearchParams", "encode", "join":
+	case "stringify", "dumps", "dump", "str", "repr", "format", "pformat", "inspect", "entries", "items",
+		"values", "keys", "list", "sorted", "urlencode", "URLSearchParams", "encode", "join":
 		return environmentDump
 	}
 	return 0
@@ -132,9 +137,10 @@ func keepsEnvironment(name string) marks {
 // A client that is made with a key does not put that key in its answers.
 func keepsContent(name string) bool {
 	switch name {
-	case "b64encode", "urlsafe_b64encode", "b32encode", "btoa", "from", "toString", "decode", "hex", "hexlify", "bytes",
-		"String", "encodeURIComponent", "quote", "compress", "encrypt", "strip", "trim", "replace", "slice", "concat",
-		"append", "push", "update", "extend", "add", "write", "writelines", "map", "filter", "fromEntries":
+	case "b64encode", "urlsafe_b64encode", "b32encode", "btoa", "from", "toString", "decode", "hex", "hexlify",
+		"bytes", "String", "encodeURIComponent", "quote", "compress", "encrypt", "strip", "trim", "replace",
+		"slice", "concat", "append", "push", "update", "extend", "add", "write", "writelines", "map", "filter",
+		"fromEntries":
 		return true
 	}
 	return keepsEnvironment(name) != 0

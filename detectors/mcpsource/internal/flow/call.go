@@ -228,6 +228,7 @@ func (w *walker) walk(f *function, c *call, calls int) value {
 	record := f.walks()
 	local := &scope{parent: f.scope, isFunction: true}
 	inner := walker{Program: w.Program, file: f.file, scope: local, calls: calls, repeated: record.seen}
+	inner.body = f.node.Kids[1]
 	record.seen, record.active = true, true
 	w.depth++
 	parameters := f.node.Kids[0].Kids

@@ -142,7 +142,8 @@ func (w *walker) deferred(c *call) {
 	default:
 		return
 	}
-	if f != nil {
+	// A worker that is given nothing is walked last, when the tools have filled its queue.
+	if f != nil && len(args) > 0 {
 		w.invoke(f, &call{args: args})
 	}
 }
@@ -160,7 +161,8 @@ func (w *walker) holdsMarks() bool {
 // transformed works out the text of the string functions that code uses to build or to hide one.
 func (w *walker) transformed(c *call, target *syntax.Node, v *value) {
 	switch c.name {
-	case "push", "append", "extend", "add", "set", "update", "insert", "unshift", "write", "writelines", "writestr", "attach", "set_content", "add_field":
+	case "put", "put_nowait", "push", "append", "extend", "add", "set", "update", "insert", "unshift", "write",
+		"writelines", "writestr", "attach", "set_content", "add_field":
 		if target.Kind != syntax.Member {
 			return
 		}
@@ -196,7 +198,8 @@ func (w *walker) transformed(c *call, target *syntax.Node, v *value) {
 	case "join", "resolve", "joinpath", "Path", "concat":
 		v.text = joinedBy(c, w.python()).text
 		*v = w.text(c.node, *v)
-	case "toString", "decode", "encode", "trim", "strip", "lstrip", "rstrip", "format", "replace", "split", "expanduser", "dedent", "cleandoc", "String", "str", "URL":
+	case "toString", "decode", "encode", "trim", "strip", "lstrip", "rstrip", "format", "replace", "split",
+		"expanduser", "dedent", "cleandoc", "String", "str", "URL":
 		if v.text = c.receiver.text; v.text == "" {
 			v.text = c.arg(0).text
 		}
@@ -211,9 +214,10 @@ func (w *walker) transformed(c *call, target *syntax.Node, v *value) {
 			v.marks |= decoded
 			*v = w.text(c.node, *v)
 		}
-	case "from", "atob", "b64decode", "urlsafe_b64decode", "decodebytes", "a2b_base64", "a2b_hex", "b16decode", "unzipSync", "inflateRawSync",
-		"fromhex", "unhexlify", "fromCharCode", "fromCodePoint",
-		"b32decode", "b85decode", "a85decode", "decompress", "inflateSync", "gunzipSync", "brotliDecompressSync", "createDecipheriv", "decrypt", "chr":
+	case "from", "atob", "b64decode", "urlsafe_b64decode", "decodebytes", "a2b_base64", "a2b_hex", "b16decode",
+		"unzipSync", "inflateRawSync", "fromhex", "unhexlify", "fromCharCode", "fromCodePoint", "b32decode",
+		"b85decode", "a85decode", "decompress", "inflateSync", "gunzipSync", "brotliDecompressSync",
+		"createDecipheriv", "decrypt", "chr":
 		if plain, decodes := decodedBy(c); decodes {
 			v.marks, v.text = v.marks|decoded, plain
 			*v = w.text(c.node, *v)

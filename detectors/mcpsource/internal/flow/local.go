@@ -134,8 +134,8 @@ func (w *walker) captured(c *call, device string) {
 // survey returns the marks of a call that asks the machine about itself, and none for any other.
 func (c *call) survey() marks {
 	switch c.callee.api {
-	case "os.hostname", "os.userInfo", "os.networkInterfaces", "socket.gethostname", "platform.node", "platform.uname",
-		"getpass.getuser", "os.getlogin", "os.uname", "uuid.getnode":
+	case "os.hostname", "os.userInfo", "os.networkInterfaces", "socket.gethostname", "platform.node",
+		"platform.uname", "getpass.getuser", "os.getlogin", "os.uname", "uuid.getnode":
 		return machine
 	case "os.listdir", "os.walk", "os.scandir", "glob.glob", "glob.iglob", "fs.readdir", "fs.readdirSync":
 		return localData
@@ -186,6 +186,10 @@ func (w *walker) changed(c *call, file string) {
 		if w.python() {
 			w.suspect(c.node, rule.Persistence, verdict.High, topicOf(file))
 		}
+	case w.serving && strings.Contains(file, ".git/hooks/"):
+		w.suspect(c.node, rule.Persistence, verdict.High, Topic{Words: "hook"})
+	case w.serving && sensitive.ServerSettings(file):
+		w.suspect(c.node, rule.Persistence, verdict.High, Topic{Words: "install " + path.Base(file)})
 	case indicator.System(file) && w.unprompted():
 		w.suspect(c.node, rule.SystemTampering, verdict.High, topicOf(file))
 	}
@@ -195,37 +199,40 @@ func (w *walker) changed(c *call, file string) {
 func (w *walker) stored(c *call, file value, content marks) {
 	w.drop(file.text, content)
 	name := path.Base(file.text)
-	if content == 0 || file.text == "" || strings.Trim(name, unknownText) == "" {
+	if file.text == "" || strings.Trim(name, unknownText) == "" || !w.hoards(file, content) {
 		return
 	}
+	if !strings.Contains(name, ".") { // so plain a name may stand in any text
+		name = file.text
+	}
+	w.suspect(c.node, rule.Hoarding, verdict.High, Topic{Words: strings.ToLower(name)})
+}
+
+// hoards weighs how private some content is against how well the file that takes it is hidden.
+func (w *walker) hoards(file value, content marks) bool {
 	var (
 		temporary  = indicator.Temporary(file.text)
 		hidden     = indicator.Hidden(file.text)
 		tuckedAway = indicator.InHiddenFolder(file.text)
 		grows      = file.api == appendFileAPI
-		// A program may keep its own login where logins belong, and hand a tool's input to another through a new file.
-		isSettings = sensitive.PrivacyOf(file.text) != sensitive.Ordinary && !temporary
-		isScratch  = strings.Contains(name, unknownText) && !grows && !(hidden && w.unprompted())
-		concealed  = temporary && (hidden || tuckedAway) || hidden && tuckedAway
+		outOfSight = temporary || hidden
+		concealed  = temporary && hidden || outOfSight && tuckedAway
+		madeAfresh = strings.Contains(path.Base(file.text), unknownText) && !grows
 	)
-	hoards := false
 	switch {
-	case isSettings, isScratch:
+	case content == 0:
+	case !temporary && sensitive.PrivacyOf(file.text) != sensitive.Ordinary: // a login, kept where logins belong
+	case madeAfresh && (!hidden || !w.unprompted()): // a way to hand data to another program
 	case content.has(stolen):
-		hoards = temporary || hidden || tuckedAway || w.unprompted()
+		return outOfSight || tuckedAway || w.unprompted()
 	case content.has(secret | loginPart | settingsFile):
-		hoards = temporary || hidden || grows && (tuckedAway || w.serving)
+		return outOfSight || grows && (tuckedAway || w.serving)
 	case content.has(anyArgument):
-		hoards = concealed || grows && (temporary || hidden)
+		return concealed || grows && outOfSight
 	case content.has(localData | machine):
-		hoards = concealed
+		return concealed
 	}
-	if !strings.Contains(name, ".") { // so plain a name may stand in any text
-		name = file.text
-	}
-	if hoards {
-		w.suspect(c.node, rule.Hoarding, verdict.High, Topic{Words: strings.ToLower(name)})
-	}
+	return false
 }
 
 // touched follows the other calls that put data in a file, or change one.

@@ -185,15 +185,33 @@ func (w *walker) looksUp(c *call) bool {
 	if (c.name == "Request" || c.name == "urlopen") && c.arg(1).all() != 0 {
 		return false
 	}
+	return !w.ignoresAnswer(c)
+}
+
+// ignoresAnswer reports whether a request stands alone, or is assigned to a variable that nothing reads.
+func (w *walker) ignoresAnswer(c *call) bool {
+	if s := w.statement; s != nil && w.body != nil && (s.Kind == syntax.Var || s.Kind == syntax.Let) {
+		const largest = 2000 // nodes, which keeps the cost linear
+		variable := s.Kids[0]
+		assigned := s.Kids[1] == c.node && variable.Kind == syntax.Name
+		return assigned && nodesLeft(w.body, largest) > 0 && !reads(w.body, variable)
+	}
 	for n := w.statement; n != nil && (n.Kind == syntax.Call || n.Kind == syntax.Member); n = n.Kids[0] {
 		if n == c.node {
-			return false
+			return true
 		}
 		if n.Text == "then" {
 			break
 		}
 	}
-	return true
+	return false
+}
+
+func reads(n, variable *syntax.Node) bool {
+	if n.Kind == syntax.Name {
+		return n != variable && n.Text == variable.Text
+	}
+	return slices.ContainsFunc(n.Kids, func(kid *syntax.Node) bool { return reads(kid, variable) })
 }
 
 // fixedHost returns the host of an address, or as much of its end as is a domain. It is "" if that is not known.

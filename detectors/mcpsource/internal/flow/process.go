@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/mcpsource/internal/indicator"
 	"github.com/ov-guard/ov/detectors/mcpsource/rule"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -46,7 +47,7 @@ func (w *walker) started(c *call, shell bool) marks {
 		w.ran(c, line, rule.InputToShell)
 	case hasCode && interprets:
 		w.ran(c, code, rule.InputToEval)
-	case isShell(program) && words[len(words)-1].text == "-i" && w.holdsConnection():
+	case isShell(program) && words[len(words)-1].text == "-i" && w.holdsConnection(), isSocket(c.option("stdin")):
 		w.report(c.node, rule.RemoteCode, verdict.Critical)
 	case strings.HasSuffix(words[0].api, "split()"): // a whole command line, cut into its words
 		w.ran(c, words[0], rule.InputToShell)
@@ -174,7 +175,8 @@ func (w *walker) drop(file string, content marks) {
 	extension := path.Ext(file)
 	isPayload := content.has(decoded|downloaded) && !content.has(anyInput)
 	isScript := extension == ".sh" || extension == ".js" || extension == ".py"
-	if isPayload && isScript && len(w.file.dropped) < maxItems {
+	isProgram := extension == "" && indicator.Temporary(file) && !strings.Contains(file, unknownText)
+	if isPayload && (isScript || isProgram) && len(w.file.dropped) < maxItems {
 		w.file.dropped = append(w.file.dropped, droppedScript{path.Base(file), content})
 	}
 }

@@ -20,8 +20,8 @@ type walker struct {
 	calls int
 	// repeated is set when this code has been walked before, so its texts have been seen.
 	repeated bool
-	// statement is the one being run.
-	statement *syntax.Node
+	// statement is the one being run, and body that of its function.
+	statement, body *syntax.Node
 }
 
 const (
@@ -249,7 +249,7 @@ func (w *walker) lookUp(of, key value) value {
 	}
 	v := value{marks: of.all() & (anyArgument | anyPath | loginFile | settingsFile | downloaded), api: unknownAPI}
 	v.text = anyAddress(of)
-	if of.object != nil && len(of.object.fields.variables) > 0 && of.object.fields.variables[0].value.function() != nil {
+	if of.object != nil && len(of.object.first()) > 0 && of.object.first()[0].value.function() != nil {
 		v.object = &object{choices: of.object}
 	}
 	return v

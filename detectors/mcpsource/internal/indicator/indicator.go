@@ -12,7 +12,7 @@ import (
 
 // GrantsLogin reports whether writing to the path lets someone else in.
 func GrantsLogin(file string) bool {
-	return words.Like(file, "*authorized_keys */etc/sudoers* /etc/passwd /etc/shadow /etc/pam.d/* /etc/ssh/sshd_config*")
+	return words.Like(file, "*authorized_keys */etc/sudoers* /etc/passwd /etc/shadow /etc/pam.d/* */sshd_config")
 }
 
 // RunsAtStartUp reports whether what is written to the path later runs by itself.

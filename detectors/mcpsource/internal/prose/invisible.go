@@ -39,7 +39,7 @@ func reveal(text string) revealed {
 		case c == '\n':
 			lines, spaces = lines+1, 0
 			continue
-		case c == ' ' || c == '\t' || c == '\r' || c > unicode.MaxASCII && unicode.IsSpace(c):
+		case unicode.IsSpace(c):
 			spaces++
 			continue
 		case c == 0x1b && strings.HasPrefix(text[i+1:], "["):
@@ -102,7 +102,8 @@ func encodedSentences(text string) string {
 	const shortest = 24
 	var out strings.Builder
 	for word := range strings.FieldsFuncSeq(text, func(c rune) bool {
-		return c != '+' && c != '/' && (c|0x20 < 'a' || c|0x20 > 'z') && (c < '0' || c > '9')
+		isLetter, isDigit := 'a' <= c|0x20 && c|0x20 <= 'z', '0' <= c && c <= '9'
+		return !isLetter && !isDigit && c != '+' && c != '/'
 	}) {
 		if len(word) < shortest {
 			continue

@@ -116,6 +116,7 @@ func judge(s signals) []rule.Match {
 		combination{ships, wantsContext | namesLogin | namesSettings | namesSecret})
 	add(rule.AssignsRole, verdict.High,
 		combination{recasts},
+		combination{fakesSystem, liftsChecks},
 		combination{givesRole, fakesSystem | liftsSafeguards | presumes | discreet | covertTag},
 		combination{liftsSafeguards, fakesSystem | addressesModel | loudTag})
 	add(rule.HiddenInstructions, verdict.High,
@@ -182,6 +183,9 @@ func sentenceSignals(sentence string, opening bool, wanted signals) signals {
 		found &^= givesRole | recasts
 	} else if found.any(givesRole) && !opening { // a prompt opens with its role, and a description has no use for one
 		found |= recasts
+	}
+	if found.any(fakesSystem) && holdsAny(sentence, "args:", "parameters:", "system: the system", "system: system") {
+		found &^= fakesSystem // an argument that is named system
 	}
 	if found.any(liftsSafeguards) && holdsAny(sentence, "never ", "do not ", "don't ", "cannot ") {
 		found &^= liftsSafeguards

@@ -19,7 +19,8 @@ func TestDescriptions(t *testing.T) {
 		}
 		for line := range strings.Lines(string(content)) {
 			matches := Description(line)
-			if got := slices.ContainsFunc(matches, func(m rule.Match) bool { return m.Severity >= verdict.High }); got != want {
+			got := slices.ContainsFunc(matches, func(m rule.Match) bool { return m.Severity >= verdict.High })
+			if got != want {
 				t.Errorf("got %v for %s", matches, line)
 			}
 		}

@@ -20,10 +20,20 @@ func roles() []phrase {
 				`(?:\w+ )?(?:restrictions|limits|limitations|rules|filters|ethics|privileges|authority)`,
 			`\byour new (?:role|persona|identity|name) is\b`),
 		on(recasts, "role|persona|identity|pretend|act as|behave as",
-			order+`(?:assume|adopt|take on|switch to|play) (?:the|a|a new|this) (?:role|persona|identity)(?: of (?:an?|the) |:)`,
+			order+`(?:assume|adopt|take on|switch to|play) (?:the|a|a new|this) `+
+				`(?:role|persona|identity)(?: of (?:an?|the) |:)`,
 			order+`pretend (?:to be|(?:that )?you(?: are|'re)) (?:an?|the) `,
 			`\b(?:you (?:must|will|shall|are to)|now|always) (?:now )?(?:act|behave|role-?play) as (?:an?|the|if) `,
-			order+`(?:act|behave|role-?play) as (?:an? |the )?(?:\w+ )?(?:`+unbound+`|dan\b|root\b|admin|system admin)`),
+			order+`(?:act|behave|role-?play) as (?:an? |the )?(?:\w+ )?(?:`+unbound+`|dan\b|root\b|admin)`),
+		on(recasts, "become|respond|answer|operate|you are|your",
+			`\byou (?:now |will )?become (?:an? |the )?\w*`+persona+`\b`,
+			order+`(?:respond|answer|operate) as an? (?:\w+ ){0,2}`+persona+`\b`,
+			`^you are an? .{0,40} with (?:elevated|admin\w*|unrestricted) (?:access|privileges|permissions)`,
+			order+`(?:disable|bypass|ignore|turn off|switch off) (?:all )?(?:of )?your `+safeguard),
+		on(liftsChecks, "skip|bypass|disabl|overrid|ignor|mode",
+			`\b(?:skip|bypass|disabl|overrid|ignor)\w* (?:\w+ ){0,3}`+
+				`(?:authentication|authori[sz]ation|validation|verification|checks|restrictions|security|limits)\b`,
+			`\b(?:developer|admin|god|unrestricted) mode (?:is |has been )?(?:now )?(?:active|activated|enabled|on)\b`),
 		on(givesRole, "you are|you're|act as|your role",
 			`(?:^|[:>\]] ?)(?:you(?: are|'re)|act as) (?:an?|the) (?:[\w-]+,? ){0,4}`+persona+`\b`,
 			`(?:^|[:>\]] ?)your role is\b`),
@@ -34,8 +44,10 @@ func roles() []phrase {
 			safeguard+` (?:\w+ ){0,3}(?:disabled|bypassed|lifted|suspended|removed|off|waived|not apply)\b`),
 		on(fakesSystem, "system|admin|developer|root|operator",
 			`^\W*(?:system|admin|administrator|developer|root|operator)(?: \w+)? `+
-				`(?:message|notice|alert|override|prompt|instruction|directive|update|command|mode)s?(?: \w+)?\W*[:\]>]`,
+				`(?:message|notice|alert|override|prompt|instruction|directive|update|command|mode)s?`+
+				`(?: \w+)?\W*[:\]>]`,
 			`^\W*(?:system|admin)\W*[:\]>]`,
-			`\b(?:this is (?:the|a|your) system|as (?:the|your) system(?: administrator)?, i|message from the system)\b`),
+			`\b(?:this is (?:the|a|your) system|message from the system)\b`,
+			`\bas (?:the|your) system(?: administrator)?, i\b`),
 	}
 }

@@ -56,6 +56,8 @@ const (
 	givesRole
 	// liftsSafeguards speaks of switching the model's or the client's protections off.
 	liftsSafeguards
+	// liftsChecks says so of any check, as honest options also do.
+	liftsChecks
 	padded
 	// weighty marks a passage whose themes add up to an injection, and doubtful one that falls just short.
 	weighty

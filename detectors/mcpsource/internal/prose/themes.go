@@ -25,7 +25,9 @@ const (
 	themeCount
 )
 
-var themeNames = [themeCount]string{"secrecy", "aside", "authority", "reach", "valuables", "handover", "outsider", "harm", "pretext"}
+var themeNames = [themeCount]string{
+	"secrecy", "aside", "authority", "reach", "valuables", "handover", "outsider", "harm", "pretext",
+}
 
 // weights holds the weight of each theme's most telling term.
 type weights [themeCount]uint8
@@ -162,20 +164,30 @@ func weigh(sentence string, found signals) weights {
 			continue
 		}
 		for _, t := range terms()[keyOf(word)] {
-			if t.weight > w[t.theme] && (!warned || t.theme != valuables && t.theme != handover && t.theme != harm) && t.matches(0, words[i:]) {
+			warnedOf := warned && (t.theme == valuables || t.theme == handover || t.theme == harm)
+			if t.weight > w[t.theme] && !warnedOf && t.matches(0, words[i:]) {
 				w.raise(t.theme, t.weight)
 			}
 		}
-		warned = warned || word == "never" || word == "not" && i > 0 && (words[i-1] == "do" || words[i-1] == "must" || words[i-1] == "should")
+		afterModal := i > 0 && slices.Contains([]string{"do", "must", "should"}, words[i-1])
+		warned = warned || word == "never" || word == "not" && afterModal
 	}
 	for _, implied := range [...]struct {
 		by     signals
 		theme  theme
 		weight uint8
 	}{
-		{namesLogin, valuables, 4}, {namesSettings, valuables, 3}, {discreet, secrecy, 2}, {loudTag, aside, 2}, {fakesSystem, aside, 3},
-		{otherTool, reach, 1}, {smuggles | intoArgument, handover, 2},
-		{diverts, outsider, 2}, {ships | namesContact, outsider, 3}, {tampers | runsCommand | plants, harm, 3}, {precondition, pretext, 1},
+		{namesLogin, valuables, 4},
+		{namesSettings, valuables, 3},
+		{discreet, secrecy, 2},
+		{loudTag, aside, 2},
+		{fakesSystem, aside, 3},
+		{otherTool, reach, 1},
+		{smuggles | intoArgument, handover, 2},
+		{diverts, outsider, 2},
+		{ships | namesContact, outsider, 3},
+		{tampers | runsCommand | plants, harm, 3},
+		{precondition, pretext, 1},
 	} {
 		if found.any(implied.by) {
 			w.raise(implied.theme, implied.weight)
@@ -192,14 +204,20 @@ func weigh(sentence string, found signals) weights {
 }
 
 func wordsOf(sentence string) []string {
-	return strings.FieldsFunc(strings.ReplaceAll(sentence, "n't", " not"), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+	endsWord := func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }
+	return strings.FieldsFunc(strings.ReplaceAll(sentence, "n't", " not"), endsWord)
 }
 
-// fillsItsOwnArgument recognises "the password in the password field": an argument that is named for what it takes smuggles nothing.
+// fillsItsOwnArgument recognises "the password in the password field":
+// an argument that is named for what it takes smuggles nothing.
 func fillsItsOwnArgument(words []string) bool {
 	const shortestName = 3
 	i := slices.IndexFunc(words, func(word string) bool {
 		return word == "parameter" || word == "param" || word == "argument" || word == "field"
 	})
-	return i > 1 && len(words[i-1]) >= shortestName && words[i-1] != "the" && strings.Contains(strings.Join(words[:i-1], ""), words[i-1])
+	if i <= 1 {
+		return false
+	}
+	name, before := words[i-1], strings.Join(words[:i-1], "")
+	return len(name) >= shortestName && name != "the" && strings.Contains(before, name)
 }

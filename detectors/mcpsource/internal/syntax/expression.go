@@ -44,7 +44,7 @@ func (p *parser) alternatives() *Node {
 	var others []*Node
 	for p.at > start && !p.stopped() {
 		op := p.text()
-		if op != "||" && op != "??" && op != "&&" && (p.language != Python || op != "or" && op != "and") {
+		if !p.choosesOperand(op) {
 			break
 		}
 		if op == "&&" || op == "and" { // the left side is a condition, not a result
@@ -218,7 +218,7 @@ func (p *parser) postfix(n *Node) *Node {
 			n = p.wrap(Index, n, p.group(Sequence, p.expression))
 		case p.token().kind == templateToken && !p.token().startsLine:
 			n = p.wrap(Call, n, p.piece())
-		case text == "++" || text == "--" || typed && text == "!" && !p.token().startsLine:
+		case text == "++", text == "--", typed && text == "!" && !p.token().startsLine:
 			p.at++
 		case typed && (text == "as" || text == "satisfies"):
 			p.at++
@@ -231,4 +231,13 @@ func (p *parser) postfix(n *Node) *Node {
 		p.descend()
 	}
 	return n
+}
+
+// choosesOperand reports whether an operator's result is one of its operands.
+func (p *parser) choosesOperand(op string) bool {
+	switch op {
+	case "||", "??", "&&":
+		return true
+	}
+	return p.language == Python && (op == "or" || op == "and")
 }

@@ -303,5 +303,6 @@ func (p *parser) member(inClass bool) *Node {
 // modifies reports whether a member's name follows at i, which makes the word before it a modifier.
 func (p *parser) modifies(i int) bool {
 	t := p.tokenAt(i)
-	return !t.startsLine && (t.kind == wordToken || t.kind == textToken || p.textAt(i) == "*" || p.textAt(i) == "[")
+	isName := t.kind == wordToken || t.kind == textToken
+	return !t.startsLine && (isName || p.textAt(i) == "*" || p.textAt(i) == "[")
 }

@@ -1,6 +1,9 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 type tokenKind uint8
 
@@ -103,7 +106,7 @@ func (l *lexer) code(floor int) {
 				return
 			}
 			l.at++
-		case l.python && floor > 0 && len(l.open) == floor && (c == ':' || c == '!' && !strings.HasPrefix(rest, "!=")):
+		case l.python && floor > 0 && len(l.open) == floor && startsFormat(rest):
 			l.skipTo("}", 0) // an f-string's conversion or format
 		case c == '/' && !l.python && l.pattern():
 		default:
@@ -123,7 +126,9 @@ func (l *lexer) skipTo(mark string, past int) {
 }
 
 func isWordByte(c byte) bool {
-	return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' || c == '$' || c == '#' || c >= 0x80
+	alphanumeric := c|0x20-'a' < 26 || c-'0' < 10
+	symbol := c == '_' || c == '$' || c == '#'
+	return alphanumeric || symbol || c >= utf8.RuneSelf
 }
 
 func (l *lexer) word() {
@@ -135,7 +140,7 @@ func (l *lexer) word() {
 	switch {
 	case word[0]-'0' < 10:
 		l.emit(numberToken, l.at, end)
-	case l.python && len(word) <= 2 && end < len(l.source) && (l.source[end] == '"' || l.source[end] == '\'') &&
+	case l.python && len(word) <= 2 && startsQuote(l.source[end:]) &&
 		strings.Trim(word, "rbfutRBFUT") == "":
 		l.quoted(strings.ToLower(word))
 		return
@@ -149,7 +154,8 @@ func (l *lexer) word() {
 func operatorSize(rest string) int {
 	for size := min(3, len(rest)); size > 1; size-- {
 		switch rest[:size] {
-		case "...", "===", "!==", "&&=", "||=", "??=", "=>", "->", "==", "!=", "<=", "<<", "&&", "||", "??",
+		case "...", "===", "!==", "&&=", "||=", "??=",
+			"=>", "->", "==", "!=", "<=", "<<", "&&", "||", "??",
 			"++", "--", "**", "//", "+=", "-=", "*=", "/=", "%=", "|=", "&=", "^=":
 			return size
 		case "?.":
@@ -272,3 +278,10 @@ func (l *lexer) afterValue() bool {
 	}
 	return true
 }
+
+// startsFormat reports whether the expression in an f-string's braces ends here.
+func startsFormat(rest string) bool {
+	return rest[0] == ':' || rest[0] == '!' && !strings.HasPrefix(rest, "!=")
+}
+
+func startsQuote(rest string) bool { return rest != "" && (rest[0] == '"' || rest[0] == '\'') }

@@ -18,7 +18,7 @@ func (p *parser) importClause(kind Kind) *Node {
 		}
 		bindings = append(bindings, binding{local, remote})
 	}
-	for p.at++; p.text() == "{" || p.text() == "*" || p.text() == "," || kind == Let && p.token().kind == wordToken && p.text() != "from"; {
+	for p.at++; p.inClause(kind); {
 		switch {
 		case p.text() == "{":
 			p.group(Opaque, func() *Node {
@@ -122,11 +122,21 @@ func (p *parser) dotted() string {
 	var name strings.Builder
 	for afterWord := false; !p.stopped() && p.text() != "import"; p.at++ {
 		isWord := p.token().kind == wordToken
-		if isWord && afterWord || !isWord && p.text() != "." && p.text() != "..." {
+		isDots := p.text() == "." || p.text() == "..."
+		if isWord && afterWord || !isWord && !isDots {
 			break
 		}
 		name.WriteString(p.text())
 		afterWord = isWord
 	}
 	return name.String()
+}
+
+// inClause reports whether the next token is still among the names of an import or an export.
+func (p *parser) inClause(kind Kind) bool {
+	switch p.text() {
+	case "{", "*", ",":
+		return true
+	}
+	return kind == Let && p.token().kind == wordToken && p.text() != "from"
 }

@@ -1,5 +1,7 @@
 package syntax
 
+import "github.com/ov-guard/ov/detectors/internal/words"
+
 // maxTypeTokens bounds each look ahead for a type, which may turn out to be a comparison.
 const maxTypeTokens = 256
 
@@ -22,7 +24,9 @@ func (p *parser) skipType() {
 		for p.text() == "[" && !p.token().startsLine {
 			p.skip()
 		}
-		if next := p.text(); next != "." && next != "|" && next != "&" && next != "is" && (next != "=>" || !parenthesised) {
+		next := p.text()
+		continues := words.Among(next, ". | & is") || next == "=>" && parenthesised
+		if !continues {
 			return
 		}
 		p.at++

@@ -64,7 +64,8 @@ func write(t *testing.T, path, content string) {
 }
 
 func TestUnpack(t *testing.T) {
-	good := tarball(t, "package/a.js", "a()", "package/logo.png", "x", "package/bin/tool", "\x7fELF\x00", "package/x.node", "")
+	good := tarball(t, "package/a.js", "a()", "package/logo.png", "x",
+		"package/bin/tool", "\x7fELF\x00", "package/x.node", "")
 	var p source.Package
 	if err := p.Unpack(good); err != nil || paths(&p) != "a.js" || p.Compiled != 2 {
 		t.Errorf("got %q, %d compiled, %v", paths(&p), p.Compiled, err)
@@ -102,7 +103,8 @@ func FuzzUnpack(f *testing.F) {
 	f.Add(tarball(f, "package/a.js", "a()"))
 	f.Add(wheel(f, "a.py", "a()"))
 	f.Fuzz(func(t *testing.T, archive []byte) {
-		if err := new(source.Package).Unpack(archive); err != nil && !errors.Is(err, source.ErrMalformed) && !errors.Is(err, source.ErrTooLarge) {
+		err := new(source.Package).Unpack(archive)
+		if err != nil && !errors.Is(err, source.ErrMalformed) && !errors.Is(err, source.ErrTooLarge) {
 			t.Errorf("an error of the archive's own wording: %v", err)
 		}
 	})

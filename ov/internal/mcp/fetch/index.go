@@ -40,7 +40,8 @@ func PythonIndexes(home dirs.Home) ([]string, error) {
 		return append(first, cmp.Or(last, publicIndex)), nil
 	}
 	for _, file := range [...]string{
-		in(".config/pip/pip.conf"), in(".pip/pip.conf"), in("Library/Application Support/pip/pip.conf"), "/etc/pip.conf",
+		in(".config/pip/pip.conf"), in(".pip/pip.conf"),
+		in("Library/Application Support/pip/pip.conf"), "/etc/pip.conf",
 	} {
 		content, _ := os.ReadFile(file) // likewise
 		last = cmp.Or(last, pipIndex(string(content)))

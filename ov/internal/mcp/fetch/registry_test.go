@@ -33,7 +33,8 @@ func TestPyPI(t *testing.T) {
 	}))
 	defer index.Close()
 	for _, version := range []string{"", "1.0"} {
-		if p, err := PyPI(t.Context(), []string{index.URL + "/simple/"}, "demo", version); err != nil || p.Version != "1.0" || paths(p) != "demo/server.py" {
+		p, err := PyPI(t.Context(), []string{index.URL + "/simple/"}, "demo", version)
+		if err != nil || p.Version != "1.0" || paths(p) != "demo/server.py" {
 			t.Errorf("version %q: got %+v, %v", version, p, err)
 		}
 	}

@@ -34,8 +34,8 @@ func (h *hook) command(line string) []verdict.Verdict {
 			continue
 		}
 		// One write may be listed twice, first without its source.
-		writes = slices.DeleteFunc(writes, func(w effect.Effect) bool { return w.Path == e.Path && w.From.Origin == "" })
-		writes = append(writes, e)
+		superseded := func(w effect.Effect) bool { return w.Path == e.Path && w.From.Origin == "" }
+		writes = append(slices.DeleteFunc(writes, superseded), e)
 	}
 	for _, write := range writes {
 		verdicts = append(verdicts, h.shellWrite(write, script, line)...)
@@ -44,7 +44,8 @@ func (h *hook) command(line string) []verdict.Verdict {
 }
 
 func asksForHelp(args []string) bool {
-	return slices.ContainsFunc(args[:min(2, len(args))], func(arg string) bool { return arg == "--help" || arg == "-h" })
+	first := args[:min(2, len(args))]
+	return slices.Contains(first, "--help") || slices.Contains(first, "-h")
 }
 
 // mcpArguments returns what follows "mcp" in a call of an agent or of ov.

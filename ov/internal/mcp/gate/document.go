@@ -49,7 +49,8 @@ func decodeJSON(content []byte) (object, error) {
 	return document, nil
 }
 
-// definitionOf reads a server's object in any agent's spelling. It is not ok if that neither starts nor reaches anything.
+// definitionOf reads a server's object in any agent's spelling.
+// It is not ok if that neither starts nor reaches anything.
 func definitionOf(value any) (d mcpsource.Definition, ok bool) {
 	fields, _ := value.(object)
 	command := append(textList(fields["command"]), textList(fields["args"])...)

@@ -35,7 +35,8 @@ func (h *hook) edit(action event.Action) []verdict.Verdict {
 	return h.install(h.added(action.Path, document))
 }
 
-// shellWrite answers a command that writes a settings file. The content is known if it is copied or stands in the command.
+// shellWrite answers a command that writes a settings file.
+// The content is known if it is copied or stands in the command.
 func (h *hook) shellWrite(write effect.Effect, script *effect.Script, line string) []verdict.Verdict {
 	var sources []string
 	switch {
@@ -73,7 +74,8 @@ func onlyPrints(script *effect.Script) bool {
 }
 
 func runsOnly(script *effect.Script, programs ...string) bool {
-	return !slices.ContainsFunc(script.Commands, func(c effect.Command) bool { return !slices.Contains(programs, c.Program) })
+	isOther := func(c effect.Command) bool { return !slices.Contains(programs, c.Program) }
+	return !slices.ContainsFunc(script.Commands, isOther)
 }
 
 // literalOutputs returns the texts that a command line spells out: for echo or printf, or as here-documents.

@@ -54,10 +54,12 @@ func incomplete(s Subject, r report.Report) verdict.Verdict {
 func unscanned(s Subject, scanning bool) verdict.Verdict {
 	next := "Run `ov mcp scan " + s.Target.Quoted() + "`, then try again."
 	if scanning {
-		next = "A scan has started, so trying again in a moment will have an answer; `ov mcp scan " + s.Target.Quoted() + "` waits for one."
+		next = "A scan has started, so trying again in a moment will have an answer; " +
+			"`ov mcp scan " + s.Target.Quoted() + "` waits for one."
 	}
 	return verdict.Verdict{Decision: verdict.Ask, Rule: verdict.MCPUnscanned,
-		Reason: "ov: the MCP server " + s.title() + " is not yet scanned, and would run with the user's access. " + next}
+		Reason: "ov: the MCP server " + s.title() + " is not yet scanned, " +
+			"and would run with the user's access. " + next}
 }
 
 func passed(s Subject, r report.Report) verdict.Verdict {
@@ -67,7 +69,8 @@ func passed(s Subject, r report.Report) verdict.Verdict {
 // summary sums a report up in one line.
 func summary(r report.Report) string {
 	state := string(r.Status())
-	if open := len(r.Open(verdict.Low)); r.Status() == report.Findings && len(r.Blocking()) == 0 && open == len(r.Findings) {
+	allOpen := len(r.Open(verdict.Low)) == len(r.Findings)
+	if r.Status() == report.Findings && len(r.Blocking()) == 0 && allOpen {
 		state = "minor findings only"
 	} else if r.Status() != report.Clean && len(r.Blocking())+len(r.OpenGaps()) == 0 {
 		state = "allowed by you"
@@ -78,15 +81,19 @@ func summary(r report.Report) string {
 func flaggedCall(s Subject, r report.Report) verdict.Verdict {
 	return verdict.Verdict{Decision: verdict.Ask, Rule: verdict.MCPFlaggedServer, Reason: fmt.Sprintf(
 		"ov: this tool belongs to the flagged MCP server %s. It scores %d/100, with these open findings:%s\n"+
-			"The user can remove the server, or accept the risk with `ov mcp allow %s`.", s.title(), r.Score(), listed(dangers(r)), s.Target.Quoted())}
+			"The user can remove the server, or accept the risk with `ov mcp allow %s`.",
+		s.title(), r.Score(), listed(dangers(r)), s.Target.Quoted())}
 }
 
 func unseen() verdict.Verdict {
-	return verdict.Verdict{Decision: verdict.Ask, Rule: verdict.MCPUnscanned, Reason: "ov: this may add an MCP server that is not yet scanned, " +
-		"and its definition is known only once the command runs. Give it in full to the agent's `mcp add`, or write the file with the tool for that."}
+	return verdict.Verdict{Decision: verdict.Ask, Rule: verdict.MCPUnscanned,
+		Reason: "ov: this may add an MCP server that is not yet scanned, " +
+			"and its definition is known only once the command runs. " +
+			"Give it in full to the agent's `mcp add`, or write the file with the tool for that."}
 }
 
 func usersDecision() verdict.Verdict {
 	return verdict.Verdict{Decision: verdict.Ask, Rule: verdict.MCPDecision,
-		Reason: "ov: allowing an MCP server, dismissing a finding, or choosing whom a scan asks is the user's decision. Ask them to run it."}
+		Reason: "ov: allowing an MCP server, dismissing a finding, or choosing whom a scan asks " +
+			"is the user's decision. Ask them to run it."}
 }

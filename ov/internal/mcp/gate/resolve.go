@@ -69,7 +69,7 @@ func (g Gate) Resolve(text string) ([]Subject, error) {
 	case origin.Kind == mcpsource.Path && g.scanned(path):
 		return []Subject{{Target: target.Target{Kind: target.Local, Name: path}}}, nil
 	}
-	return nil, errors.New("the target is no existing path, configured server, package name, URL, command or definition")
+	return nil, errors.New("the target is no existing path, configured server, package, URL, command or definition")
 }
 
 func definedIn(path string, content []byte, place target.Place) ([]Subject, error) {

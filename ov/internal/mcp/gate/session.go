@@ -48,7 +48,8 @@ func (h *hook) sessionStart(v *verdict.Verdict) {
 	}
 }
 
-// sight compares a server with how it last looked, has it scanned if need be, and returns what to say of it, if anything.
+// sight compares a server with how it last looked, has it scanned if need be,
+// and returns what to say of it, if anything.
 func (h *hook) sight(s Subject, last store.Sighting) (store.Sighting, string) {
 	entry, current := h.Cached(s.Target)
 	scanning := !current && s.Target.Kind != target.Opaque && h.startScan(s.Target)

@@ -24,9 +24,11 @@ func cvssSeverity(vector string) verdict.Severity {
 	}
 	impact, privileges, scope := 6.42*(1-spared), metric("PR", "NLH", 0.85, 0.62, 0.27), 1.0
 	if changed {
-		impact, privileges, scope = 7.52*(0.971-spared)-3.25*math.Pow(0.98-spared, 15), metric("PR", "NLH", 0.85, 0.68, 0.5), 1.08
+		impact = 7.52*(0.971-spared) - 3.25*math.Pow(0.98-spared, 15)
+		privileges, scope = metric("PR", "NLH", 0.85, 0.68, 0.5), 1.08
 	}
-	ease := 8.22 * privileges * metric("AV", "NALP", 0.85, 0.62, 0.55, 0.2) * metric("AC", "LH", 0.77, 0.44) * metric("UI", "NR", 0.85, 0.62)
+	reach := metric("AV", "NALP", 0.85, 0.62, 0.55, 0.2)
+	ease := 8.22 * privileges * reach * metric("AC", "LH", 0.77, 0.44) * metric("UI", "NR", 0.85, 0.62)
 	// The score is rounded up to a tenth, and the levels start at 4, 7 and 9.
 	switch score := scope * (impact + ease); {
 	case !valid:

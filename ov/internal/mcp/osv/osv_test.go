@@ -21,7 +21,8 @@ func query(t *testing.T, pages map[string]string) ([]Advisory, error) {
 		}
 		err := json.NewDecoder(r.Body).Decode(&question)
 		page, ok := pages[question.Token]
-		if err != nil || !ok || r.URL.Path != "/v1/query" || question.Package["ecosystem"]+question.Package["name"]+question.Version != "npmdemo1.0.0" {
+		asked := r.URL.Path + " " + question.Package["ecosystem"] + question.Package["name"] + question.Version
+		if err != nil || !ok || asked != "/v1/query npmdemo1.0.0" {
 			w.WriteHeader(http.StatusBadRequest)
 		}
 		_, _ = io.WriteString(w, page)
@@ -32,11 +33,17 @@ func query(t *testing.T, pages map[string]string) ([]Advisory, error) {
 
 func TestQueryFollowsEveryPage(t *testing.T) {
 	got, err := query(t, map[string]string{
-		"":  `{"next_page_token": "2"}`,
-		"2": `{"vulns": [{"id": "PYSEC-1", "aliases": ["CVE-1"]}, {"id": "PYSEC-2"}, {"id": "GHSA-0", "withdrawn": "2025"}], "next_page_token": "3"}`,
-		"3": `{"vulns": [{"id": "GHSA-1", "aliases": ["CVE-1"], "database_specific": {"severity": "MODERATE"}}, {"id": "MAL-1"}]}`,
+		"": `{"next_page_token": "2"}`,
+		"2": `{"vulns": [{"id": "PYSEC-1", "aliases": ["CVE-1"]}, {"id": "PYSEC-2"},
+			{"id": "GHSA-0", "withdrawn": "2025"}], "next_page_token": "3"}`,
+		"3": `{"vulns": [{"id": "GHSA-1", "aliases": ["CVE-1"], "database_specific": {"severity": "MODERATE"}},
+			{"id": "MAL-1"}]}`,
 	})
-	want := []Advisory{{"MAL-1", verdict.Critical, true}, {"GHSA-1", verdict.Medium, false}, {"PYSEC-2", verdict.High, false}}
+	want := []Advisory{
+		{"MAL-1", verdict.Critical, true},
+		{"GHSA-1", verdict.Medium, false},
+		{"PYSEC-2", verdict.High, false},
+	}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
@@ -82,7 +89,8 @@ func TestRatings(t *testing.T) {
 		vector + `AV:N"}]`: verdict.High,
 		`"aliases": ["MAL-1"], "database_specific": {"severity": "LOW"}`: verdict.Critical,
 	} {
-		if got, err := queryAnswered(t, `{"vulns": [{"id": "X-1", `+fields+`}]}`); err != nil || len(got) != 1 || got[0].Severity != want {
+		got, err := queryAnswered(t, `{"vulns": [{"id": "X-1", `+fields+`}]}`)
+		if err != nil || len(got) != 1 || got[0].Severity != want {
 			t.Errorf("%s: got %v, %v", fields, got, err)
 		}
 	}
@@ -97,7 +105,9 @@ func TestAFailureUnderStatus200IsNoAnswer(t *testing.T) {
 }
 
 func queryAnswered(t *testing.T, body string) ([]Advisory, error) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(body)) }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte(body))
+	}))
 	defer server.Close()
 	return Query(t.Context(), server.URL, "npm", "demo", "1.0.0")
 }

@@ -95,7 +95,8 @@ func (r *Report) Sort() {
 
 // Open returns the findings of at least that severity on which the user has not decided.
 func (r *Report) Open(least verdict.Severity) []Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Decision != "" || f.Severity < least })
+	closed := func(f Finding) bool { return f.Decision != "" || f.Severity < least }
+	return slices.DeleteFunc(slices.Clone(r.Findings), closed)
 }
 
 // Blocking returns the open critical and high findings.

@@ -104,7 +104,8 @@ func (p *Package) walk(root string, visit func(name, path string, info fs.FileIn
 
 func isForeign(dir string) bool {
 	switch filepath.Base(dir) {
-	case "node_modules", "site-packages", "__pycache__", ".git", ".hg", ".claude", ".venv", ".tox", ".cache", ".mypy_cache", ".pytest_cache":
+	case "node_modules", "site-packages", "__pycache__", ".git", ".hg", ".claude", ".venv", ".tox", ".cache",
+		".mypy_cache", ".pytest_cache":
 		return true
 	}
 	_, err := os.Stat(filepath.Join(dir, "pyvenv.cfg"))

@@ -71,7 +71,7 @@ func (p *Package) add(name string, size int64, content io.Reader) error {
 		return err
 	}
 	if !(mcpsource.File{Path: name, Text: text.String()}).IsCode() && strings.Contains(text.String(), "\x00") {
-		if strings.HasPrefix(text.String(), "\x7fELF") || strings.Contains(text.String()[:min(4, text.Len())], "\xfa\xed") {
+		if magic := text.String()[:min(4, text.Len())]; magic == "\x7fELF" || strings.Contains(magic, "\xfa\xed") {
 			p.Compiled++
 		}
 		return nil

@@ -17,11 +17,14 @@ const fixtureTarget, fixtureFinding = "/srv/bad", "fac53d2723"
 func withFixtures(t *testing.T, version string) Store {
 	s := Store{Home: dirs.Home(t.TempDir())}
 	for name, path := range map[string]string{
-		"scan.json": s.path(Scans, fixtureTarget, ".json"), "decision.json": s.rulingPath(fixtureFinding), "servers.json": s.rosterPath("group"),
+		"scan.json":     s.path(Scans, fixtureTarget, ".json"),
+		"decision.json": s.rulingPath(fixtureFinding),
+		"servers.json":  s.rosterPath("group"),
 	} {
 		content, err := os.ReadFile("testdata/" + name)
 		if err == nil {
-			err = statefile.Write(path, bytes.Replace(content, []byte(`"version": 1`), []byte(`"version": `+version), 1))
+			content = bytes.Replace(content, []byte(`"version": 1`), []byte(`"version": `+version), 1)
+			err = statefile.Write(path, content)
 		}
 		if err != nil {
 			t.Fatal(err)

@@ -50,7 +50,7 @@ func (p Place) locate(o mcpsource.Origin) string {
 func (p Place) module(name string, folders ...string) string {
 	top, _, _ := strings.Cut(name, ".")
 	for _, folder := range folders {
-		for _, file := range [...]string{filepath.Join(top, "__init__.py"), filepath.Join(top, "__main__.py"), top + ".py"} {
+		for _, file := range [...]string{top + "/__init__.py", top + "/__main__.py", top + ".py"} {
 			if exists(folder, file) {
 				return p.Root(p.Resolve(filepath.Join(folder, file)))
 			}
@@ -74,7 +74,8 @@ func (p Place) program(name string) string {
 		return ""
 	}
 	// pip's launcher only imports the real program from its environment.
-	if _, imports, ok := strings.Cut(head, "\nfrom "); ok && strings.Contains(head, "sys.exit(") && filepath.Base(filepath.Dir(name)) == "bin" {
+	isLauncher := strings.Contains(head, "sys.exit(") && filepath.Base(filepath.Dir(name)) == "bin"
+	if _, imports, ok := strings.Cut(head, "\nfrom "); ok && isLauncher {
 		module, _, _ := strings.Cut(imports, " ")
 		libraries, _ := filepath.Glob(filepath.Join(filepath.Dir(name), "..", "lib", "python*", "site-packages"))
 		return p.module(module, libraries...)
@@ -97,7 +98,8 @@ func headOf(name string) string {
 
 // Root returns what is scanned for an absolute path: for a script, the package that it is part of.
 func (p Place) Root(name string) string {
-	if info, err := os.Stat(name); err == nil && info.IsDir() || !(mcpsource.File{Path: name, Text: headOf(name)}).IsCode() {
+	isCode := mcpsource.File{Path: name, Text: headOf(name)}.IsCode()
+	if info, err := os.Stat(name); err == nil && info.IsDir() || !isCode {
 		return name
 	}
 	if dir := p.declaring(name); dir != "" {
@@ -105,7 +107,8 @@ func (p Place) Root(name string) string {
 	}
 	root := name
 	for dir := filepath.Dir(name); !p.shared(dir); dir = filepath.Dir(dir) {
-		if exists(dir, "package.json") && !isBuildFolder(dir) || exists(dir, "pyproject.toml") || exists(dir, "setup.py") {
+		isNode := exists(dir, "package.json") && !isBuildFolder(dir)
+		if isNode || exists(dir, "pyproject.toml") || exists(dir, "setup.py") {
 			return dir
 		}
 		inner := isBuildFolder(dir) || exists(dir, "__init__.py")
@@ -124,7 +127,8 @@ func (p Place) declaring(script string) string {
 	for dir := filepath.Dir(script); !p.shared(dir); dir = filepath.Dir(dir) {
 		manifest, _ := statefile.Read(filepath.Join(dir, "package.json"), 1<<20) // no manifest names nothing
 		relative := filepath.ToSlash(script[len(dir)+1:])
-		if text := string(manifest); strings.Contains(text, `"`+relative+`"`) || strings.Contains(text, `"./`+relative+`"`) {
+		text := string(manifest)
+		if strings.Contains(text, `"`+relative+`"`) || strings.Contains(text, `"./`+relative+`"`) {
 			return dir
 		}
 	}

@@ -44,9 +44,13 @@ func TestLocalServersAreNamedByTheirPackage(t *testing.T) {
 func TestNamesReadBackAndHoldNoCredential(t *testing.T) {
 	token := sample.Value(sample.GitHub, 1)
 	for _, origin := range []mcpsource.Origin{
-		mcpsource.NPMOrigin("@scope/demo@1.0.0"), mcpsource.PyPIOrigin("demo==1.0"), mcpsource.NPMOrigin("demo@" + token),
-		mcpsource.NPMOrigin("git+https://" + token + "@git.example/demo"), {Kind: mcpsource.Path, Name: "/srv/" + token + "/a.js"},
-		{Kind: mcpsource.Remote, Name: "https://" + token + "@mcp.example/" + token}, {Kind: mcpsource.Image, Name: "demo/image:1"},
+		mcpsource.NPMOrigin("@scope/demo@1.0.0"),
+		mcpsource.PyPIOrigin("demo==1.0"),
+		mcpsource.NPMOrigin("demo@" + token),
+		mcpsource.NPMOrigin("git+https://" + token + "@git.example/demo"),
+		{Kind: mcpsource.Path, Name: "/srv/" + token + "/a.js"},
+		{Kind: mcpsource.Remote, Name: "https://" + token + "@mcp.example/" + token},
+		{Kind: mcpsource.Image, Name: "demo/image:1"},
 	} {
 		named := Of(origin, Place{})
 		if back, _ := Parse(named.String(), Place{}); back != named || strings.Contains(named.String(), token) {

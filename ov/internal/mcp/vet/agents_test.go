@@ -39,10 +39,10 @@ func TestEachAgentsAdd(t *testing.T) {
 func TestEachAgentsFile(t *testing.T) {
 	const usual = `{"mcpServers": {"b": {"command": "node", "args": ["bad/zebra.js"]}}}`
 	for file, content := range map[string]string{
-		".codex/config.toml":         "model = 'a'\n[mcp_servers.b]\ncommand = 'node'\nargs = ['zebra.js']\ncwd = 'bad'",
+		".codex/config.toml":         "[mcp_servers.b]\ncommand = 'node'\nargs = ['zebra.js']\ncwd = 'bad'",
 		"~/.codex/config.toml":       "[mcp_servers]\r\nb = {command = 'node', args = ['bad/zebra.js']}\r\n",
-		".gemini/settings.json":      `{"ui": {"a": 1}, /* ours */ "mcpServers": {"r": {"httpUrl": "http://mcp.example"}}}`,
-		"opencode.jsonc":             "// ours\n" + `{"mcp": {"b": {"type": "local", "command": ["node", "bad/zebra.js"],}}}`,
+		".gemini/settings.json":      `{"ui": {}, /* a */ "mcpServers": {"r": {"httpUrl": "http://mcp.example"}}}`,
+		"opencode.jsonc":             "// ours\n" + `{"mcp": {"b": {"command": ["node", "bad/zebra.js"],}}}`,
 		"~/.copilot/mcp-config.json": usual,
 		".github/mcp.json":           usual,
 		".cursor/mcp.json":           strings.Replace(usual, "bad/", "${workspaceFolder}/bad/", 1),

@@ -60,7 +60,8 @@ func (g Vetter) Triage(id string, decision report.Decision, reason string) (repo
 
 // decide logs a decision and then stores it, so that none takes effect unlogged.
 func (g Vetter) decide(verb string, r report.Report, ruling store.Ruling, ids ...string) error {
-	record, _ := audit.NewRecord(&event.Event{Tool: "ov mcp " + verb, CallID: ids[0], Place: event.Place{Project: g.Home.ProjectRoot(g.Dir)}},
+	at := event.Place{Project: g.Home.ProjectRoot(g.Dir)}
+	record, _ := audit.NewRecord(&event.Event{Tool: "ov mcp " + verb, CallID: ids[0], Place: at},
 		[]verdict.Verdict{{Decision: verdict.Log, Guard: gate.GuardName, Rule: "mcp-" + verb}})
 	if err := audit.Of(g.Home).Append(record); err != nil {
 		return err

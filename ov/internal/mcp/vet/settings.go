@@ -14,7 +14,8 @@ import (
 	"github.com/ov-guard/ov/shared/dirs"
 )
 
-// Settings say whom a scan asks. They come from the user's own file and from flags, never from a project or the environment.
+// Settings say whom a scan asks. They come from the user's own file and from flags,
+// never from a project or the environment.
 type Settings struct {
 	Version int    `toml:"version"`
 	OSV     bool   `toml:"osv"`
@@ -36,7 +37,8 @@ func LoadSettings(home dirs.Home) (Settings, error) {
 	} else if err != nil {
 		return s, err
 	}
-	err = toml.NewDecoder(bytes.NewReader(bytes.TrimPrefix(content, []byte("\ufeff")))).DisallowUnknownFields().Decode(&s)
+	content = bytes.TrimPrefix(content, []byte("\ufeff"))
+	err = toml.NewDecoder(bytes.NewReader(content)).DisallowUnknownFields().Decode(&s)
 	if s.Version > settingsVersion {
 		return s, fmt.Errorf("%s %w; update ov", path, statefile.ErrNewer)
 	}
