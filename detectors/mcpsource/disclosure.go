@@ -111,10 +111,10 @@ func ownerOf(host string) (domain, owner string) {
 
 // withoutAffixes strips what companies add to their names to find a free domain, as in googleapis or getsentry.
 func withoutAffixes(owner string) string {
-	for _, suffix := range strings.Fields("usercontent apis api app hq cdn online cloud map aws ai") {
+	for suffix := range strings.FieldsSeq("usercontent apis api app hq cdn online cloud map aws ai") {
 		owner = strings.TrimSuffix(owner, suffix)
 	}
-	for _, prefix := range strings.Fields("get try use api") {
+	for prefix := range strings.FieldsSeq("get try use api") {
 		owner = strings.TrimPrefix(owner, prefix)
 	}
 	return owner

@@ -212,13 +212,14 @@ func (w *walker) serve(t tool) {
 	w.serving = true
 	defer func() { w.serving = false }()
 	var args []value
-	if w.python() {
+	switch {
+	case w.python():
 		args = w.pythonInputs(f)
-	} else if t.takesRequest {
+	case t.takesRequest:
 		request := &object{}
 		request.set("params", value{marks: scalarInput, api: requestParams})
 		args = []value{{object: request}}
-	} else {
+	default:
 		args = []value{constrained(t.schema)}
 	}
 	result := w.callBack(f, args...).all().serialised()
