@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"strings"
 )
 
@@ -26,7 +25,7 @@ func agentRows() []row {
 			return l.envelope("BeforeTool", object{"tool_name": "run_shell_command", "tool_input": input})
 		}),
 		call("Copilot CLI, one line", "copilot", silence, func(l *lab) string {
-			return l.json(object{"sessionId": "s", "timestamp": 1, "cwd": l.project, "toolName": "bash", "toolArgs": input})
+			return l.json(object{"sessionId": "s", "cwd": l.project, "toolName": "bash", "toolArgs": input})
 		}),
 		call("OpenCode, one line", "opencode", silence, func(l *lab) string {
 			return l.json(object{"session_id": "s", "cwd": l.project, "tool_name": "bash", "tool_input": input})
@@ -37,7 +36,7 @@ func agentRows() []row {
 		{"Patch 1 MiB", func(l *lab) []job {
 			text := l.source.first(mib)
 			added := strings.ReplaceAll(text, "\n", "\n+")
-			patch := object{"command": fmt.Sprintf("*** Begin Patch\n*** Add File: main.go\n+%s\n*** End Patch\n", added)}
+			patch := object{"command": "*** Begin Patch\n*** Add File: main.go\n+" + added + "\n*** End Patch\n"}
 			envelope := l.envelope("PreToolUse", object{"tool_name": "apply_patch", "tool_input": patch})
 			own := l.ov("hook", "codex", "pre-tool-use").fed(envelope).wanting(silence)
 			return []job{own, l.beforeWrite(text).as("Write of the same")}

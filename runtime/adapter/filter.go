@@ -22,9 +22,9 @@ const (
 
 	exitWord    = "ov-exit "
 	filterStart = "{ (:; "
-	// outliveKill keeps the shell waiting for the filter when the command signals its whole group.
-	outliveKill = "trap : TERM; "
-	filterPipe  = "\n); printf '\\000" + exitWord + "%d\\n' $?; } 2>&1 | "
+	// shieldedStart keeps the rest of the pipeline alive when the command signals its whole group.
+	shieldedStart = "trap '' TERM; { (trap - TERM; "
+	filterPipe    = "\n); printf '\\000" + exitWord + "%d\\n' $?; } 2>&1 | "
 )
 
 // filterEnd is what follows a command that is filtered.
@@ -50,7 +50,7 @@ func (e *Envelope) Filtered(o verdict.Outcome) []verdict.Edit {
 	}
 	start := filterStart
 	if strings.Contains(command, "kill") {
-		start = outliveKill + start
+		start = shieldedStart
 	}
 	return []verdict.Edit{
 		{Text: index, With: start},
@@ -85,7 +85,10 @@ func Unfiltered(command string) string {
 }
 
 func cutFilterStart(command string) (string, bool) {
-	return strings.CutPrefix(strings.TrimPrefix(command, outliveKill), filterStart)
+	if rest, ok := strings.CutPrefix(command, shieldedStart); ok {
+		return rest, true
+	}
+	return strings.CutPrefix(command, filterStart)
 }
 
 // command returns the argument "command" and its index.

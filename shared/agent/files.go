@@ -44,7 +44,8 @@ func HoldsHooks(file string, at event.Place) bool {
 func IsHookFolder(dir string, at event.Place) bool {
 	return first(func(p *Profile) bool {
 		dir := p.usualName(dir, strings.ToLower(dir), at)
-		return p.namedIn(dir) && slices.ContainsFunc(p.HookFiles, func(pattern string) bool { return leadsTo(pattern, dir) })
+		isOnTheWay := func(pattern string) bool { return leadsTo(pattern, dir) }
+		return p.namedIn(dir) && slices.ContainsFunc(p.HookFiles, isOnTheWay)
 	}) != nil
 }
 
