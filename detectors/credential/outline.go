@@ -41,12 +41,13 @@ func OutlineOf(text string) Outline {
 		if entry.Name == "" {
 			entry = withLooseName(entry)
 		}
-		if entry.Name == "" || mayBeBase64(entry) {
+		switch {
+		case entry.Name == "" || mayBeBase64(entry):
 			entry.Name, entry.Value = "", entry.Name+entry.Value
 			all = append(all, Variable{entry, Hidden})
-		} else if sealedBySops && strings.HasPrefix(entry.Name, "sops_") {
+		case sealedBySops && strings.HasPrefix(entry.Name, "sops_"):
 			all = append(all, Variable{entry, Reference})
-		} else {
+		default:
 			all = append(all, Variable{entry, kindOf(entry.Name, entry.Value)})
 		}
 	}

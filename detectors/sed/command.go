@@ -39,8 +39,7 @@ func scriptOf(command effect.Command) (script string, in dialect, ok bool) {
 	default:
 		return "", in, false
 	}
-	var scripts, operands []string
-	var letters string
+	var scripts, operands, options []string
 	for words := command.Words[1:]; len(words) > 0; words = words[1:] {
 		word := words[0].Text
 		switch {
@@ -49,13 +48,14 @@ func scriptOf(command effect.Command) (script string, in dialect, ok bool) {
 			operands = append(operands, word)
 		default:
 			flags, _, _ := strings.Cut(word[1:], "i") // What follows an i is its suffix.
-			letters += flags
+			options = append(options, flags)
 			if strings.HasSuffix(flags, "e") && len(words) > 1 {
 				words = words[1:]
 				scripts = append(scripts, words[0].Text)
 			}
 		}
 	}
+	letters := strings.Join(options, "")
 	if in == perl {
 		understood := strings.Contains(letters, "p") && strings.Trim(letters, "pe") == ""
 		return strings.Join(scripts, "\n"), in, understood && len(scripts) > 0

@@ -95,9 +95,10 @@ func (s *step) substitution(script string, in dialect) (rest string, ok bool) {
 // upTo cuts text at the first delimiter that has no backslash before it.
 func upTo(text string, delimiter byte) (before, after string, found bool) {
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' {
+		switch text[i] {
+		case '\\':
 			i++
-		} else if text[i] == delimiter {
+		case delimiter:
 			return text[:i], text[i+1:], true
 		}
 	}
@@ -111,7 +112,7 @@ func compile(source string, delimiter byte, mode string, in dialect) *regexp.Reg
 	}
 	swaps := []string{`\\`, `\\`, `\` + string(delimiter), regexp.QuoteMeta(string(delimiter)), `\<`, `\b`, `\>`, `\b`}
 	if in == basic {
-		for _, operator := range strings.Split("(){}+?|", "") {
+		for operator := range strings.SplitSeq("(){}+?|", "") {
 			swaps = append(swaps, `\`+operator, operator, operator, `\`+operator)
 		}
 	}
@@ -128,7 +129,7 @@ func compile(source string, delimiter byte, mode string, in dialect) *regexp.Reg
 // template spells a replacement for Regexp.Expand.
 func template(replacement string, in dialect) string {
 	swaps := []string{`\\`, `\`, `\n`, "\n", `\&`, "&", `\$`, "$$"}
-	for _, digit := range strings.Split("123456789", "") {
+	for digit := range strings.SplitSeq("123456789", "") {
 		swaps = append(swaps, `\`+digit, "${"+digit+"}")
 		if in == perl {
 			swaps = append(swaps, "$"+digit, "${"+digit+"}")

@@ -41,7 +41,7 @@ secrets, but not masked. ${NAME} is expanded each time that a command runs.`,
 		if names := settingNames(read.Secrets); names != "" {
 			say(cmd, "Taken for ordinary settings, which are not masked: %s.", names)
 		}
-		doubts := append(read.Doubts, unresolved(store, layer, read.Secrets)...)
+		doubts := slices.Concat(read.Doubts, unresolved(store, layer, read.Secrets))
 		for _, doubt := range doubts {
 			warn(cmd, "%s", doubt)
 		}

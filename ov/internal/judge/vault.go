@@ -24,10 +24,10 @@ func introduceVault(at event.Place) []verdict.Verdict {
 	group := "\n"
 	for _, variable := range variables[:min(len(variables), maxIntroduced)] {
 		env, name, _ := strings.Cut(variable, " ")
-		switch {
-		case env == group:
+		switch env {
+		case group:
 			text.WriteString(", ")
-		case env == "":
+		case "":
 			text.WriteString("\nSet: ")
 		default:
 			text.WriteString("\nAlso with `ov run --env " + env + "`: ")

@@ -2,6 +2,7 @@ package lift
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -40,9 +41,10 @@ func stringAround(text string, value output.Span) (whole output.Span, quote byte
 
 func closingQuote(text string, opening int) int {
 	for at := opening + 1; at < len(text); at++ {
-		if text[at] == '\\' {
+		switch text[at] {
+		case '\\':
 			at++
-		} else if text[at] == text[opening] {
+		case text[opening]:
 			return at
 		}
 	}
@@ -75,7 +77,7 @@ func (f file) decoded(span output.Span, quote byte) string {
 		return unescaped(text)
 	case quote == 0:
 		return text
-	case strings.Contains(".js .jsx .mjs .cjs .ts .tsx .py ", extension+" ") && extension != "":
+	case slices.Contains([]string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".py"}, extension):
 		return unescaped(text)
 	case extension == ".rb" || extension == ".php":
 		return strings.NewReplacer(`\\`, `\`, `\'`, "'").Replace(text)
