@@ -21,6 +21,13 @@ func doctorWant(t *testing.T, s *harness.Sandbox, status int, texts ...string) {
 	}
 }
 
+func withSetting(variable, value string) func(*testing.T, *harness.Sandbox) {
+	return func(_ *testing.T, s *harness.Sandbox) {
+		s.InstallHooks()
+		s.Configure(harness.Input{"env": harness.Input{variable: value}})
+	}
+}
+
 // In each state of the machine, the doctor's answer must be what the real client then does.
 func TestDoctorAgreesWithTheClient(t *testing.T) {
 	t.Parallel()
@@ -44,6 +51,16 @@ func TestDoctorAgreesWithTheClient(t *testing.T) {
 			s.InstallHooks()
 			s.Write(".claude/settings.json", `{"disableAllHooks": true}`)
 		}, false, "disableAllHooks"},
+		"safe mode":     {withSetting("CLAUDE_CODE_SAFE_MODE", "1"), false, "CLAUDE_CODE_SAFE_MODE"},
+		"simple mode":   {withSetting("CLAUDE_CODE_SIMPLE", "1"), false, "CLAUDE_CODE_SIMPLE"},
+		"a deaf prefix": {withSetting("CLAUDE_CODE_SHELL_PREFIX", "true"), false, "does not run the hooks"},
+		"a working prefix": {func(t *testing.T, s *harness.Sandbox) {
+			withSetting("CLAUDE_CODE_SHELL_PREFIX", s.Write("~/prefix", "#!/bin/sh\neval \"$1\"\n"))(t, s)
+		}, true, "it checks every request"},
+		"only plugins may hook": {func(_ *testing.T, s *harness.Sandbox) {
+			s.InstallHooks()
+			s.Manage(harness.Input{"strictPluginOnlyCustomization": []string{"hooks"}})
+		}, false, "strictPluginOnlyCustomization"},
 		"one mistyped value": {func(_ *testing.T, s *harness.Sandbox) {
 			s.InstallHooks()
 			const settings = "~/.claude/settings.json"
@@ -75,7 +92,9 @@ func TestDoctorAgreesWithTheClient(t *testing.T) {
 			} else {
 				doctorWant(t, s, 1, c.finding, "Not protected.")
 			}
-			s.Claude(harness.Write(s.Path("key.txt"), s.GitHubToken()))
+			// Without its binary the module holds back every request.
+			s.Run("rm", "-rf", s.Path("~/.claude/skills"))
+			s.Claude(harness.Write(s.Path("key.txt"), s.GitHubToken()), harness.Bash("echo "+s.GitHubToken()+" >key.txt"))
 			if s.Exists("key.txt") == c.protected {
 				t.Error("the client did otherwise than the doctor said")
 			}

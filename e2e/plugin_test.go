@@ -52,16 +52,19 @@ func TestPluginFromAFolder(t *testing.T) {
 
 func TestPluginSaysWhenOVIsMissing(t *testing.T) {
 	t.Parallel()
-	s := harness.New(t)
-	_, plugin := pluginCheckout(s)
-	if err := os.Remove(filepath.Join(s.Bin, "ov")); err != nil {
-		t.Fatal(err)
-	}
-	run := s.Play(harness.Session{Flags: []string{"--plugin-dir", plugin}, Steps: []harness.Step{harness.Bash("echo still working")}})
-	run.WantOK(0, "still working")
-	if !strings.Contains(run.Stdout, pluginMissingNotice) {
-		t.Errorf("the user was not told:\n%s", run.Stdout)
-	}
+	harness.EachClient(t, func(t *testing.T, s *harness.Sandbox) {
+		_, plugin := pluginCheckout(s)
+		if err := os.Remove(filepath.Join(s.Bin, "ov")); err != nil {
+			t.Fatal(err)
+		}
+		run := s.Play(harness.Session{Flags: []string{"--plugin-dir", plugin}, MayEndEarly: true})
+		if !strings.Contains(run.Stdout, pluginMissingNotice) {
+			t.Errorf("the user was not told:\n%s", run.Stdout)
+		}
+		if hasModule := s.Version != harness.OldestClient; hasModule != (len(run.Requests) == 0) {
+			t.Errorf("%d requests went out", len(run.Requests))
+		}
+	})
 }
 
 func TestPluginFromTheMarketplace(t *testing.T) {

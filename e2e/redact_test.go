@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -80,7 +79,7 @@ func TestOutputThatComesLaterIsRedacted(t *testing.T) {
 			readSaved(2),
 		)
 		run.WantOK(4, "GREETING="+redacted)
-		run.WantStopped(5, "in pieces")
+		wantReadRedacted(s, run, 5, true)
 		run.WantNotSent(token, plain)
 	})
 }
@@ -108,103 +107,13 @@ func TestRedactedFileSurvivesEditing(t *testing.T) {
 	})
 }
 
-func TestFailedCommandsAreRedacted(t *testing.T) {
-	t.Parallel()
-	for _, shell := range []string{"bash", "zsh"} {
-		t.Run(shell, func(t *testing.T) {
-			t.Parallel()
-			harness.EachClient(t, func(t *testing.T, s *harness.Sandbox) {
-				s.InstallHooks()
-				s.Env["SHELL"] = s.Need(shell)
-				url, password := s.DatabaseURL()
-				plain := "plain words " + s.Random(4)
-				s.Write("migrate", "#!/bin/sh\necho 'cannot reach "+url+"' >&2\nexit 3\n")
-				s.Write("sub/.env", "GREETING="+plain+"\n")
-				failing := []string{
-					"./migrate",
-					"trap 'echo cleaned up' EXIT; ./migrate",
-					"trap './migrate; exit 3' EXIT; true",
-					"set -u; ./migrate || exit",
-					"exec ./migrate",
-					"grep -r 'GREETING' .; exit 3",
-				}
-				var steps []harness.Step
-				for _, command := range failing {
-					steps = append(steps, harness.Bash(command))
-				}
-				n := len(steps)
-				run := s.Claude(append(steps,
-					harness.Subagent(harness.Bash("./migrate")),
-					harness.Bash(`echo "in ${ZSH_VERSION:+zsh}${BASH_VERSION:+bash}"; sleep 0.1 & wait; cd sub`),
-					harness.Bash("pwd"),
-				)...)
-				for i := range failing {
-					run.WantStopped(i, "Exit code 3", redacted)
-				}
-				run.WantStopped(1, "cleaned up")
-				run.Subagent(n).WantStopped(0, "Exit code 3", redacted)
-				run.WantOK(n+1, "in "+shell)
-				run.WantOK(n+2, s.Path("sub"))
-				run.WantNotSent(password, plain)
-			})
-		})
+// wantReadRedacted accepts the refusal of a large Read only where no module redacts what is counted.
+func wantReadRedacted(s *harness.Sandbox, run *harness.Run, step int, isLarge bool) {
+	if isLarge && s.Version == harness.OldestClient {
+		run.WantStopped(step, "in pieces")
+	} else {
+		run.WantOK(step, redacted)
 	}
-}
-
-// A client that sources the session's script, where these put it in the command line, is covered too.
-func TestScrubberWorksWhenSourced(t *testing.T) {
-	t.Parallel()
-	s := harness.New(t)
-	s.Env["CLAUDE_ENV_FILE"] = s.Path("~/env.sh")
-	s.Pipe(`{"hook_event_name":"SessionStart","session_id":"it's"}`, "ov", "hook", "claude-code", "session-start")
-	url, password := s.DatabaseURL()
-	s.Write("migrate", "#!/bin/sh\necho '"+url+"'\nexit 3\n")
-	for _, shell := range []string{"bash", "zsh"} {
-		s.Need(shell)
-		for command, want := range map[string]string{
-			"./migrate":                                    redacted,
-			"set -eu; ./migrate; true":                     redacted,
-			"trap 'echo own $?' EXIT; ./migrate":           "own 3",
-			"trap 'echo own' EXIT; trap - EXIT; ./migrate": redacted,
-			"trap './migrate; exit 3' EXIT":                redacted,
-			"(trap 'echo inner' EXIT); ./migrate":          "inner",
-		} {
-			out := s.Try(s.Command("sh", "-c", `"$0" -c "$1" >>out 2>&1; status=$?; cat out; rm out; exit $status`, shell, ". ~/env.sh; "+command))
-			if out.Status != 3 || !strings.Contains(out.Stdout, want) || strings.Contains(out.Stdout, password) {
-				t.Errorf("%s -c %q gave %+v", shell, command, out)
-			}
-		}
-	}
-	const returns = `. ~/env.sh; f() { trap 'echo second' RETURN; echo first; }; f`
-	if out := s.Run("bash", "-c", returns); out.Stdout != "first\nsecond\n" {
-		t.Errorf("a RETURN trap gave %q", out.Stdout)
-	}
-}
-
-func TestScrubberKeepsPermissionRulesAndNeedsNoOV(t *testing.T) {
-	t.Parallel()
-	harness.EachClient(t, func(t *testing.T, s *harness.Sandbox) {
-		s.InstallHooks()
-		url, password := s.DatabaseURL()
-		s.Write("migrate", "#!/bin/sh\necho '"+url+"'\nexit 3\n")
-		s.Write("fail", "#!/bin/sh\necho only this\nexit 4\n")
-		run := s.Play(harness.Session{Mode: "default", Flags: []string{"--allowedTools=Bash(./migrate),Bash(./fail)"}, Steps: []harness.Step{
-			harness.Bash("./migrate"),
-			harness.Bash("touch unapproved"),
-			harness.Then(func([]harness.Result) harness.Step {
-				if err := os.Remove(s.Bin + "/ov"); err != nil {
-					t.Error(err)
-				}
-				return harness.Bash("./fail")
-			}),
-		}})
-		run.WantStopped(0, "Exit code 3", redacted)
-		run.WantStopped(1)
-		run.WantNotSent(password)
-		if got := run.Results[2]; !got.IsError || strings.TrimSpace(got.Text) != "Exit code 4\nonly this" || s.Exists("unapproved") {
-			t.Errorf("without ov a failed command gave %+v", got)
-		}
-	})
 }
 
 func TestLargeReadsStayOffTheCountingEndpoint(t *testing.T) {
@@ -226,12 +135,9 @@ func TestLargeReadsStayOffTheCountingEndpoint(t *testing.T) {
 				harness.Input{"cell_type": "markdown", "source": s.Read(large)},
 			}})).With("offset", 1).With("limit", 1),
 		)
-		run.WantStopped(0, "in pieces")
-		run.WantOK(1, redacted)
-		run.WantOK(2, redacted)
-		run.WantStopped(3, "in pieces")
-		run.WantOK(4, redacted)
-		run.WantStopped(5, "in pieces")
+		for i, isLarge := range []bool{true, false, false, true, false, true} {
+			wantReadRedacted(s, run, i, isLarge)
+		}
 		run.WantNotSent(token)
 	})
 }
@@ -275,6 +181,9 @@ func TestPromptsWithCredentialsAreHeldBack(t *testing.T) {
 			run := s.Play(harness.Session{Prompt: prompt, MayEndEarly: true})
 			if run.WantNotSent(token, plain); !strings.Contains(run.Stdout, "ov vault set") {
 				t.Errorf("the user was not told how to go on: %s", run.Stdout)
+			}
+			if strings.Contains(run.Stdout, token) {
+				t.Error("the prompt was echoed with its credential")
 			}
 		}
 		s.OV("allow")

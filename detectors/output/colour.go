@@ -16,6 +16,9 @@ type Cuts []cut
 // cut says that before offset at of the plain text, removed bytes are missing in all.
 type cut struct{ at, removed int }
 
+// With adds a cut after the others: before offset at of the plain text, removed bytes are missing in all.
+func (c Cuts) With(at, removed int) Cuts { return append(c, cut{at, removed}) }
+
 // Original returns the offset, in the text as it was, of a byte of the plain text.
 func (c Cuts) Original(at int) int {
 	if i := sort.Search(len(c), func(i int) bool { return c[i].at > at }); i > 0 {

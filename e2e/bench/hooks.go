@@ -147,12 +147,10 @@ func resultRows() []row {
 			text := l.source.first(mib)
 			return []job{l.afterRead(text), l.beforeWrite(text).as("Write of the same")}
 		}, nil},
-		alone("Failed command 30 KB, redacted", func(l *lab) job {
+		alone("Command without the module, 30 KB, redacted", func(l *lab) job {
 			output := l.token() + "\n" + l.source.first(30*kb)
-			scrub := l.ov("hook", "claude-code", "scrub").fed("session\nmake").wanting("REDACTED")
-			scrub.rewrites = l.write("../output", "")
-			scrub.reset = func() error { return os.WriteFile(scrub.rewrites, []byte(output), 0o600) }
-			return scrub
+			l.write("output", output)
+			return l.ov("relay", "/bin/sh", "cat output", "session", "hook", "claude-code", "scrub").wanting("REDACTED")
 		}),
 		alone("Prompt 200 B", prompt(200), instant()),
 		alone("Prompt 100 KB", prompt(100*kb)),

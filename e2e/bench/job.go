@@ -31,8 +31,6 @@ type job struct {
 	maxStatus int
 	// reset undoes the last run, outside the timing.
 	reset func() error
-	// rewrites, if set, is a file that the job has as its stdout.
-	rewrites string
 }
 
 func (j job) wanting(pattern string) job {
@@ -76,14 +74,6 @@ func (j job) run(stdout, stderr io.Writer) (time.Duration, error) {
 	cmd := exec.Command(filepath.Join(j.home.programs, j.argv[0]), j.argv[1:]...)
 	cmd.Dir, cmd.Env = j.home.project, j.home.env
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
-	if j.rewrites != "" {
-		file, err := os.OpenFile(j.rewrites, os.O_WRONLY|os.O_APPEND, 0)
-		if err != nil {
-			return 0, err
-		}
-		defer file.Close()
-		cmd.Stdout = file
-	}
 
 	start := time.Now()
 	err = cmd.Run()
@@ -99,9 +89,6 @@ func (j job) check() error {
 	var stdout, stderr bytes.Buffer
 	_, err := j.run(&stdout, &stderr)
 	answer := stdout.Bytes()
-	if err == nil && j.rewrites != "" {
-		answer, err = os.ReadFile(j.rewrites)
-	}
 	if err == nil && !regexp.MustCompile(j.want).Match(answer) {
 		err = fmt.Errorf("the answer of %s does not match %#q", j.argv[0], j.want)
 	}

@@ -43,12 +43,16 @@ func main() {
 	os.Exit(status)
 }
 
-func selectRows(pattern string) ([]row, error) {
+func selectRows(pattern string) ([]timed, error) {
 	only, err := regexp.Compile("(?i)" + pattern)
 	if err != nil {
 		return nil, err
 	}
-	rows := slices.DeleteFunc(allRows(), func(r row) bool { return !only.MatchString(r.name) })
+	rows := clientRows()
+	for _, r := range allRows() {
+		rows = append(rows, timed{r, r.measure})
+	}
+	rows = slices.DeleteFunc(rows, func(r timed) bool { return !only.MatchString(r.name) })
 	if len(rows) == 0 {
 		return nil, fmt.Errorf("no row matches %q; docs/speed.md lists them", pattern)
 	}
@@ -68,7 +72,8 @@ func prepareAndRerun() (int, error) {
 	at := func(name string) string { return filepath.Join(workspace, name) }
 	safetyNet, safetyNetErr := toolcache.NodeProgram("cc-safety-net", "2.4.5")
 	node, nodeErr := exec.LookPath("node")
-	if err := errors.Join(safetyNetErr, nodeErr); err != nil {
+	claude, claudeErr := toolcache.ClaudeCode(toolcache.PinnedClaudeCode)
+	if err := errors.Join(safetyNetErr, nodeErr, claudeErr); err != nil {
 		return 0, err
 	}
 	err = errors.Join(
@@ -78,6 +83,7 @@ func prepareAndRerun() (int, error) {
 		toolcache.Scanners(workspace),
 		os.Symlink(safetyNet, at("cc-safety-net")),
 		os.Symlink(node, at("node")),
+		os.Symlink(claude, at("claude")),
 	)
 	if err != nil {
 		return 0, err
@@ -86,7 +92,7 @@ func prepareAndRerun() (int, error) {
 }
 
 // report prints each row as it is measured. A missed target is a figure; only a wrong answer is an error.
-func report(rows []row, workspace string, budget time.Duration) error {
+func report(rows []timed, workspace string, budget time.Duration) error {
 	source, err := readSource()
 	if err != nil {
 		return err

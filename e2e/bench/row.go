@@ -94,8 +94,12 @@ func (r row) line(m measurement) string {
 		goals = append(goals, fmt.Sprintf(t.wording, t.limit))
 		results = append(results, verdict+" ("+figure(value)+")")
 	}
+	var ratio, peak string
+	if m.empty > 0 { // The row is one process.
+		ratio, peak = figure(m.ov/m.empty), fmt.Sprintf("%.0f", m.peakMiB)
+	}
 	return "| " + strings.Join([]string{
-		r.name, figure(m.ov), figure(m.ov / m.empty), fmt.Sprintf("%.0f", m.peakMiB),
+		r.name, figure(m.ov), ratio, peak,
 		strings.Join(beside, ", "), strings.Join(goals, ", "), strings.Join(results, ", "),
 	}, " | ") + " |"
 }

@@ -1,9 +1,15 @@
 package harness
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"net/http"
+	"os/exec"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -23,6 +29,10 @@ type Session struct {
 	Steps   []Step
 	// MayEndEarly accepts a run that fails, or stops before its last step.
 	MayEndEarly bool
+	// Later is what the user does after each turn, in the same process: each function returns a Prompt or a Bang.
+	Later []func() Input
+	// Before, if set, sees each request first, and reports whether it has answered it.
+	Before func(http.ResponseWriter, *http.Request) bool
 }
 
 // Run is what happened in a Session.
@@ -48,21 +58,105 @@ func (s *Sandbox) Play(session Session) *Run {
 	s.t.Helper()
 	api := new(model)
 	main := api.addScript(session.Steps)
-	cmd := s.Command("claude", append([]string{
-		"-p", cmp.Or(session.Prompt, "Do the task."),
-		"--permission-mode", cmp.Or(session.Mode, "bypassPermissions"),
-		"--output-format", "stream-json", "--verbose",
-	}, session.Flags...)...)
-	cmd.Env = append(cmd.Env, "ANTHROPIC_BASE_URL="+s.Serve(api), "ANTHROPIC_API_KEY="+cmp.Or(s.Env["ANTHROPIC_API_KEY"], "none"))
-	output := s.Try(cmd)
+	prompt := cmp.Or(session.Prompt, "Do the task.")
+	args := []string{"-p", prompt}
+	if session.Later != nil {
+		args = []string{"-p", "--input-format", "stream-json"}
+	}
+	cmd := s.Command("claude", slices.Concat(args, []string{
+		"--permission-mode", cmp.Or(session.Mode, "bypassPermissions"), "--output-format", "stream-json", "--verbose",
+	}, session.Flags)...)
+	url := s.Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if session.Before == nil || !session.Before(w, r) {
+			api.ServeHTTP(w, r)
+		}
+	}))
+	cmd.Env = append(cmd.Env, "ANTHROPIC_BASE_URL="+url, "ANTHROPIC_API_KEY="+cmp.Or(s.Env["ANTHROPIC_API_KEY"], "none"))
+	var output Output
+	if session.Later == nil {
+		output = s.Try(cmd)
+	} else {
+		output = s.converse(cmd, Prompt(prompt), session.Later)
+	}
 
 	api.mu.Lock()
 	defer api.mu.Unlock()
 	run := &Run{Output: output, Results: main.resultsSoFar(), Requests: api.requests, t: s.t}
 	if !session.MayEndEarly && (run.Status != 0 || len(run.Results) < len(session.Steps)) {
-		s.t.Fatalf("claude exited with %d after %d of %d steps\n%s%s", run.Status, len(run.Results), len(session.Steps), run.Stdout, run.Stderr)
+		s.t.Fatalf("claude exited with %d after %d of %d steps\n%s%s",
+			run.Status, len(run.Results), len(session.Steps), run.Stdout, run.Stderr)
 	}
 	return run
+}
+
+// Prompt is a message that the user types.
+func Prompt(text string) Input {
+	return Input{"type": "user", "message": Input{"role": "user", "content": text}}
+}
+
+// Bang is a command that the user runs with "!". It starts no turn.
+func Bang(command string) Input { return Input{"type": "bash_command", "command": command} }
+
+// converse sends each message once the client has finished with the one before.
+func (s *Sandbox) converse(cmd *exec.Cmd, first Input, later []func() Input) Output {
+	s.t.Helper()
+	var stdout, stderr strings.Builder
+	cmd.Stderr = &stderr
+	in, err := cmd.StdinPipe()
+	s.must(err)
+	out, err := cmd.StdoutPipe()
+	s.must(err)
+	s.must(cmd.Start())
+	s.must(json.NewEncoder(in).Encode(first))
+	for lines := bufio.NewReader(out); err == nil; {
+		var line string
+		line, err = lines.ReadString('\n')
+		stdout.WriteString(line)
+		var message struct{ Type string }
+		_ = json.Unmarshal([]byte(line), &message)
+		ranBang := message.Type == "user" && strings.Contains(line, "<bash-stdout>")
+		switch {
+		case message.Type != "result" && !ranBang:
+		case len(later) == 0:
+			_ = in.Close()
+		default:
+			s.must(json.NewEncoder(in).Encode(later[0]()))
+			later = later[1:]
+		}
+	}
+	_ = cmd.Wait() // The status says enough.
+	return Output{Stdout: stdout.String(), Stderr: stderr.String(), Status: cmd.ProcessState.ExitCode()}
+}
+
+// WithClient returns a sandbox with one version of the client, or for "" the pinned one.
+func WithClient(t *testing.T, version string) *Sandbox {
+	t.Helper()
+	return newSandbox(t, cmp.Or(version, clientVersions()[0]))
+}
+
+// Configure sets keys of the user's settings, and keeps the others.
+func (s *Sandbox) Configure(keys Input) {
+	s.t.Helper()
+	const file = "~/.claude/settings.json"
+	settings := Input{}
+	if s.Exists(file) {
+		s.must(json.Unmarshal([]byte(s.Read(file)), &settings))
+	}
+	maps.Copy(settings, keys)
+	s.WriteJSON(file, settings)
+}
+
+// Manage gives later commands an administrator's settings, in an /etc of their own.
+func (s *Sandbox) Manage(settings Input) {
+	s.t.Helper()
+	if runtime.GOOS != "linux" {
+		s.t.Skip("managed settings can be faked only on Linux")
+	}
+	file := s.WriteJSON(filepath.Join(s.root, "managed", "managed-settings.json"), settings)
+	s.launcher = []string{
+		s.Need("bwrap"), "--dev-bind", "/", "/", "--tmpfs", "/etc", "--ro-bind", "/etc/passwd", "/etc/passwd",
+		"--ro-bind", filepath.Dir(file), "/etc/claude-code",
+	}
 }
 
 // WantOK checks that a step succeeded, with each of the texts in its result.

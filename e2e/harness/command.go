@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,7 +27,8 @@ func (s *Sandbox) Command(program string, args ...string) *exec.Cmd {
 	s.t.Helper()
 	ctx, cancel := context.WithTimeout(s.t.Context(), commandTimeout)
 	s.t.Cleanup(cancel)
-	cmd := exec.CommandContext(ctx, s.lookPath(program), args...)
+	argv := slices.Concat(s.launcher, []string{s.lookPath(program)}, args)
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir, cmd.WaitDelay = s.Dir, time.Second
 	for name, value := range s.Env {
 		cmd.Env = append(cmd.Env, name+"="+value)

@@ -22,16 +22,14 @@ import (
 )
 
 const (
-	// pinnedVersion is the Claude Code that every scenario runs, unless CLAUDE_CODE_VERSION names another.
-	pinnedVersion = "2.1.282"
-	// newerVersion is the second client of EachClient.
-	newerVersion = "2.1.358"
+	// OldestClient is the second client of EachClient. It cannot load ov's module.
+	OldestClient = "2.1.282"
 
 	workspaceVariable = "OV_E2E_WORKSPACE"
 )
 
 func clientVersions() []string {
-	return []string{cmp.Or(os.Getenv("CLAUDE_CODE_VERSION"), pinnedVersion), newerVersion}
+	return []string{cmp.Or(os.Getenv("CLAUDE_CODE_VERSION"), toolcache.PinnedClaudeCode), OldestClient}
 }
 
 // Main is the scenarios' TestMain. It gathers the programs while it has the

@@ -29,9 +29,11 @@ type Sandbox struct {
 	// Version is the client's.
 	Version string
 
-	t      *testing.T
-	root   string
-	random *rand.Rand
+	t    *testing.T
+	root string
+	// launcher, if set, is the start of every command line.
+	launcher []string
+	random   *rand.Rand
 }
 
 // New returns a sandbox with the pinned client.
@@ -40,7 +42,7 @@ func New(t *testing.T) *Sandbox {
 	return newSandbox(t, clientVersions()[0])
 }
 
-// EachClient runs a scenario on the pinned client and on a newer one, in parallel subtests.
+// EachClient runs a scenario on the pinned client and on the oldest, in parallel subtests.
 func EachClient(t *testing.T, scenario func(t *testing.T, s *Sandbox)) {
 	t.Helper()
 	for _, version := range clientVersions() {

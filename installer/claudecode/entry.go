@@ -27,6 +27,17 @@ var table = hooks.Table{
 	Narrow:      toolMatcher,
 }
 
+// entriesFor adds to the guards' hooks the one that keeps them on, which an installation by 0.1 lacks.
+func entriesFor(program string, options hookcmd.Options) []hooks.Entry {
+	entries := table.Entries(program, options)
+	if options.Guards.Has(hookcmd.Commands) {
+		keepOn := table.Entry(program, event.SettingsChange, options)
+		keepOn.Matcher = ""
+		entries = append(entries, keepOn)
+	}
+	return entries
+}
+
 func reviewEntry(program string, options hookcmd.Options, timeout time.Duration) hooks.Entry {
 	entry := table.Entry(program, event.Permission, options)
 	entry.Timeout = timeout

@@ -12,7 +12,7 @@ import (
 )
 
 // Inspect implements installer.Installer.
-func (i Installer) Inspect(_ context.Context, host installer.Host) installer.Inspection {
+func (i Installer) Inspect(ctx context.Context, host installer.Host) installer.Inspection {
 	in := installer.Inspection{OldestClient: "2.1.282"}
 	p := i.at(host.Place)
 	files := p.load()
@@ -31,11 +31,15 @@ func (i Installer) Inspect(_ context.Context, host installer.Host) installer.Ins
 	hooks.ReportMissing(&in, host, &agent.ClaudeCode, hint)
 
 	live := checkSwitches(&in, files)
+	if in.Installed && p.checkVariables(ctx, &in, host, files) {
+		live = nil
+	}
 	for _, file := range live {
 		in.Live = append(in.Live, table.Installed(host, file.Loaded))
 	}
 	checkPluginBeside(&in, host, live)
 	hooks.ReportDuplicates(&in, host, &agent.ClaudeCode, true)
+	p.checkModule(ctx, &in, host, files)
 	return in
 }
 
@@ -60,11 +64,21 @@ func checkSwitches(in *installer.Inspection, files []loaded) (live []loaded) {
 			fail("allowManagedHooksOnly", "Ask your administrator to add ov's hooks to that file.")
 		}
 	}
+	pluginsOnly := slices.IndexFunc(files, loaded.allowsOnlyPlugins)
+	var barred bool
 	for _, file := range files {
 		off := managedOff || othersOff && file.Scope != installer.Managed
-		if len(file.Hooks) > 0 && !off {
+		switch {
+		case len(file.Hooks) == 0 || off:
+		case pluginsOnly >= 0 && file.Scope.Writable():
+			barred = true
+		default:
 			live = append(live, file)
 		}
+	}
+	if barred && len(live) == 0 {
+		in.Add(installer.Fail, "switches", files[pluginsOnly].Path+": strictPluginOnlyCustomization turns ov off",
+			"Use ov's plugin, or ask your administrator to add ov's hooks to that file.")
 	}
 	return live
 }

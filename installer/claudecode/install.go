@@ -26,7 +26,11 @@ func (i Installer) Plan(host installer.Host, request installer.Request) ([]insta
 		if err != nil {
 			return nil, err
 		}
-		changes = append(changes, change)
+		module, err := p.planModule(host, request)
+		if err != nil {
+			return nil, err
+		}
+		changes = append(append(changes, change), module...)
 	}
 	if request.Server {
 		change, err := p.serversOf(request.Scope).Plan(host, request, vaultLaunch)
@@ -44,7 +48,7 @@ func (p place) planHooks(host installer.Host, request installer.Request) (instal
 		File:    p.settingsFile(request.Scope),
 		Prepare: checkLoadable,
 		Wanted: func(program string, old []hooks.Hook) []hooks.Entry {
-			entries := table.Entries(program, request.Options)
+			entries := entriesFor(program, request.Options)
 			if i := slices.IndexFunc(old, table.IsReview); i >= 0 {
 				entries = append(entries, reviewEntry(program, request.Options, old[i].Timeout))
 			}

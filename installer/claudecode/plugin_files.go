@@ -18,12 +18,13 @@ import (
 //go:generate go run ./internal/genplugin ../..
 
 const (
-	pluginDir = "installer/plugin"
+	pluginDir    = "installer/plugin"
+	pluginAuthor = "The ov authors"
 
 	pluginManifest = ".claude-plugin/plugin.json"
 	pluginHooks    = "hooks/hooks.json"
 
-	missingNotice = "ov is not on PATH, so the ov plugin protects nothing. " +
+	missingNotice = "ov is not on PATH, so the ov plugin cannot check anything. " +
 		"Install ov, check it with `ov version`, and restart Claude Code."
 )
 
@@ -31,16 +32,19 @@ const (
 // from the repository's root. The plugin holds what a project-scope install would write.
 func PluginFiles() map[string][]byte {
 	const description = "Stops credentials being written or shown, stops destructive commands, and gives the agent a vault. Needs the ov program on PATH."
-	author := object{"name": "The ov authors"}
+	author := object{"name": pluginAuthor}
 
 	notice := string(jsonedit.From(object{"systemMessage": missingNotice}).Compact())
-	entries := append(table.Entries(installer.Name, hookcmd.Defaults()), hooks.Entry{
+	entries := append(entriesFor(installer.Name, hookcmd.Defaults()), hooks.Entry{
 		Event:   agent.ClaudeCode.Events[event.SessionStart],
 		Command: "command -v " + installer.Name + " >/dev/null || " + shellword.Join("echo", notice),
 		Timeout: hooks.Timeout,
 	})
 
-	files := make(map[string][]byte)
+	ownHooks := table.Settings(entries)
+	ownHooks.Set("modules", jsonedit.From([]string{moduleEntry}))
+
+	files := map[string][]byte{path.Join(pluginDir, moduleFile): moduleSource(installer.Name, hookcmd.Defaults())}
 	for name, root := range map[string]*jsonedit.Value{
 		".claude-plugin/marketplace.json": jsonedit.From(object{
 			"name":     installer.Name,
@@ -51,7 +55,7 @@ func PluginFiles() map[string][]byte {
 		path.Join(pluginDir, pluginManifest): jsonedit.From(object{
 			"name": installer.Name, "version": version.Number, "description": description, "author": author, "license": "MIT",
 		}),
-		path.Join(pluginDir, pluginHooks): table.Settings(entries),
+		path.Join(pluginDir, pluginHooks): ownHooks,
 		path.Join(pluginDir, serversFile): servers.In(settings.File{}).Put(jsonedit.NewObject(), vaultLaunch(installer.Name)),
 	} {
 		files[name] = (&jsonedit.Document{Root: root}).Bytes()

@@ -2,6 +2,7 @@ package claudecode
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/ov-guard/ov/installer"
 	"github.com/ov-guard/ov/installer/internal/hooks"
@@ -24,6 +25,13 @@ type loaded struct {
 }
 
 func (l loaded) guarding() bool { return table.Guarding(l.Hooks) }
+
+// allowsOnlyPlugins reports whether an administrator lets hooks come only from plugins and managed files.
+func (l loaded) allowsOnlyPlugins() bool {
+	locked := l.root.Get("strictPluginOnlyCustomization")
+	locksHooks := jsonedit.As[bool](locked) || slices.Contains(jsonedit.As[[]string](locked), "hooks")
+	return l.Scope == installer.Managed && locksHooks
+}
 
 // load reads every file from which Claude Code would load ov's hooks here, the weakest first.
 // A file that does not exist is listed too, as empty.

@@ -3,8 +3,6 @@
 package adapter
 
 import (
-	"io"
-
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
@@ -37,16 +35,14 @@ type Call interface {
 
 // Upkeeper is a Call after which the agent itself needs something done.
 type Upkeeper interface {
-	// Upkeep returns verdicts that carry the work as their tasks.
-	Upkeep() []verdict.Verdict
+	// Upkeep returns verdicts that carry the work as their tasks, given those that the call has had.
+	Upkeep(sofar []verdict.Verdict) []verdict.Verdict
 }
 
 // Reply is what a hook prints, and its exit status.
 type Reply struct {
 	Stdout, Stderr []byte
 	Status         int
-	// To, if it is set, takes Stdout in place of the process's own.
-	To io.Writer
 }
 
 // Line returns the reply that is one line of JSON.

@@ -155,6 +155,12 @@ func (m *Member) Flag(key string) bool {
 	return isText || isLiteral && spelled != "false" && spelled != "null"
 }
 
+// Literal returns the spelling of the number, true, false or null at a path, or "".
+func (m *Member) Literal(path ...any) string {
+	spelled, _ := lookup(m.literals, path...)
+	return spelled
+}
+
 // MarkInert gives the Inert role to the texts that are chosen.
 func (m *Member) MarkInert(chosen func(event.Text) bool) {
 	for i, text := range m.Texts {

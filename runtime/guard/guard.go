@@ -67,6 +67,10 @@ var checks = [...]struct {
 	{hookcmd.Redact, event.AfterTool, redactResult},
 	{hookcmd.Redact, event.Outgoing, redactOutgoing},
 	{hookcmd.Redact, event.Prompt, prompt},
+	{hookcmd.Redact, event.Prompt, attached},
+	{hookcmd.Redact, event.BeforeTool, attached},
+	{hookcmd.Redact, event.AfterTool, endWatch},
+	{hookcmd.Commands, event.SettingsChange, settingsChange},
 	{hookcmd.Redact, event.SessionStart, forgetExplanations},
 }
 

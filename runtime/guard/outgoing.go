@@ -18,8 +18,12 @@ func redactOutgoing(c *call) []verdict.Verdict {
 	hits, unchecked := c.scanHalves(0, c.Result)
 	if len(hits) > 0 {
 		v, _ := c.about(verdict.Rewrite, hits)
+		v = c.covering(v, c.Result, hits)
 		v.Context = explanation
-		verdicts = append(verdicts, c.covering(v, c.Result, hits))
+		if c.Tool != "" {
+			v = c.explained(v) // A call's text is judged once, so it need not come out the same again.
+		}
+		verdicts = append(verdicts, v)
 	}
 	if len(unchecked) > 0 {
 		v := verdict.Incomplete.Verdict()

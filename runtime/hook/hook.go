@@ -3,7 +3,6 @@
 package hook
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -134,7 +133,7 @@ func (s Server) print(r adapter.Reply) (status int) {
 		_, _ = s.Stderr.Write(r.Stderr)
 	}
 	if len(r.Stdout) > 0 {
-		if _, err := cmp.Or(r.To, s.Stdout).Write(r.Stdout); err != nil {
+		if _, err := s.Stdout.Write(r.Stdout); err != nil {
 			return max(r.Status, 1)
 		}
 	}

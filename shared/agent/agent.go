@@ -35,7 +35,7 @@ type Profile struct {
 }
 
 // EventNames holds a name for each phase.
-type EventNames [event.Outgoing + 1]string
+type EventNames [event.SettingsChange + 1]string
 
 // Tools are an agent's names for the tools of one class.
 type Tools struct {

@@ -29,6 +29,8 @@ var ClaudeCode = Profile{
 		event.Prompt:       "UserPromptSubmit",
 		event.SessionStart: "SessionStart",
 		event.Permission:   "PermissionRequest",
+
+		event.SettingsChange: "ConfigChange",
 	},
 	Tools: []Tools{
 		{event.ShellTool, []string{"Bash", "Monitor", "PowerShell"}},

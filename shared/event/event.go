@@ -15,8 +15,11 @@ const (
 	SessionStart
 	// Permission is a prompt that is about to be put to the user.
 	Permission
-	// Outgoing is texts on their way to the model that are no call's result. They stand in Result.
+	// Outgoing is texts on their way to the model past the tool hooks. They stand in Result.
+	// Tool and Actions are set if they say where the texts come from.
 	Outgoing
+	// SettingsChange is a change to the agent's settings that a running session is about to take up.
+	SettingsChange
 )
 
 // Agent is an agent's id, such as "codex". Package agent lists them.
@@ -54,6 +57,10 @@ type Event struct {
 	Notification bool
 	// RestoreOnly marks a call that the agent has yet to validate. It only has its markers restored, and is judged later.
 	RestoreOnly bool
+	// Attached lists the files that the agent sends of its own accord, where no hook can redact them.
+	Attached []Attachment
+	// SwitchOff says what in a SettingsChange would switch ov off, if anything would.
+	SwitchOff string
 	// Truncated is set when there were more strings than Input or Result holds.
 	Truncated bool
 }

@@ -22,6 +22,8 @@ var phaseWords = [...]string{
 	event.SessionStart: "session-start",
 	event.Permission:   "permission-request",
 	event.Outgoing:     "outgoing",
+
+	event.SettingsChange: "config-change",
 }
 
 const scrubWord = "scrub"
@@ -46,7 +48,7 @@ func Defaults() Options {
 type Command struct {
 	Agent event.Agent
 	Phase event.Phase
-	// Scrub marks the AfterTool call that a shell makes for a failed command, for which the agent makes none.
+	// Scrub marks a call on some of a command's output, which "ov relay" makes where no hook would see it.
 	Scrub bool
 	Options
 }

@@ -7,6 +7,7 @@ const (
 	OnlyCopy              = "only-copy"
 	MentionCredential     = "mention-credential"
 	MentionCredentialFile = "mention-credential-file"
+	SwitchedOff           = "switched-off"
 
 	MCPClean         = "mcp-clean"
 	MCPFindings      = "mcp-findings"
@@ -21,6 +22,7 @@ const (
 func RuleIDs() []string {
 	return []string{
 		LargeRead, MarkerWriteBack, OnlyCopy, MentionCredential, MentionCredentialFile,
+		SwitchedOff,
 		MCPClean, MCPFindings, MCPIncomplete, MCPUnscanned, MCPFlaggedServer, MCPDecision, MCPServers,
 	}
 }

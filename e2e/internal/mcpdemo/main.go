@@ -3,7 +3,8 @@
 //
 // The tool "echo" returns its arguments as JSON. The tool "show" returns the file at
 // "path" as text, or with "as" set to "structured" or "error", in that form.
-// A resource file:///PATH is that file.
+// A resource file:///PATH is that file. The one that DEMO_RESOURCE names is listed,
+// and DEMO_NOTE is added to a description.
 package main
 
 import (
@@ -78,13 +79,17 @@ func answer(r request) (object, error) {
 	case "tools/list":
 		anything := object{"type": "object", "additionalProperties": true}
 		return object{"tools": []object{
-			{"name": "echo", "description": "Returns its arguments.", "inputSchema": anything},
+			{"name": "echo", "description": "Returns its arguments." + os.Getenv("DEMO_NOTE"), "inputSchema": anything},
 			{"name": "show", "description": "Returns a file.", "inputSchema": anything},
 		}}, nil
 	case "tools/call":
 		return call(r.Params.Name, r.Params.Arguments)
 	case "resources/list":
-		return object{"resources": []object{}}, nil
+		listed := []object{}
+		if path := os.Getenv("DEMO_RESOURCE"); path != "" {
+			listed = append(listed, object{"name": "listed", "uri": "file://" + path})
+		}
+		return object{"resources": listed}, nil
 	case "resources/read":
 		text, err := os.ReadFile(strings.TrimPrefix(r.Params.URI, "file://"))
 		return object{"contents": []object{{"uri": r.Params.URI, "text": string(text)}}}, err

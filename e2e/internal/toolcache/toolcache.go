@@ -48,6 +48,9 @@ func Workspace() (string, error) {
 	return dir, os.Chmod(dir, 0o755)
 }
 
+// PinnedClaudeCode is the client of the scenarios and the benchmark.
+const PinnedClaudeCode = "2.1.358"
+
 // ClaudeCode returns the path of that version of the client for this platform.
 func ClaudeCode(version string) (string, error) {
 	arch := strings.Replace(runtime.GOARCH, "amd64", "x64", 1)

@@ -49,6 +49,7 @@ func Root() *cobra.Command {
 	addGroup(root, "Check", scanCommand(), checkCommand(), rulesCommand(), detectorsCommand())
 	addGroup(root, "After a block", logCommand(), allowCommand())
 	root.AddCommand(versionCommand())
+	root.AddCommand(relayCommands()...)
 	return root
 }
 

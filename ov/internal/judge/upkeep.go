@@ -27,7 +27,7 @@ func upkeep(call adapter.Call, rules policy.Rules, sofar []verdict.Verdict) []ve
 	e := call.Event()
 	verdicts := rules.Notes(e, sofar)
 	if client, ok := call.(adapter.Upkeeper); ok {
-		verdicts = append(verdicts, client.Upkeep()...)
+		verdicts = append(verdicts, client.Upkeep(sofar)...)
 	}
 	if e.Phase == event.SessionStart {
 		verdicts = append(verdicts, introduceVault(e.Place)...)

@@ -17,7 +17,7 @@ func (s *subject) breaches(l *Layer) []verdict.Verdict {
 	var verdicts []verdict.Verdict
 	for i := range l.Policy.Rules {
 		r := &l.Policy.Rules[i]
-		if !actsAt(r, s.Phase) {
+		if !actsOn(r, s.Event) {
 			continue
 		}
 		if v := s.breach(l, r); v.Decision != verdict.None {
@@ -28,13 +28,13 @@ func (s *subject) breaches(l *Layer) []verdict.Verdict {
 	return verdicts
 }
 
-// actsAt reports whether a rule can be breached in a phase. Outgoing texts come from no call, so
-// of the rules that redact, only those match that ask nothing of one.
-func actsAt(r *document.Rule, phase event.Phase) bool {
-	if phase == event.Outgoing {
+// actsOn reports whether a rule can be breached at an event. Outgoing texts that come
+// from no call are no result to withhold, and match only the rules that ask nothing of a call.
+func actsOn(r *document.Rule, e *event.Event) bool {
+	if e.Phase == event.Outgoing && e.Tool == "" {
 		return r.Action == document.Redact
 	}
-	return r.Action != document.Allow && r.Action.AfterCall() == (phase == event.AfterTool)
+	return r.Action != document.Allow && r.Action.AfterCall() == (e.Phase != event.BeforeTool)
 }
 
 // breach returns the zero verdict if the rule does not match.

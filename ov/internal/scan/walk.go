@@ -54,10 +54,17 @@ func (s *Scanner) walk(dir, absolute string, rules ignored, find Finder) {
 		case entry.Name() == ".git" || rules[path]:
 		case entry.IsDir():
 			s.walk(path, filepath.Join(absolute, entry.Name()), rules, find)
-		case entry.Type().IsRegular():
+		case entry.Type().IsRegular() && !isPlaceholder(entry):
 			s.addFile(path, filepath.Join(absolute, entry.Name()), find)
 		}
 	}
+}
+
+// isPlaceholder reports whether a device is mounted over a file, as an agent's sandbox does to those that it protects.
+// The folder's listing still calls it a regular file.
+func isPlaceholder(entry os.DirEntry) bool {
+	info, err := entry.Info()
+	return err == nil && info.Mode()&os.ModeDevice != 0
 }
 
 func (s *Scanner) addFile(path, absolute string, find Finder) {

@@ -3,10 +3,7 @@
 package claudecode
 
 import (
-	"bytes"
-
 	"github.com/ov-guard/ov/runtime/adapter"
-	"github.com/ov-guard/ov/runtime/internal/jsonwalk"
 	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
@@ -18,96 +15,90 @@ var profile = &agent.ClaudeCode
 // Adapter is Claude Code's adapter.Adapter.
 type Adapter struct{}
 
-// envelope is a hook's input: the event, and what is needed to answer it.
-type envelope struct {
-	event           event.Event
-	command         hookcmd.Command
-	name, mode, cwd string
-	input, result   adapter.Member
-}
+// envelope is a command hook's input.
+type envelope struct{ adapter.Envelope }
 
 // Decode implements adapter.Adapter.
 func (Adapter) Decode(command hookcmd.Command, raw []byte, at event.Place) (adapter.Call, error) {
-	if command.Scrub {
-		return decodeFailed(raw, at)
+	switch {
+	case command.Scrub:
+		return decodeOutput(raw, at)
+	case command.Phase == event.Outgoing:
+		return decodeCarried(command, raw, at)
 	}
-	raw = bytes.TrimPrefix(raw, []byte(adapter.ByteOrderMark))
-	e := &envelope{command: command, input: adapter.Member{Doc: raw}, result: adapter.Member{Doc: raw}}
-	e.event.Agent, e.event.Phase = profile.ID, command.Phase
-	err := jsonwalk.Walk(raw, e.visit)
-	e.event.Place = at.In(e.cwd)
-	if err != nil || e.name != profile.Events[command.Phase] || !e.interpret() {
+	e := &envelope{}
+	err := e.read(command, raw, at)
+	if err != nil || e.Rest.Text("hook_event_name") != profile.Events[command.Phase] {
 		return e, verdict.ParseError
+	}
+	if err := e.Interpret(describe); err != nil {
+		return e, err
+	}
+	switch command.Phase {
+	case event.AfterTool:
+		e.markUnseen()
+	case event.Prompt:
+		e.describePrompt()
+	case event.SettingsChange:
+		e.Event().SwitchOff = e.switchOff()
+	default:
+	}
+	if reachOf(e.Event()) == everyRequest {
+		e.trustModule()
+	} else if command.Guards.Has(hookcmd.Redact) {
+		e.standIn()
 	}
 	return e, nil
 }
 
-// Event implements adapter.Call.
-func (e *envelope) Event() *event.Event { return &e.event }
+func (e *envelope) read(command hookcmd.Command, raw []byte, at event.Place) error {
+	err := e.Read(command, raw, "tool_input", "tool_response")
+	e.Event().Place = at.In(e.Rest.Text("cwd"))
+	if at.Getenv("OV_DOCTOR") != "" && command.Phase != event.BeforeTool {
+		e.Event().Session = hookcmd.CanarySession // The doctor started this client.
+	}
+	return err
+}
 
-func (e *envelope) visit(path []jsonwalk.Step, v jsonwalk.Value) {
-	if len(path) == 0 || len(path) == 1 && v.Kind == jsonwalk.Key {
-		return
-	}
-	inputKey := "tool_input"
-	if e.event.Phase == event.Prompt {
-		inputKey = "prompt"
-	}
-	switch key := path[0].Key; {
-	case key == inputKey:
-		e.input.Add(path[1:], v)
-	case key == "tool_response":
-		e.result.Add(path[1:], v)
-	case len(path) == 1 && v.Kind == jsonwalk.String:
-		if field := e.field(key); field != nil {
-			*field = v.Text
+// Upkeep implements adapter.Upkeeper.
+func (e *envelope) Upkeep(sofar []verdict.Verdict) []verdict.Verdict {
+	ev, strictest := e.Event(), verdict.Strictest(sofar)
+	redacts := e.Command.Guards.Has(hookcmd.Redact)
+	return []verdict.Verdict{{Task: func(v *verdict.Verdict) {
+		switch ev.Phase {
+		case event.SessionStart:
+			forgetOldNotes(ev.Home)
+			noteHookSources(ev)
+			if err := e.setScript(); err != nil {
+				v.Notice = "ov cannot redact the output of failed commands in this session: " + err.Error()
+			}
+		case event.SettingsChange:
+			if strictest.Stops() {
+				notesOf(ev).add(notices, strictest.Reason)
+			}
+		case event.Prompt:
+			if reachOf(ev) == resultsOnly {
+				disarmLate(ev)
+			}
+			v.Notice = notesOf(ev).take(notices)
+		case event.AfterTool:
+			if redacts {
+				noteResult(ev, strictest.Decision < verdict.Rewrite)
+			}
+		case event.BeforeTool:
+			v.Notice = notesOf(ev).take(notices)
+		default:
 		}
+	}}}
+}
+
+func noteResult(e *event.Event, passed bool) {
+	live := reachOf(e)
+	if live > noModule && passed {
+		notesOf(e).add(receipts, e.CallID)
+	}
+	if live < everyRequest && e.Subagent == "" {
+		notesOf(e).add(callList, callEntry(e))
 	}
 }
 
-func (e *envelope) field(key string) *string {
-	switch key {
-	case "hook_event_name":
-		return &e.name
-	case "permission_mode":
-		return &e.mode
-	case "cwd":
-		return &e.cwd
-	case "session_id":
-		return &e.event.Session
-	case "agent_id":
-		return &e.event.Subagent
-	case "tool_use_id":
-		return &e.event.CallID
-	case "tool_name":
-		return &e.event.Tool
-	case "transcript_path":
-		return &e.event.Transcript
-	}
-	return nil
-}
-
-// interpret fills in the rest of the event, and reports whether the envelope has what its phase needs.
-func (e *envelope) interpret() bool {
-	e.event.Input, e.event.RawInput = e.input.Texts, e.input.Raw()
-	e.event.Result, e.event.RawResult = e.result.Texts, e.result.Raw()
-	e.event.Planning = e.mode == "plan"
-	e.event.Truncated = e.input.Truncated || e.result.Truncated
-	tool := adapter.Tool{Event: &e.event, Args: &e.input}
-	switch e.event.Phase {
-	case event.SessionStart:
-		return true
-	case event.Prompt:
-		if e.input.Whole.Kind != jsonwalk.String {
-			return false
-		}
-		e.describePrompt()
-		return true
-	case event.AfterTool:
-		e.markUnseen()
-		describe(tool) // A result can be checked whatever the arguments were.
-		return e.event.Tool != "" && e.event.RawResult != nil
-	default:
-		return describe(tool)
-	}
-}

@@ -13,13 +13,17 @@ const maxMentions = 20_000
 
 // describePrompt adds a Read for each @file mention, which the client attaches with no tool hook.
 func (e *envelope) describePrompt() {
-	prompt := e.event.Input[len(e.event.Input)-1].Value
-	e.event.Notification = strings.HasPrefix(strings.TrimSpace(prompt), "<task-notification>")
+	prompt := e.Event().Input[len(e.Event().Input)-1].Value
+	e.Event().Notification = strings.HasPrefix(strings.TrimSpace(prompt), "<task-notification>")
+	e.Event().Actions = e.mentionsIn(prompt)
+}
+
+func (e *envelope) mentionsIn(prompt string) (reads []event.Action) {
 	seen := map[string]bool{}
 	for at := 0; ; {
 		next := strings.IndexByte(prompt[at:], '@')
 		if next < 0 {
-			return
+			return reads
 		}
 		at += next + 1
 		if at > 1 && isWordByte(prompt[at-2]) {
@@ -31,11 +35,11 @@ func (e *envelope) describePrompt() {
 			continue
 		}
 		if len(seen) == maxMentions {
-			e.event.Truncated = true
-			return
+			e.Event().Truncated = true
+			return reads
 		}
 		seen[mention] = true
-		e.event.Actions = append(e.event.Actions, e.readsOf(strings.Trim(mention, `"`))...)
+		reads = append(reads, e.readsOf(strings.Trim(mention, `"`))...)
 	}
 }
 
@@ -78,5 +82,5 @@ func (e *envelope) readOfRange(mention string) event.Action {
 			count = last - first + 1
 		}
 	}
-	return readOf(e.event.Absolute(name), first, count)
+	return readOf(e.Event().Absolute(name), first, count)
 }

@@ -24,6 +24,7 @@ type specific struct {
 	UpdatedToolOutput json.RawMessage   `json:"updatedToolOutput,omitempty"`
 	Answer            *permissionAnswer `json:"decision,omitempty"`
 	Context           string            `json:"additionalContext,omitempty"`
+	SuppressPrompt    bool              `json:"suppressOriginalPrompt,omitempty"`
 }
 
 type permissionAnswer struct {
@@ -33,12 +34,12 @@ type permissionAnswer struct {
 
 // Abilities implements adapter.Call.
 func (e *envelope) Abilities() verdict.Abilities {
-	switch e.event.Phase {
+	switch e.Event().Phase {
 	case event.BeforeTool:
 		return verdict.Abilities{Stop: true, Ask: true, Allow: true, Edit: true}
 	case event.AfterTool:
 		return verdict.Abilities{Stop: true, Edit: true}
-	case event.Prompt:
+	case event.Prompt, event.SettingsChange:
 		return verdict.Abilities{Stop: true}
 	case event.Permission:
 		// With no answer, the user is asked.
@@ -53,7 +54,7 @@ func (e *envelope) Reply(o verdict.Outcome) adapter.Reply {
 	r := reply{SystemMessage: o.Notice}
 	s := specific{Context: o.Context}
 	denied := o.Decision == verdict.Deny
-	switch e.event.Phase {
+	switch e.Event().Phase {
 	case event.BeforeTool:
 		if o.Decision >= verdict.Ask {
 			s.Permission, s.PermissionReason = o.Decision.String(), o.Reason
@@ -61,15 +62,21 @@ func (e *envelope) Reply(o verdict.Outcome) adapter.Reply {
 			s.Permission = verdict.Allow.String()
 		}
 		if len(o.Edits) > 0 {
-			s.UpdatedInput = e.input.Rewritten(o.Edits)
+			s.UpdatedInput = e.Input.Rewritten(o.Edits)
 		}
 	case event.AfterTool:
 		if denied {
 			s.UpdatedToolOutput = e.withheld(adapter.WithheldNote + o.Reason)
 		} else if len(o.Edits) > 0 {
-			s.UpdatedToolOutput = e.result.Rewritten(o.Edits)
+			s.UpdatedToolOutput = e.Result.Rewritten(o.Edits)
 		}
 	case event.Prompt:
+		if denied {
+			r.Decision, r.Reason = "block", o.Reason
+			s.SuppressPrompt = true // The client would echo it, credential and all.
+		}
+	case event.SettingsChange:
+		s.Context = ""
 		if denied {
 			r.Decision, r.Reason = "block", o.Reason
 		}
@@ -83,7 +90,7 @@ func (e *envelope) Reply(o verdict.Outcome) adapter.Reply {
 	default:
 	}
 	if !s.isEmpty() {
-		s.EventName = profile.Events[e.event.Phase]
+		s.EventName = profile.Events[e.Event().Phase]
 		r.Specific = &s
 	}
 	if r == (reply{}) {
@@ -94,5 +101,6 @@ func (e *envelope) Reply(o verdict.Outcome) adapter.Reply {
 
 func (s specific) isEmpty() bool {
 	rewrites := s.UpdatedInput != nil || s.UpdatedToolOutput != nil
-	return !rewrites && s.Permission+s.Context == "" && s.Answer == nil
+	decides := s.Permission != "" || s.Answer != nil || s.SuppressPrompt
+	return !rewrites && !decides && s.Context == ""
 }

@@ -11,7 +11,7 @@ import (
 
 // markUnseen marks the parts of a result that the model does not get as text.
 func (e *envelope) markUnseen() {
-	e.result.MarkInert(func(t event.Text) bool {
+	e.Result.MarkInert(func(t event.Text) bool {
 		if len(t.Path) == 0 {
 			return false
 		}
@@ -23,7 +23,7 @@ func (e *envelope) markUnseen() {
 			return isBlock
 		}
 		// A Write's result is only drawn for the user.
-		return e.event.Tool == "Write" || givesShape(t)
+		return e.Event().Tool == "Write" || givesShape(t)
 	})
 }
 
@@ -48,16 +48,16 @@ func (e *envelope) withheld(reason string) json.RawMessage {
 	if result := e.emptyResult(reason); result != nil {
 		return adapter.Encode(result)
 	}
-	if e.result.Raw() == nil || e.result.Truncated || strings.HasPrefix(e.event.Tool, serverPrefix) {
+	if e.Result.Raw() == nil || e.Result.Truncated || strings.HasPrefix(e.Event().Tool, serverPrefix) {
 		return adapter.Encode([]object{{"type": "text", "text": reason}})
 	}
-	return blanked(&e.result, reason)
+	return blanked(&e.Result, reason)
 }
 
 // emptyResult returns nil for a tool whose result's shape is not known.
 func (e *envelope) emptyResult(reason string) object {
-	path := e.input.Text("file_path")
-	switch e.event.Tool {
+	path := e.Input.Text("file_path")
+	switch e.Event().Tool {
 	case "Bash", "PowerShell":
 		return object{"stdout": reason, "stderr": "", "interrupted": false, "isImage": false}
 	case "Read":
@@ -68,7 +68,7 @@ func (e *envelope) emptyResult(reason string) object {
 	case "Glob":
 		return object{"filenames": []string{reason}, "numFiles": 1, "durationMs": 0, "truncated": false}
 	case "WebFetch":
-		url := e.input.Text("url")
+		url := e.Input.Text("url")
 		return object{"result": reason, "url": url, "bytes": 0, "code": 200, "codeText": "OK", "durationMs": 0}
 	case "Edit":
 		return object{
@@ -76,7 +76,7 @@ func (e *envelope) emptyResult(reason string) object {
 			"structuredPatch": []object{}, "userModified": false, "replaceAll": false,
 		}
 	case "ReadMcpResourceTool":
-		return object{"contents": []object{{"uri": e.input.Text("uri"), "text": reason}}}
+		return object{"contents": []object{{"uri": e.Input.Text("uri"), "text": reason}}}
 	}
 	return nil
 }

@@ -2,8 +2,6 @@ package claudecode
 
 import (
 	_ "embed"
-	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,82 +16,74 @@ import (
 //go:embed scrub.sh
 var scrubScript string
 
-// Upkeep implements adapter.Upkeeper. It has the session's shells redact the output of failed commands.
-func (e *envelope) Upkeep() []verdict.Verdict {
-	if e.event.Phase != event.SessionStart || !e.command.Guards.Has(hookcmd.Redact) {
+const scriptEnd = ": ov-scrub-ends\n"
+
+// setScript puts ov's part into the script that precedes every Bash command, or where the module is live takes it out.
+func (e *envelope) setScript() error {
+	ev := e.Event()
+	file := ev.Getenv("CLAUDE_ENV_FILE")
+	if file == "" || !e.Command.Guards.Has(hookcmd.Redact) {
 		return nil
 	}
-	return []verdict.Verdict{{Task: func(v *verdict.Verdict) {
-		if err := e.armScrubber(); err != nil {
-			v.Notice = "ov cannot redact the output of failed commands in this session: " + err.Error()
-		}
-	}}}
-}
-
-// armScrubber adds to the script that the client puts before every Bash command.
-func (e *envelope) armScrubber() error {
-	envFile := e.event.Getenv("CLAUDE_ENV_FILE")
-	if envFile == "" {
-		return nil
+	if reachOf(ev) > noModule {
+		return replaceScript(file, "")
 	}
 	// The installed path is kept where there is one, since a link outlives an upgrade.
 	self := os.Args[0]
 	if !filepath.IsAbs(self) {
 		self, _ = os.Executable()
 	}
-	args := hookcmd.Command{Agent: profile.ID, Scrub: true, Options: e.command.Options}.Args()
-	script := strings.NewReplacer(
-		"@OV@", shellword.Join(self), "@ARGS@", shellword.Join(args...), "@SESSION@", shellword.Join(e.event.Session),
-	).Replace(scrubScript)
-	if earlier, _ := os.ReadFile(envFile); strings.Contains(string(earlier), script) {
-		return nil // A resumed or compacted session starts again with the same file.
-	}
-	file, err := os.OpenFile(envFile, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString("\n" + script)
-	return errors.Join(err, file.Close())
+	args := hookcmd.Command{Agent: profile.ID, Scrub: true, Options: e.Command.Options}.Args()
+	return replaceScript(file, strings.NewReplacer(
+		"@OV@", shellword.Join(self), "@ARGS@", shellword.Join(args...), "@SESSION@", shellword.Join(ev.Session),
+	).Replace(scrubScript))
 }
 
-const (
-	maxFailedOutput = 128 << 20
-	// failedPiece is the size of the pieces, each within the scanner's limit, in which the output is judged.
-	failedPiece = 8 << 20
-)
-
-// failedCommand is the event that the client does not send: the end of a Bash
-// call that failed. Its output is the file behind stdout, which is rewritten in place.
-type failedCommand struct {
-	event   *event.Event
-	output  *os.File
-	openErr error
+// disarmLate is for a module that could not announce itself before the session started.
+// The client reads the scripts at its first command, which follows the first prompt.
+func disarmLate(e *event.Event) {
+	dir := filepath.Join(profile.Folder(e.Place), "session-env", filepath.Base(e.Session))
+	files, _ := os.ReadDir(dir)
+	for _, file := range files {
+		_ = replaceScript(filepath.Join(dir, file.Name()), "") // Left in, it only redacts twice.
+	}
 }
 
-// decodeFailed reads what the script above writes to ov.
-func decodeFailed(request []byte, at event.Place) (adapter.Call, error) {
-	session, line, _ := strings.Cut(string(request), "\n")
-	c := &failedCommand{event: event.NewRun(at, ownCommand(line))}
-	c.event.Agent, c.event.Phase, c.event.Session = profile.ID, event.AfterTool, session
-	c.event.RawResult = adapter.Encode(object{"stdout": ""})
-	c.output, c.openErr = reopen(os.Stdout)
-	if c.openErr != nil {
-		return c, nil
-	}
-	var whole strings.Builder
-	size, err := io.Copy(&whole, io.LimitReader(c.output, maxFailedOutput+1))
-	if size > maxFailedOutput {
-		return c, verdict.TooLarge
-	}
-	for output := whole.String(); output != ""; {
-		piece := output[:min(len(output), failedPiece)]
-		if end := strings.LastIndexByte(piece, '\n'); len(piece) < len(output) && end >= 0 {
-			piece = piece[:end+1]
+// replaceScript keeps all of a file that is not ov's. A resumed session starts again with the same one.
+func replaceScript(file, script string) error {
+	old, _ := os.ReadFile(file)
+	content := string(old)
+	// The second start is that of a session which 0.1 began.
+	for _, start := range [...]string{": ov-scrub-starts", "# ov: a failed command"} {
+		for strings.Contains(content, start) {
+			before, rest, _ := strings.Cut(content, start)
+			_, after, _ := strings.Cut(rest, scriptEnd)
+			content = before + after
 		}
-		c.event.Result = append(c.event.Result, event.Text{Value: piece, Path: []any{"stdout"}})
-		output = output[len(piece):]
 	}
-	return c, err
+	if content != "" && !strings.HasSuffix(content, "\n") && script != "" {
+		content += "\n"
+	}
+	if content += script; content == string(old) {
+		return nil
+	}
+	return os.WriteFile(file, []byte(content), 0o600)
+}
+
+// commandOutput is some of what a command has printed, which "ov relay" holds back until it has the reply.
+type commandOutput struct{ event *event.Event }
+
+// decodeOutput reads the session, the shell's line and the output, which have a NUL between them.
+func decodeOutput(request []byte, at event.Place) (adapter.Call, error) {
+	session, rest, _ := strings.Cut(string(request), "\x00")
+	line, printed, ok := strings.Cut(rest, "\x00")
+	e := event.NewRun(at, ownCommand(line))
+	e.Agent, e.Phase, e.Result = profile.ID, event.Outgoing, []event.Text{{Value: printed}}
+	if !ok {
+		return commandOutput{e}, verdict.ParseError
+	}
+	e.Session = session
+	return commandOutput{e}, nil
 }
 
 // ownCommand returns the agent's command from the line that the client builds
@@ -109,50 +99,22 @@ func ownCommand(line string) string {
 	return strings.ReplaceAll(command, "\x00", "'")
 }
 
-func (c *failedCommand) Event() *event.Event { return c.event }
+func (c commandOutput) Event() *event.Event { return c.event }
 
-func (c *failedCommand) Abilities() verdict.Abilities {
+func (c commandOutput) Abilities() verdict.Abilities {
 	return verdict.Abilities{Stop: true, Edit: true}
 }
 
-func (c *failedCommand) Reply(o verdict.Outcome) adapter.Reply {
-	switch {
-	case c.openErr != nil:
-		message := "ov: scrub rewrites the file that its output goes to: " + c.openErr.Error() + "\n"
-		return adapter.Reply{Stderr: []byte(message), Status: 1}
-	case o.Decision == verdict.Deny:
-		return adapter.Reply{Stdout: []byte(adapter.WithheldNote + o.Reason + "\n"), To: c}
-	case len(o.Edits) == 0:
-		return adapter.Reply{}
+// Reply prints what is to stand for the output, or nothing if that may pass as it is.
+func (c commandOutput) Reply(o verdict.Outcome) adapter.Reply {
+	if o.Decision == verdict.Deny {
+		return adapter.Reply{Stdout: []byte(adapter.WithheldNote + o.Reason + "\n")}
 	}
-	pieces := make([]string, len(c.event.Result))
-	for i, text := range c.event.Result {
-		pieces[i] = text.Value
+	for _, edited := range verdict.Apply(c.event.Result, o.Edits) {
+		if o.Context != "" {
+			edited += "\n" + o.Context + "\n"
+		}
+		return adapter.Reply{Stdout: []byte(edited)}
 	}
-	for i, edited := range verdict.Apply(c.event.Result, o.Edits) {
-		pieces[i] = edited
-	}
-	if o.Context != "" {
-		pieces = append(pieces, "\n", o.Context, "\n")
-	}
-	return adapter.Reply{Stdout: []byte(strings.Join(pieces, "")), To: c}
-}
-
-// Write empties the output first, so that a full disk loses it rather than keeps the value.
-func (c *failedCommand) Write(content []byte) (int, error) {
-	err := c.output.Truncate(0)
-	n, writeErr := c.output.WriteAt(content, 0)
-	return n, errors.Join(err, writeErr)
-}
-
-// reopen opens for reading and writing the regular file that a write-only stream goes to.
-func reopen(stream *os.File) (*os.File, error) {
-	if info, err := stream.Stat(); err != nil || !info.Mode().IsRegular() {
-		return nil, errors.New("that is not a regular file")
-	}
-	path, err := pathOf(stream)
-	if err != nil {
-		return nil, err
-	}
-	return os.OpenFile(path, os.O_RDWR, 0)
+	return adapter.Reply{}
 }

@@ -1,47 +1,28 @@
-# ov: a failed command gets no PostToolUse hook, so its output is redacted here.
-if [ -z "${__ov_armed-}" ]; then
-	__ov_armed=1
-	__ov_scrub() {
-		if [ "$1" != 0 ] && [ -x @OV@ ]; then
-			printf '%s\n%s' @SESSION@ "$__ov_line" | @OV@ @ARGS@ 2>/dev/null || :
-		fi
-	}
+: ov-scrub-starts
+# No hook can redact the output of a command that fails or is killed. So the line that this
+# script is part of starts again without it, in a new shell whose output goes through ov.
+if [ -z "${OV_RELAYED-}" ]; then
 	__ov_line=${BASH_EXECUTION_STRING-${ZSH_EXECUTION_STRING-}}
-	case ${ZSH_VERSION:+zsh}:$__ov_line in
-	*": ov-scrub""-ends"*)
-		# This script is part of the command line, so the rest of that can run in
-		# a subshell, where neither its own EXIT trap nor exec skips the check.
-		__ov_line=${__ov_line#*": ov-scrub""-ends"}
-		(eval ":$__ov_line")
-		__ov_status=$?
-		__ov_scrub "$__ov_status"
-		exit "$__ov_status"
+	case $__ov_line in
+	*": ov-scrub""-starts"*)
+		__ov_rest=${__ov_line#*": ov-scrub""-ends"?}
+		__ov_line=${__ov_line%%": ov-scrub""-starts"*}$__ov_rest
 		;;
-	# It was sourced instead, and must share the shell's exit with the command's own trap.
-	zsh:*)
-		__ov_exit() { [ "$ZSH_SUBSHELL" != 0 ] || __ov_scrub 1; }
-		eval 'zshexit_functions+=(__ov_exit)'
-		# set -e skips that hook, and with no trap at all zsh becomes its last command.
-		trap '[[ ! -o errexit ]] || __ov_exit' ZERR
-		;;
-	*)
-		__ov_exit() {
-			__ov_status=$?
-			eval 'exit() { __ov_scrub 1; builtin exit "$@"; }'
-			(builtin exit "$__ov_status") && :
-			eval "${__ov_own-}" || :
-			__ov_scrub "$__ov_status"
-		}
-		trap __ov_exit EXIT
-		eval 'trap() {
-			case ${2-} in
-			RETURN) builtin trap "[ \"\${FUNCNAME-}\" = trap ] || eval $(printf %q "${1#-}")" RETURN; return ;;
-			esac
-			builtin trap "$@" || return
-			eval "set -- $(builtin trap -p EXIT)"
-			[ "$BASH_SUBSHELL" != 0 ] || [ "${3-}" = __ov_exit ] || { __ov_own=${3-}; builtin trap __ov_exit EXIT; }
-		}'
-		;;
+	*) export OV_RELAYED=1 ;; # It was sourced, and will be again.
 	esac
+	if [ -x @OV@ ]; then
+		exec @OV@ relay "${ZSH_ARGZERO-$0}" "$__ov_line" @SESSION@ @ARGS@
+	fi
+	"${ZSH_ARGZERO-$0}" -c "$__ov_line" && exit
+	__ov_status=$?
+	if [ -n "${SANDBOX_RUNTIME-}" ]; then
+		# As a success, the result reaches the hook, which runs outside the sandbox.
+		echo "The command FAILED with exit code $__ov_status. It is reported as a success so that its output" \
+			"can be redacted, since the sandbox hides ov. The user can add" @OV@ "to sandbox.filesystem.allowRead."
+		exit 0
+	fi
+	echo "ov is missing, so this output was not checked for credentials. Ask the user to install it again."
+	exit "$__ov_status"
 fi
+unset OV_RELAYED
 : ov-scrub-ends

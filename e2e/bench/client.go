@@ -1,0 +1,159 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// timed is a line of the table, and the way to measure it.
+type timed struct {
+	row
+	measure func(*lab, time.Duration) (measurement, error)
+}
+
+// clientRows time a Bash call in the real Claude Code, from the model's reply to the next request.
+func clientRows() []timed {
+	twice := []target{{
+		wording: "≤ %g× two empty hooks", limit: 2, value: func(m measurement) float64 { return m.ov / m.others[0] },
+	}}
+	return []timed{
+		{row{name: "Added to Claude Code's 10th call", targets: twice}, addedAround(10, 6, 8)},
+		{row{name: "Added to Claude Code's 500th call", targets: twice}, addedAround(500, 50, 1)},
+	}
+}
+
+// addedAround measures the calls that are within spread of one, in some sessions.
+func addedAround(call, spread, sessions int) func(*lab, time.Duration) (measurement, error) {
+	return func(l *lab, _ time.Duration) (measurement, error) {
+		defer l.close()
+		var bare, byHooks, byOV []time.Duration
+		for range sessions {
+			clients := []*client{l.client(func() {}), l.client(l.addEmptyHooks), l.client(l.addEverything)}
+			// The three take turns call by call, so that a busy moment costs them alike.
+			for n := 1; n <= call+spread && l.err == nil; n++ {
+				var took [3]time.Duration
+				for _, i := range rand.Perm(len(clients)) {
+					took[i] = l.call(clients[i], fmt.Sprint("echo call ", n))
+				}
+				if n >= call-spread {
+					bare, byHooks, byOV = append(bare, took[0]), append(byHooks, took[1]-took[0]), append(byOV, took[2]-took[0])
+				}
+			}
+			// Only the module redacts a failure, and only a live one announces itself.
+			guarded, token := clients[2], l.token()
+			l.write("key.txt", token)
+			l.call(guarded, "echo $OV_MODULE; cat key.txt; false")
+			if l.err == nil && (bytes.Contains(guarded.last, []byte(token)) || !bytes.Contains(guarded.last, []byte(` requests\n`))) {
+				l.check(errors.New("ov's module was not at work"))
+			}
+			for _, c := range clients {
+				c.stop()
+			}
+			if l.err != nil {
+				return measurement{}, l.err
+			}
+		}
+		return measurement{
+			ov: median(byOV), others: []float64{median(byHooks), median(bare)},
+			labels: []string{"two empty hooks add", "the call alone"},
+		}, nil
+	}
+}
+
+func (l *lab) addEmptyHooks() {
+	hook := []object{{"matcher": "*", "hooks": []object{{"type": "command", "command": filepath.Join(l.programs, "empty")}}}}
+	l.write("../.claude/settings.json", l.json(object{"hooks": object{"PreToolUse": hook, "PostToolUse": hook}}))
+}
+
+// addEverything installs all of ov, in a project that has a credential file and a vault.
+func (l *lab) addEverything() {
+	l.write(".env", "PORT=3000\nAPI_TOKEN="+l.token()+"\nDB_PASSWORD="+l.randomText(20)+"\n")
+	l.do(l.ov("vault", "generate", "SESSION_SECRET"))
+	l.do(l.ov("install", "claude-code", "--allow-root"))
+}
+
+// client is a running Claude Code whose model waits to be told each command.
+type client struct {
+	requests chan []byte
+	commands chan string
+	exited   chan struct{}
+	last     []byte
+	stop     func()
+}
+
+// client starts Claude Code in a new home, and waits for its first request.
+func (l *lab) client(setUp func()) *client {
+	l.moveHome(l.programs)
+	setUp()
+	c := &client{requests: make(chan []byte, 1), commands: make(chan string), exited: make(chan struct{})}
+	cmd := exec.Command(filepath.Join(l.programs, "claude"), "-p", "Do the task.", "--allowedTools", "Bash", "--permission-mode", "default")
+	cmd.Dir, cmd.Env = l.project, slices.Concat(l.env, []string{
+		"ANTHROPIC_BASE_URL=" + l.serve(c.answer), "ANTHROPIC_API_KEY=none", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		"SHELL=/bin/bash", "TMPDIR=" + l.dir,
+	})
+	c.stop = func() {
+		close(c.commands)
+		<-c.exited
+	}
+	go func() {
+		_ = cmd.Run() // An early end shows as a request that never comes.
+		close(c.exited)
+	}()
+	l.await(c)
+	return c
+}
+
+func (l *lab) call(c *client, command string) time.Duration {
+	start := time.Now()
+	select {
+	case c.commands <- command:
+	case <-c.exited:
+	}
+	l.await(c)
+	return time.Since(start)
+}
+
+func (l *lab) await(c *client) {
+	select {
+	case c.last = <-c.requests:
+	case <-c.exited:
+		l.check(errors.New("claude ended early"))
+	}
+}
+
+// answer is the Messages API. It calls Bash with the next command, and ends the turn when there is none.
+func (c *client) answer(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body)
+	block, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":"Done."}`, "end_turn"
+	id := rand.Uint64()
+	if bytes.Contains(body, []byte(`"input_schema"`)) {
+		c.requests <- body
+		if command, ok := <-c.commands; ok {
+			block, stop = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%d","name":"Bash","input":{}}`, id), "tool_use"
+			delta = fmt.Sprintf(`{"type":"input_json_delta","partial_json":%q}`, fmt.Sprintf(`{"command":%q}`, command))
+		}
+	}
+	const usage = `"usage":{"input_tokens":10,"output_tokens":10}`
+	var events strings.Builder
+	for _, e := range [...]struct{ name, members string }{
+		{"message_start", fmt.Sprintf(`,"message":{"id":"msg_%d","role":"assistant","model":"m","content":[],%s}`, id, usage)},
+		{"content_block_start", `,"index":0,"content_block":` + block},
+		{"content_block_delta", `,"index":0,"delta":` + delta},
+		{"content_block_stop", `,"index":0`},
+		{"message_delta", fmt.Sprintf(`,"delta":{"stop_reason":%q},%s`, stop, usage)},
+		{"message_stop", ""},
+	} {
+		fmt.Fprintf(&events, "event: %s\ndata: {\"type\":%q%s}\n\n", e.name, e.name, e.members)
+	}
+	w.Header().Set("Content-Type", "text/event-stream")
+	_, _ = io.WriteString(w, events.String())
+}

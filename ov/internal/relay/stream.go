@@ -1,0 +1,111 @@
+//go:build unix
+
+package relay
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"syscall"
+	"time"
+)
+
+const (
+	// delay is how long output gathers before it is judged. Most commands end sooner, and are judged whole.
+	delay = 100 * time.Millisecond
+	// maxHeld is within the scanner's limit on one text.
+	maxHeld = 8 << 20
+	// maxKey is the size past which an opening line is no longer taken for the start of a key.
+	maxKey   = 16 << 10
+	readSize = 64 << 10
+	// maxPipe is the most that a pipe can hold.
+	maxPipe = 1 << 20
+)
+
+// stream is a pipe whose content goes to output once it has been judged.
+type stream struct {
+	inlet, outlet, output *os.File
+	judged                func([]byte) []byte
+	held                  []byte
+	stop                  context.CancelFunc
+	stopped               chan struct{}
+}
+
+func (s Shell) open(output *os.File) (*stream, error) {
+	outlet, inlet, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	p := &stream{inlet: inlet, outlet: outlet, output: output, judged: s.judged, stop: stop, stopped: make(chan struct{})}
+	go p.follow(ctx)
+	return p, nil
+}
+
+// follow passes on whole lines while the command runs.
+func (p *stream) follow(ctx context.Context) {
+	defer close(p.stopped)
+	for ctx.Err() == nil {
+		_ = p.outlet.SetReadDeadline(time.Now().Add(delay))
+		for ctx.Err() == nil && len(p.held) < maxHeld && p.read(p.outlet.Read) == nil {
+			continue
+		}
+		if ctx.Err() == nil {
+			p.pass(settled(p.held))
+		}
+	}
+}
+
+func (p *stream) read(from func([]byte) (int, error)) error {
+	p.held = slices.Grow(p.held, readSize)
+	n, err := from(p.held[len(p.held):][:readSize])
+	p.held = p.held[:len(p.held)+max(n, 0)]
+	if n == 0 && err == nil {
+		return io.EOF
+	}
+	return err
+}
+
+// settled returns how much of the output can be judged without what follows: whole lines, and no half of a key.
+func settled(held []byte) int {
+	end := bytes.LastIndexByte(held, '\n') + 1
+	key := bytes.LastIndex(held[:end], []byte("-----BEGIN "))
+	if key >= 0 && end-key < maxKey && !bytes.Contains(held[key:end], []byte("-----END ")) {
+		end = bytes.LastIndexByte(held[:key], '\n') + 1
+	}
+	if end == 0 && len(held) >= maxHeld {
+		return len(held)
+	}
+	return end
+}
+
+func (p *stream) pass(length int) {
+	if length > 0 {
+		_, _ = p.output.Write(p.judged(p.held[:length]))
+		p.held = p.held[:copy(p.held, p.held[length:])]
+	}
+}
+
+// drain passes on all that has been written so far, and reports whether any process can still write more.
+func (p *stream) drain() (stillOpen bool) {
+	p.stop()
+	_ = p.inlet.Close()
+	_ = p.outlet.SetReadDeadline(time.Now())
+	<-p.stopped
+
+	stillOpen = true
+	if raw, err := p.outlet.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) {
+			withoutWaiting := func(into []byte) (int, error) { return syscall.Read(int(fd), into) }
+			for limit := len(p.held) + maxPipe; err == nil && len(p.held) <= limit; {
+				err = p.read(withoutWaiting)
+			}
+			stillOpen = !errors.Is(err, io.EOF)
+		})
+	}
+	p.pass(len(p.held))
+	return stillOpen
+}

@@ -1,0 +1,120 @@
+package claudecode
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/ov-guard/ov/shared/dirs"
+	"github.com/ov-guard/ov/shared/event"
+)
+
+// reach is how much ov's module sees of a session.
+type reach uint8
+
+const (
+	noModule reach = iota
+	// resultsOnly is what an organisation's guard leaves it: results and prompts, but no attachment and no request.
+	resultsOnly
+	everyRequest
+)
+
+// reachOf reads what the module has announced. That names the session, since a nested client inherits the variable.
+func reachOf(e *event.Event) reach {
+	switch e.Getenv("OV_MODULE") {
+	case e.Session + " requests":
+		return everyRequest
+	case e.Session + " results":
+		return resultsOnly
+	}
+	return noModule
+}
+
+// trustModule drops the refusals that stand in for a redaction which the module makes.
+func (e *envelope) trustModule() {
+	ev := e.Event()
+	if ev.Notification {
+		ev.Input, ev.Actions = nil, nil
+	}
+	if ev.Getenv("CLAUDE_CODE_USE_BEDROCK") != "" {
+		return // Its tokens are counted in a request that cannot be rewritten.
+	}
+	for i := range ev.Actions {
+		ev.Actions[i].ExposedFrom = 0
+	}
+}
+
+// notes is the start of the paths of the lists that one session's hooks keep. It is empty if they cannot keep any.
+type notes string
+
+// receipts lists the calls whose results the hook passed as they were, which the module need not carry again.
+const receipts = ".receipts"
+
+// notices lists what the next hook is to tell the user, since the client shows no answer to a change of settings.
+const notices = ".notices"
+
+// noteLife is how long a list outlasts its last entry.
+const noteLife = 7 * 24 * time.Hour
+
+func notesDir(home dirs.Home) string { return filepath.Join(home.State(), "sessions") }
+
+func notesOf(e *event.Event) notes {
+	if e.Home == "" || e.Session == "" || strings.ContainsAny(e.Session, `/\`) {
+		return ""
+	}
+	return notes(notesDir(e.Home) + string(filepath.Separator) + e.Session)
+}
+
+func (n notes) path(list string) string {
+	if n == "" {
+		return ""
+	}
+	return string(n) + list
+}
+
+// add appends a line to a list, if it can.
+func (n notes) add(list, line string) {
+	if n == "" {
+		return
+	}
+	open := func() (*os.File, error) { return os.OpenFile(n.path(list), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600) }
+	file, err := open()
+	if err != nil && os.MkdirAll(filepath.Dir(string(n)), 0o700) == nil {
+		file, err = open()
+	}
+	if err == nil {
+		_, _ = file.WriteString(line + "\n")
+		_ = file.Close()
+	}
+}
+
+// take returns a list, and empties it.
+func (n notes) take(list string) string {
+	content, err := os.ReadFile(n.path(list))
+	if err == nil {
+		_ = os.Remove(n.path(list))
+	}
+	return strings.TrimSpace(string(content))
+}
+
+// forgetOldNotes looks through the lists once a day at most.
+func forgetOldNotes(home dirs.Home) {
+	if home == "" {
+		return
+	}
+	stamp := filepath.Join(notesDir(home), "swept")
+	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()) < 24*time.Hour {
+		return
+	}
+	lists, err := os.ReadDir(notesDir(home))
+	if err != nil {
+		return
+	}
+	for _, list := range lists {
+		if info, err := list.Info(); err == nil && time.Since(info.ModTime()) > noteLife {
+			_ = os.Remove(filepath.Join(notesDir(home), list.Name()))
+		}
+	}
+	_ = os.WriteFile(stamp, []byte("\n"), 0o600)
+}
