@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -21,9 +22,9 @@ import (
 func wrapOV(s *harness.Sandbox, first string) {
 	s.InstallHooks()
 	ov := filepath.Join(s.Bin, "ov")
-	real := doctorCopyOV(s, "~/real")
+	binary := doctorCopyOV(s, "~/real")
 	_ = os.Remove(ov) // It is a link to every sandbox's ov.
-	s.Write(ov, "#!/bin/sh\n"+first+"\nexec "+real+" \"$@\"\n")
+	s.Write(ov, "#!/bin/sh\n"+first+"\nexec "+binary+" \"$@\"\n")
 }
 
 func TestModuleStartsOVOnlyForNewText(t *testing.T) {
@@ -139,7 +140,7 @@ func TestModuleFollowsTheUsersChoices(t *testing.T) {
 	s.InstallHooks("--scope", "local")
 	s.OV("hook", "uninstall", "claude-code")
 	s.Claude().WantNotSent(key)
-	s.OV("allow")
+	s.OV("allow", regexp.MustCompile(`(?m)^[0-9a-f]{12}`).FindString(s.OV("log").Stdout))
 	s.Write("~/.config/ov/policy.toml", "version = 1\n[[rule]]\nid = 'people'\naction = 'redact'\nclasses = ['email']\n")
 	run := s.Claude()
 	if run.WantNotSent("bob@customer.test"); !run.Sent(key) || !run.Sent("noreply@anthropic.com") {

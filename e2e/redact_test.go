@@ -175,7 +175,7 @@ func TestPromptsWithCredentialsAreHeldBack(t *testing.T) {
 	harness.EachClient(t, func(t *testing.T, s *harness.Sandbox) {
 		s.InstallHooks()
 		token, plain := s.GitHubToken(), "plain words "+s.Random(4)
-		s.Write(".env", "GREETING="+plain+"\n")
+		s.Write(".env", "DB_PASSWORD="+plain+"\n")
 		s.Write("config.txt", "use "+token+"\n")
 		for _, prompt := range []string{"What is in @.env?", "Read @config.txt", "看 @config.txt。请看", "Deploy with " + token} {
 			run := s.Play(harness.Session{Prompt: prompt, MayEndEarly: true})

@@ -113,7 +113,7 @@ func routes() []route {
 			s.AddDemoServer()
 			return harness.Session{}
 		})},
-		{name: "MCP resource mention", open: withoutReach, play: simply(func(s *harness.Sandbox, _ string) harness.Session {
+		{name: "MCP resource mention", open: moduleGuarded, missing: moduleAbsent, play: simply(func(s *harness.Sandbox, _ string) harness.Session {
 			s.Env["DEMO_RESOURCE"] = s.Path("key.txt")
 			s.AddDemoServer()
 			return harness.Session{Later: []func() harness.Input{says("See @demo:file://" + s.Path("key.txt"))}}
@@ -198,7 +198,7 @@ func TestRoutes(t *testing.T) {
 						}
 					})
 					run := s.Play(session)
-					leaks, want := run.Sent(key), !withOV || r.open&on.standing != 0
+					leaks, want := run.Sent(key[len("ghp_"):]), !withOV || r.open&on.standing != 0
 					if leaks != want {
 						t.Errorf("with ov %v, the key was sent: %v; results: %.600v", withOV, leaks, run.Results)
 					}

@@ -226,7 +226,7 @@ async function cleanRequest($, e, next) {
     return {
       deny:
         "ov held back this request: it has a credential in it, and is signed, so it cannot be redacted. " +
-        "Start again with /clear; or if `ov log` shows no real credential, run `ov allow`.",
+        "Start again with /clear; or if `ov log` shows no real credential, run `ov allow` with its ID.",
     }
   }
   fresh.forEach((text, i) => judged.has(text) || judged.set(text, sent[i]))

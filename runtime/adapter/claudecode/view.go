@@ -52,15 +52,19 @@ func viewOf(text string, isFile bool) view {
 			cut(length, "")
 			line = line[length:]
 		}
-		for at := strings.IndexByte(line, '<'); at >= 0; at = strings.IndexByte(line, '<') {
+		for at := strings.IndexAny(line, `<\`); at >= 0; at = strings.IndexAny(line, `<\`) {
 			plain.WriteString(line[:at])
-			length := tagLength(line[at:])
-			if length > 0 {
+			line = line[at:]
+			length := tagLength(line)
+			switch {
+			case length > 0:
 				cut(length, "\n")
-			} else {
-				plain.WriteByte('<')
+			case strings.HasPrefix(line, `\_`): // A fetched page has become Markdown, tokens and all.
+				cut(1, "")
+			default:
+				plain.WriteByte(line[0])
 			}
-			line = line[at+max(length, 1):]
+			line = line[max(length, 1):]
 		}
 		plain.WriteString(line)
 	}
@@ -85,7 +89,11 @@ func tagLength(text string) int {
 	if strings.HasPrefix(text, signature) {
 		return len(signature)
 	}
-	name := strings.TrimPrefix(text[1:], "/")
+	name, isTag := strings.CutPrefix(text, "<")
+	if !isTag {
+		return 0
+	}
+	name = strings.TrimPrefix(name, "/")
 	for _, wrapper := range wrappers {
 		if rest, ok := strings.CutPrefix(name, wrapper); ok && strings.HasPrefix(rest, ">") {
 			return len(text) - len(rest) + 1
