@@ -75,7 +75,7 @@ func guards(known *facts.Call, rules policy.Rules) []verdict.Verdict {
 		tuned.InGit = inGit
 		found := guard.Check(known, tuned.Settings)
 		if tuned.Guards.Has(hookcmd.MCP) {
-			found = append(found, gate.Check(known, tuned.Guards)...)
+			found = append(found, gate.Check(asRestored(known, found), tuned.Guards)...)
 		}
 		verdicts = tuned.Add(verdicts, found)
 	}
