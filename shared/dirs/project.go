@@ -1,6 +1,7 @@
 package dirs
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,11 +13,24 @@ import (
 func (h Home) ProjectRoot(dir string) string {
 	dir = filepath.Clean(dir)
 	for at := dir; at != string(h) && at != filepath.Dir(at); at = filepath.Dir(at) {
-		if _, err := os.Lstat(filepath.Join(at, ".git")); err == nil {
+		if IsRepository(at) {
 			return at
 		}
 	}
 	return dir
+}
+
+// IsRepository reports whether dir is the root of a Git work tree. In a folder
+// such as /tmp a .git may be anyone's, and a sandbox leaves an empty one there.
+func IsRepository(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ".git"))
+	return err == nil && !IsCommunal(dir)
+}
+
+// IsCommunal reports whether a folder is one like /tmp, where a file may be anyone's.
+func IsCommunal(dir string) bool {
+	info, err := os.Stat(dir)
+	return err == nil && info.Mode()&fs.ModeSticky != 0
 }
 
 // ProjectKey returns the name under which a project's secrets and allowances are

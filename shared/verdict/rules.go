@@ -5,6 +5,8 @@ const (
 	LargeRead             = "large-read"
 	MarkerWriteBack       = "marker-write-back"
 	OnlyCopy              = "only-copy"
+	CommitCredential      = "commit-credential"
+	CommitUnchecked       = "commit-unchecked"
 	MentionCredential     = "mention-credential"
 	MentionCredentialFile = "mention-credential-file"
 	SwitchedOff           = "switched-off"
@@ -23,6 +25,7 @@ func RuleIDs() []string {
 	return []string{
 		LargeRead, MarkerWriteBack, OnlyCopy, MentionCredential, MentionCredentialFile,
 		SwitchedOff,
+		CommitCredential, CommitUnchecked,
 		MCPClean, MCPFindings, MCPIncomplete, MCPUnscanned, MCPFlaggedServer, MCPDecision, MCPServers,
 	}
 }

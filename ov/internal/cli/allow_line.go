@@ -34,7 +34,7 @@ func recordOfLine(at event.Place, set *allowance.Set, position string) (audit.Re
 	file, err := os.Open(parts[1])
 	if err == nil {
 		defer func() { _ = file.Close() }()
-		err = scan.Values(file, scanner.Findings, func(f scan.Finding, value string) {
+		err = new(scan.Reader).Values(file, scanner.Findings, func(f scan.Finding, value string) {
 			if f.Line == line && scanner.Allowable(f.Detector) {
 				var fingerprint string
 				fingerprint, keyErr = set.Fingerprint(value)

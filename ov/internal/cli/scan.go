@@ -121,7 +121,7 @@ func (o *scanOptions) finderAt(dir string) (scan.Finder, error) {
 	home, _ := dirs.UserHome()
 	project := home.ProjectRoot(dir)
 	// Outside Git, the project is the working directory, for all that lies under it.
-	if wd, err := os.Getwd(); err == nil && project == dir && isUnder(dir, wd) && !scan.IsRepository(dir) {
+	if wd, err := os.Getwd(); err == nil && project == dir && isUnder(dir, wd) && !dirs.IsRepository(dir) {
 		project = wd
 	}
 	scanner, err := judge.Scanner(event.Place{Home: home, Dir: dir, Project: project, Environ: os.Environ()})

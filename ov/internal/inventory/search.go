@@ -4,14 +4,19 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/ov-guard/ov/detectors/location"
 	"github.com/ov-guard/ov/detectors/sensitive"
+	"github.com/ov-guard/ov/shared/dirs"
 )
 
-// The bounds of the search for credential files, in names seen. It goes nearest first.
+// The bounds of the search for credential files, which goes nearest first.
 const (
-	maxSearched  = 200_000
+	// searchPatience and maxFiles keep a huge tree from making every call time out.
+	searchPatience = time.Second
+	maxFiles       = 500
+	// smallProject is a number of names.
 	smallProject = 3_000
 	// nearFolders is how many are watched beside those that have a credential file.
 	nearFolders = 16
@@ -55,9 +60,14 @@ func (x *fileIndex) watch() {
 
 // walk adds the credential files in root and in the folders below it that enter accepts. It returns the names seen.
 func (x *fileIndex) walk(root string, enter func(dir string) bool) (seen int) {
-	// An agent that is started in the home directory, or above it, has no project to sweep.
+	// An agent that is started in the home directory, above it or in /tmp has no project to sweep.
 	deep := !location.Within(string(x.inv.at.Home), root) && root != "/"
-	for queue := []string{root}; len(queue) > 0 && seen < maxSearched; queue = queue[1:] {
+	deep = deep && !dirs.IsCommunal(root)
+	start := time.Now()
+	for queue := []string{root}; len(queue) > 0; queue = queue[1:] {
+		if len(x.Files) >= maxFiles || time.Since(start) > searchPatience {
+			return max(seen, smallProject)
+		}
 		dir := queue[0]
 		if len(x.Folders) < nearFolders || x.folderIndex(dir) >= 0 {
 			x.watchFolder(dir)

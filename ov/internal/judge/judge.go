@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ov-guard/ov/ov/internal/agents"
+	"github.com/ov-guard/ov/ov/internal/commit"
 	"github.com/ov-guard/ov/ov/internal/mcp/gate"
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/runtime/adapter"
@@ -74,6 +75,9 @@ func guards(known *facts.Call, rules policy.Rules) []verdict.Verdict {
 	for _, tuned := range rules.Tunings(known) {
 		tuned.InGit = inGit
 		found := guard.Check(known, tuned.Settings)
+		if tuned.Guards.Has(hookcmd.Secrets) {
+			found = append(found, commit.Check(known, tuned.Settings)...)
+		}
 		if tuned.Guards.Has(hookcmd.MCP) {
 			found = append(found, gate.Check(asRestored(known, found), tuned.Guards)...)
 		}

@@ -123,18 +123,12 @@ func projectFiles(dir, project string) []string {
 	for _, at := range [...]string{project, dir} {
 		for ; filepath.IsAbs(at) && !slices.Contains(seen, at); at = filepath.Dir(at) {
 			seen = append(seen, at)
-			if file := filepath.Join(at, dirs.ProjectPolicy); exists(file) && (at == project || !communal(at)) {
+			if file := filepath.Join(at, dirs.ProjectPolicy); exists(file) && (at == project || !dirs.IsCommunal(at)) {
 				files = append(files, file)
 			}
 		}
 	}
 	return files
-}
-
-// communal reports whether a folder is one like /tmp, where a file may be anyone's.
-func communal(dir string) bool {
-	info, err := os.Stat(dir)
-	return err == nil && info.Mode()&fs.ModeSticky != 0
 }
 
 // layer returns the team's or the user's layer, or nil.

@@ -23,9 +23,24 @@ const (
 
 var errBinary = errors.New("binary file")
 
+// Reader scans one file after another on the caller's goroutine, for a caller that needs the values.
+type Reader struct {
+	window  []byte
+	scanned atomic.Int64
+}
+
+// Scanned returns how many bytes have been scanned.
+func (r *Reader) Scanned() int64 { return r.scanned.Load() }
+
 // Values calls visit with each finding that a scan of file reports, and with its value, which visit must not keep.
-func Values(file io.Reader, find Finder, visit func(f Finding, value string)) error {
-	_, err := scanStream(source{find: find, keepBinary: true, reveal: visit}, file, make([]byte, windowLength), new(atomic.Int64))
+func (r *Reader) Values(file io.Reader, find Finder, visit func(f Finding, value string)) error {
+	if r.window == nil {
+		r.window = make([]byte, windowLength)
+	}
+	_, err := scanStream(source{find: find, reveal: visit}, file, r.window, &r.scanned)
+	if errors.Is(err, errBinary) {
+		return nil
+	}
 	return err
 }
 

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ov-guard/ov/shared/dirs"
 )
 
 // AddPath scans a file, or the files under a directory that Git does not ignore.
@@ -30,7 +32,7 @@ func (s *Scanner) AddPath(path string, find Finder) {
 		return
 	}
 	var rules ignored
-	if !IsRepository(absolute) && inWorkTree(absolute) {
+	if !dirs.IsRepository(absolute) && inWorkTree(absolute) {
 		rules = s.loadIgnored(path, true)
 	}
 	s.walk(path, absolute, rules, find)
@@ -90,5 +92,5 @@ func (s *Scanner) loadIgnored(dir string, inRepository bool) ignored {
 
 // inWorkTree reports whether the absolute path dir, or a directory above it, holds a Git repository.
 func inWorkTree(dir string) bool {
-	return IsRepository(dir) || dir != filepath.Dir(dir) && inWorkTree(filepath.Dir(dir))
+	return dirs.IsRepository(dir) || dir != filepath.Dir(dir) && inWorkTree(filepath.Dir(dir))
 }

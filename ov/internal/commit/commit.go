@@ -1,0 +1,124 @@
+// Package commit judges git add, commit and push by what they would really take. Only what is new counts.
+package commit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ov-guard/ov/detectors/location"
+	"github.com/ov-guard/ov/ov/internal/git"
+	"github.com/ov-guard/ov/runtime/facts"
+	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/shared/dirs"
+	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/verdict"
+)
+
+// patience leaves the hook time to answer with an ask.
+const patience = 3 * time.Second
+
+// Check is the part of the secrets guard that asks Git.
+func Check(call *facts.Call, settings guard.Settings) []verdict.Verdict {
+	if call.Phase != event.BeforeTool || !call.Does(event.Run) || !call.Runs("git") {
+		return nil
+	}
+	steps := stepsOf(call.Effects())
+	takes := func(s step) bool { return slices.Contains([]string{"add", "stage", "commit", "push"}, s.verb) }
+	if !slices.ContainsFunc(steps, takes) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	search := &searcher{ctx: ctx, scanner: settings.Scanner(call.Place), credentials: call.Credentials(settings.AddedCredential)}
+	search.scanner.Known = call.Secrets
+
+	var verdicts []verdict.Verdict
+	for root, own := range byRepository(steps) {
+		l := &load{ctx: ctx, root: root, staged: map[string]bool{}, files: map[string]bool{}}
+		for _, action := range call.Actions {
+			l.ignores = append(l.ignores, newIgnores(call.Effects(), action.Command)...)
+		}
+		found, err := l.judge(own, search)
+		// Any other failure is one that Git will meet too, such as a path outside the repository.
+		if len(found) == 0 && (errors.Is(err, errTooMuch) || ctx.Err() != nil) {
+			found = append(found, tooLarge())
+		}
+		verdicts = append(verdicts, found...)
+	}
+	return verdicts
+}
+
+// byRepository groups the steps by the root of their work tree, which may be one that a step makes.
+func byRepository(steps []step) map[string][]step {
+	groups := map[string][]step{}
+	for _, s := range steps {
+		if s.verb == "init" {
+			root := location.Join(s.dir, cmp.Or(append(s.operands, ".")...))
+			groups[root] = append(groups[root], s)
+			continue
+		}
+		for dir, below := s.dir, ""; dir != below; dir, below = filepath.Dir(dir), dir {
+			if groups[dir] != nil || dirs.IsRepository(dir) {
+				groups[dir] = append(groups[dir], s)
+				break
+			}
+		}
+	}
+	return groups
+}
+
+func (l *load) judge(steps []step, search *searcher) (verdicts []verdict.Verdict, err error) {
+	if !dirs.IsRepository(l.root) {
+		lent, done, err := git.Lend(l.ctx, l.root)
+		if err != nil {
+			return nil, err
+		}
+		defer done()
+		l.env = lent.Env
+	}
+	for _, s := range steps {
+		err = errors.Join(err, l.follow(s))
+	}
+	maps.Copy(l.files, l.staged)
+	repo := l.repo(l.root)
+	search.root = l.root
+
+	err = errors.Join(err, search.inFiles(l.files), search.inBlobs(repo, l.blobs))
+	if leaks := search.takeNew(repo, l.parents); len(leaks) > 0 {
+		v := stop(leaks, search.scanner, "This would put a credential into Git, and so into every clone", unstageAdvice)
+		if l.guessed {
+			v.Decision = verdict.Ask
+		}
+		verdicts = append(verdicts, v)
+	}
+	err = errors.Join(err, search.inBlobs(repo, l.pushed))
+	if leaks := search.takeNew(repo, l.boundary); len(leaks) > 0 {
+		verdicts = append(verdicts, stop(leaks, search.scanner, "This would push a commit that holds a credential", rewriteAdvice))
+	}
+	return verdicts, err
+}
+
+// parents returns the commits whose content is history to the next one.
+func (l *load) parents() []string {
+	out, _ := l.repo(l.root).Ask(l.ctx, "rev-list", "--no-walk", "--ignore-missing",
+		"HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD", "--")
+	return strings.Fields(out)
+}
+
+// boundary returns the commits that a remote has, on which the pushed ones build.
+func (l *load) boundary() []string {
+	out, _ := l.repo(l.root).Ask(l.ctx, append([]string{"rev-list", "--boundary"}, l.unshared...)...)
+	var commits []string
+	for _, line := range strings.Fields(out) {
+		if commit, isBoundary := strings.CutPrefix(line, "-"); isBoundary {
+			commits = append(commits, commit)
+		}
+	}
+	return commits
+}

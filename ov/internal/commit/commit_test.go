@@ -1,0 +1,115 @@
+package commit
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/ov-guard/ov/detectors/secret/sample"
+	"github.com/ov-guard/ov/ov/internal/statefile"
+	"github.com/ov-guard/ov/runtime/facts"
+	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/shared/dirs"
+	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/hookcmd"
+	"github.com/ov-guard/ov/shared/verdict"
+)
+
+// project is a clone whose first commit, with a test key in it, has been pushed.
+type project struct {
+	*testing.T
+	event.Place
+}
+
+var testKey, liveKey = sample.Value(sample.Slack, 1), sample.Value(sample.Stripe, 2)
+
+func newProject(t *testing.T) project {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	p := project{t, event.Place{Home: dirs.Home(home), Dir: filepath.Join(home, "shop")}}
+	p.write("test/keys.txt", testKey+"\n")
+	p.write("src/app.js", "one\n")
+	p.write(".gitignore", "ignored.txt\n")
+	p.git("init -b main", "init --bare ../remote", "remote add origin ../remote", "add .", "commit -m first", "push -u origin main")
+	return p
+}
+
+func (p project) write(name, content string) {
+	if err := statefile.Write(p.Absolute(name), []byte(content)); err != nil {
+		p.Fatal(err)
+	}
+}
+
+func (p project) git(commands ...string) {
+	for _, command := range commands {
+		git := exec.Command("git", strings.Fields("-c user.name=t -c user.email=t@example.com "+command)...)
+		git.Dir, git.Env = p.Dir, []string{"HOME=" + string(p.Home), "GIT_CONFIG_NOSYSTEM=1"}
+		if out, err := git.CombinedOutput(); err != nil {
+			p.Fatalf("git %s: %s", command, out)
+		}
+	}
+}
+
+func (p project) want(decision verdict.Decision, commands ...string) {
+	p.Helper()
+	for _, command := range commands {
+		v := verdict.Strictest(Check(facts.Of(event.NewRun(p.Place, command)), guard.Settings{Options: hookcmd.Defaults()}))
+		if v.Decision != decision || strings.Contains(v.Explanation(), liveKey) {
+			p.Errorf("%s: got %s %q, want %s", command, v.Decision, v.Reason, decision)
+		}
+	}
+}
+
+func TestAnUntrackedSecret(t *testing.T) {
+	p := newProject(t)
+	p.write(".env", "PORT=1\nDB_PASSWORD="+"plum"+"-harbor-31\n")
+	p.write("ignored.txt", liveKey)
+	p.write("src/app.js", "two\n")
+	p.want(verdict.Deny, "git add -A && git commit -m x && git push", "git add .", "cd src && git add --all",
+		"git -C src add ..", "git add -f ignored.txt", "sh -c 'git stage .e*'")
+	p.want(verdict.None, "git add src && git commit -m '-a .env'", "git commit -am x", "git add -u", "git add *", "git add -n .",
+		"cd src && git add .", "echo .env >> .gitignore && git add -A", "cat >> .gitignore <<E\n.env*\nE\ngit add .",
+		"git add -A && git reset HEAD .env && git commit -m x", "git add -- . ':!.env'", "git push", "git status")
+	p.want(verdict.Ask, "git add $FILES")
+
+	p.git("add .env")
+	p.want(verdict.Deny, "git commit -m x", "git commit -nm x", "git commit --amend --no-edit")
+	p.want(verdict.None, "git rm --cached .env && git commit -am x", "git commit -m x src/app.js", "git push")
+}
+
+func TestOnlyWhatIsNewCounts(t *testing.T) {
+	p := newProject(t)
+	p.write("test/keys.txt", "more\n"+testKey+"\n")
+	p.write("test/copy.txt", testKey)
+	p.write(".env.test", "PORT=3001\nDB_PASSWORD=postgres\n")
+	p.want(verdict.None, "git add -A && git commit -m x && git push")
+	p.git("add -A", "commit -m second")
+	p.want(verdict.None, "git push")
+
+	p.write("src/app.js", liveKey)
+	p.want(verdict.Deny, "git commit -am x", "git commit -m x src/app.js")
+	p.want(verdict.None, "git commit -m x")
+}
+
+func TestAPushTakesEveryNewCommit(t *testing.T) {
+	p := newProject(t)
+	p.git("switch -c topic")
+	p.write("src/app.js", liveKey)
+	p.git("commit -am leak")
+	p.write("src/app.js", "mended\n")
+	p.git("commit -am mend")
+	p.want(verdict.Deny, "git push", "git push -u origin topic", "git push origin HEAD:main", "git push --all",
+		"git switch -c other && git push origin other")
+	p.want(verdict.None, "git push origin main", "git push origin --delete topic", "git push --dry-run")
+}
+
+func TestARepositoryThatTheCommandMakes(t *testing.T) {
+	p := newProject(t)
+	if err := os.RemoveAll(p.Absolute(".git")); err != nil {
+		t.Fatal(err)
+	}
+	p.want(verdict.Deny, "git init && git add . && git commit -m first")
+	p.want(verdict.None, "git init && git add src && git commit -m first", "git add .")
+}

@@ -1,0 +1,132 @@
+package commit
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ov-guard/ov/detectors/effect"
+	"github.com/ov-guard/ov/detectors/location"
+)
+
+// step is one Git command that stages, unstages, commits or pushes.
+type step struct {
+	dir, verb string
+	// flags has each long option, and each letter of a short one. operands follow them.
+	flags    map[string]bool
+	operands []string
+	// vague is set when only running the command would tell some of its operands.
+	vague bool
+}
+
+func (s step) has(flags ...string) bool {
+	return slices.ContainsFunc(flags, func(flag string) bool { return s.flags[flag] })
+}
+
+// stepsOf lists the steps among a script's commands, in order.
+func stepsOf(script *effect.Script) []step {
+	var steps []step
+	for _, c := range script.Commands {
+		if c.Program != "git" || c.Machine != effect.Local || len(c.Words) < 2 {
+			continue
+		}
+		s := parse(c)
+		switch s.verb {
+		case "add", "stage", "commit", "push", "init", "rm", "reset", "restore":
+			// For a commit, -n skips its hooks.
+			dry := s.has("--dry-run", "--help", "h") || s.has("n") && s.verb != "commit"
+			if !dry && !strings.Contains(s.dir, effect.Unknown) {
+				steps = append(steps, s)
+			}
+		}
+	}
+	return steps
+}
+
+func parse(c effect.Command) step {
+	s := step{dir: c.Dir, flags: map[string]bool{}, vague: slices.Contains(c.Via, "xargs")}
+	options := true
+	for words := c.Words[1:]; len(words) > 0; words = words[1:] {
+		word := words[0].Text
+		switch {
+		case options && word == "--":
+			options = false
+		case options && len(word) > 1 && word[0] == '-':
+			if s.takesValue(word) && len(words) > 1 {
+				words = words[1:]
+				if word == "-C" && s.verb == "" {
+					s.dir = location.Join(s.dir, words[0].Text)
+				}
+			}
+		case s.verb == "":
+			s.verb = word
+			clear(s.flags)
+		case !words[0].Known:
+			s.vague = true
+		default:
+			s.operands = append(s.operands, word)
+		}
+	}
+	s.vague = s.vague || s.has("--pathspec-from-file")
+	return s
+}
+
+// takesValue notes an option, and reports whether the next word is its value.
+func (s *step) takesValue(option string) bool {
+	if name, _, joined := strings.Cut(option, "="); strings.HasPrefix(option, "--") {
+		s.flags[name] = true
+		return !joined && slices.Contains(valuedOptions[:], name)
+	}
+	valued := map[string]string{"": "Cc", "commit": "mFCct", "push": "o", "restore": "s", "init": "b"}[s.verb]
+	for i, letter := range option[1:] {
+		s.flags[string(letter)] = true
+		if strings.ContainsRune(valued, letter) {
+			return i+2 == len(option)
+		}
+		if s.verb == "commit" && (letter == 'S' || letter == 'u') {
+			break // The rest of the word is an optional value.
+		}
+	}
+	return false
+}
+
+var valuedOptions = [...]string{
+	"--git-dir", "--work-tree", "--namespace", "--message", "--file", "--reuse-message", "--reedit-message", "--author",
+	"--date", "--template", "--fixup", "--squash", "--trailer", "--cleanup", "--pathspec-from-file", "--repo",
+	"--push-option", "--receive-pack", "--source", "--initial-branch", "--chmod",
+}
+
+// pathspecs returns the operands as Git gets them: the shell's * leaves out names that start with a dot.
+func (s step) pathspecs() []string {
+	var specs []string
+	for _, operand := range s.operands {
+		matches, _ := filepath.Glob(location.Join(s.dir, operand))
+		wantsHidden := strings.HasPrefix(filepath.Base(operand), ".")
+		matches = slices.DeleteFunc(matches, func(m string) bool { return !wantsHidden && filepath.Base(m)[0] == '.' })
+		if len(matches) == 0 || !strings.ContainsAny(operand, "*?[") {
+			matches = []string{operand}
+		}
+		specs = append(specs, matches...)
+	}
+	return specs
+}
+
+// newIgnores returns the patterns that a script may add to a .gitignore before Git reads it.
+func newIgnores(script *effect.Script, line string) []string {
+	writesIgnores := func(e effect.Effect) bool {
+		return e.Kind == effect.Write && (filepath.Base(e.Path) == ".gitignore" || strings.HasSuffix(e.Path, "/info/exclude"))
+	}
+	if !script.Has(writesIgnores) {
+		return nil
+	}
+	// Those of a here-document are lines of the command itself.
+	text := line
+	for _, c := range script.Commands {
+		if c.Program == "echo" || c.Program == "printf" {
+			for _, word := range c.Words[1:] {
+				text += "\n" + strings.ReplaceAll(word.Text, `\n`, "\n")
+			}
+		}
+	}
+	return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return line == "" || strings.Contains(line, " ") })
+}
