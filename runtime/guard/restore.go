@@ -124,15 +124,7 @@ func (c *call) restore(r *rewrite) {
 	if slices.ContainsFunc(texts, r.requotes) {
 		r.refusal = requotedMarker
 	}
-	swap := strings.NewReplacer(swaps...).Replace
-	r.Changes = slices.Clone(r.Changes)
-	for i, change := range r.Changes {
-		change.Old, change.New, change.Under = swap(change.Old), swap(change.New), slices.Clone(change.Under)
-		for j, heading := range change.Under {
-			change.Under[j] = swap(heading)
-		}
-		r.Changes[i] = change
-	}
+	r.Action = r.Replacing(strings.NewReplacer(swaps...))
 }
 
 // requotes reports whether a text has a marker in other quotes than its value, where that changes what the value is.

@@ -23,6 +23,19 @@ type Change struct {
 // Base returns the file to whose text a Write's changes are made.
 func (a Action) Base() string { return cmp.Or(a.MovedFrom, a.Path) }
 
+// Replacing returns the action with replacements made in every text of its changes.
+func (a Action) Replacing(r *strings.Replacer) Action {
+	a.Changes = slices.Clone(a.Changes)
+	for i, change := range a.Changes {
+		change.Old, change.New, change.Under = r.Replace(change.Old), r.Replace(change.New), slices.Clone(change.Under)
+		for j, heading := range change.Under {
+			change.Under[j] = r.Replace(heading)
+		}
+		a.Changes[i] = change
+	}
+	return a
+}
+
 // Apply returns the text that a Write leaves, given that of its Base, which is "" if there is no such file.
 // It is not ok if the text that a change replaces is not there.
 func (a Action) Apply(before string) (after string, ok bool) {

@@ -157,6 +157,10 @@ func TestAnyFileSurvivesBeingReadAndWrittenBack(t *testing.T) {
 			t.Errorf("got %q", got)
 		}
 	}
+	servers := `{"mcpServers":{"a":{"command":"a","env":{"TOKEN":"` + sample.Value(sample.GitHub, 1) + `"}}}}`
+	if got := d.written(".mcp.json", d.read(".mcp.json", servers)+"\n"); got != servers+"\n" {
+		t.Errorf("an unchanged server became %s", got)
+	}
 	// Here a search hides the rest of the line, and a detector only the token in it.
 	line := "TOKEN=" + sample.Value(sample.GitHub, 1) + " # mine\n"
 	d.save(".env", line)

@@ -1,6 +1,9 @@
 package judge
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -11,9 +14,16 @@ func asRestored(known *facts.Call, verdicts []verdict.Verdict) *facts.Call {
 		if v.Rule != verdict.MarkerRestored {
 			continue
 		}
-		if restored, err := withMasks(known.Event, v.Edits); err == nil {
-			return restored
+		var swaps []string
+		for _, edit := range v.Edits {
+			swaps = append(swaps, known.Input[edit.Text].Value[edit.Start:edit.End], edit.With)
 		}
+		swap, restored := strings.NewReplacer(swaps...), *known.Event
+		restored.Actions = slices.Clone(restored.Actions)
+		for i, action := range restored.Actions {
+			restored.Actions[i] = action.Replacing(swap)
+		}
+		return facts.Of(&restored)
 	}
 	return known
 }
