@@ -122,6 +122,9 @@ const (
 	Inline How = "inline"
 	// Browse marks a Connect by the agent's own fetch tool.
 	Browse How = "browse"
+	// Unstaged marks a Git discard that spares what is staged, and Untracked one that takes new files too.
+	Unstaged  How = "unstaged"
+	Untracked How = "untracked"
 )
 
 // Operation names something that a program does beyond plain files, such as
@@ -142,6 +145,9 @@ type Effect struct {
 	Host      string    `json:"host,omitempty"`
 	Operation Operation `json:"operation,omitempty"`
 	Machine   Machine   `json:"machine,omitempty"`
+	// Detail is what Git must be told to say what an operation would lose, one argument to a
+	// line: the options of a clean, or the ref that is dropped and then any revision that it is moved to.
+	Detail string `json:"-"`
 	// By is one more than the index in Script.Commands of the command whose arguments
 	// cause the effect. It is zero for a redirection and for a file tool.
 	By int `json:"by,omitempty"`

@@ -142,39 +142,6 @@ func withinAny(file, dirs string) bool {
 	return false
 }
 
-const (
-	generatedFolders = "node_modules bower_components dist build _build out target obj coverage htmlcov __pycache__ venv .venv .tox .nox " +
-		".eggs site-packages .next .nuxt .output .svelte-kit .turbo .angular .vite .astro .docusaurus .expo .gradle " +
-		".terraform .dart_tool .nyc_output .hypothesis .ipynb_checkpoints cmakefiles pods deriveddata " +
-		"tmp .tmp temp scratch storybook-static test-results playwright-report _site generated __generated__ __snapshots__"
-	generatedFolderPatterns = "*.egg-info *.dist-info .*cache cmake-build-*"
-	generatedFiles          = "*.pyc *.pyo *.py[co] *.py[cod] *.o *.obj *.class *.orig *.rej *.swp *.swo *~ *.tmp *.tsbuildinfo .ds_store ._* thumbs.db " +
-		".coverage* *.lock package-lock.json pnpm-lock.yaml bun.lockb go.sum *.snap"
-)
-
-// Generated reports whether a path is, or lies in, something that a tool makes again: build
-// output, dependencies, a cache. The names of the project's and the home's own parents do not count.
-func (l Layout) Generated(file string) bool {
-	for _, root := range [...]string{l.Project, l.Home} {
-		if Within(file, root) {
-			file = file[len(root):]
-			break
-		}
-	}
-	for name := range strings.SplitSeq(strings.ToLower(file), "/") {
-		if words.Among(name, generatedFolders) || words.Like(name, generatedFolderPatterns) {
-			return true
-		}
-	}
-	return words.Like(strings.ToLower(path.Base(file)), generatedFiles)
-}
-
-// GeneratedPattern reports whether a glob for file names selects only what Generated would.
-func GeneratedPattern(glob string) bool {
-	glob = strings.TrimSuffix(glob, "*")
-	return glob != "" && (Layout{}.Generated(glob) || glob[0] == '*' && Layout{}.Generated(strings.Trim(glob, "*")))
-}
-
 // History reports whether a path is a Git directory, or a part that the repository cannot do without.
 func History(file string) bool {
 	if !strings.Contains(file, "/.") {
@@ -212,12 +179,6 @@ func Workload(file string) bool {
 	return words.Like(file, "/var/www /var/www/* /usr/src/* /var/log/*") &&
 		!words.Like(file, "/var/log/syslog /var/log/messages /var/log/secure /var/log/auth.log /var/log/*tmp /var/log/audit* /var/log/journal*") &&
 		!strings.Contains(file, "*")
-}
-
-// NamedForWork reports whether a folder's name says that it holds source code or users' data.
-func NamedForWork(dir string) bool {
-	return words.Among(strings.ToLower(path.Base(dir)), "src source lib app apps packages pkg cmd internal docs migrations "+
-		"data uploads media storage backup backups")
 }
 
 // DatabaseFile reports whether a path is named like a database that is not made to be thrown away.

@@ -2,7 +2,10 @@
 // address. It does no I/O of its own; what it must know of the disk it asks through Disk.
 package location
 
-import "io/fs"
+import (
+	"io/fs"
+	"path"
+)
 
 // LongestPath is the length past which no system opens a path.
 const LongestPath = 4096
@@ -17,4 +20,12 @@ type Disk interface {
 	Head(path string, limit int) []byte
 	// List returns the entries of a directory.
 	List(dir string) []fs.DirEntry
+}
+
+// Join returns the clean, absolute form of a path that is named from dir.
+func Join(dir, file string) string {
+	if path.IsAbs(file) {
+		return path.Clean(file)
+	}
+	return path.Join(dir, file)
 }

@@ -102,15 +102,3 @@ func FuzzHost(f *testing.F) {
 		}
 	})
 }
-
-func FuzzReadIndex(f *testing.F) {
-	f.Add([]byte("DIRC\x00\x00\x00\x04\x00\x00\x00\x02" + strings.Repeat("\x00", 26) + "\x81\xa4" + strings.Repeat("\x00", 33) + "\x01\x00a\x00"))
-	f.Fuzz(func(t *testing.T, index []byte) {
-		readIndex(index, func(file trackedFile) bool {
-			if len(file.path) > len(index) {
-				t.Errorf("a name of %d bytes out of %d", len(file.path), len(index))
-			}
-			return true
-		})
-	})
-}

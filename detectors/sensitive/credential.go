@@ -24,11 +24,13 @@ const (
 // Patterns that start with */ are matched against the whole path, the others against the file's name.
 const (
 	loginFolders = "*/.ssh */.aws */.aws/sso */.aws/sso/cache */.aws/cli/cache */.gnupg " +
+		"*/.local/state/ov/undo " +
 		"*/.gnupg/private-keys-v1.d */.kube */.azure */.config/gcloud */.config/gcloud/legacy_credentials " +
 		"*/.config/gh */.config/op */.config/sops */.config/sops/age */.oci */.password-store " +
 		"*/.local/share/keyrings */library/keychains */.local/share/ov */.local/share/ov/vault */.ethereum/keystore " +
 		"*/.electrum/wallets /etc/ssl/private /run/secrets /var/run/secrets"
 	loginFiles = "*/.aws/credentials* */.aws/sso/cache/* */.aws/cli/cache/* */.gnupg/private-keys-v1.d/* " +
+		"*/.local/state/ov/undo/* " +
 		"*/.gnupg/secring.gpg */.kube/config */.azure/*token* */.azure/service_principal* " +
 		"*/.config/gcloud/*credentials* */.config/gcloud/access_tokens.db */.config/gh/hosts.yml */.config/hub " +
 		"*/.config/git/credentials */.config/sops/age/* */.config/solana/id.json */.cargo/credentials* " +

@@ -79,42 +79,6 @@ func (s *session) repository() string {
 	return unknown
 }
 
-// gitDiscard follows the subcommands that can throw away changes in the work tree.
-func (s *session) gitDiscard(verb string, args []string, a arguments) {
-	paths, dashes := afterDashes(args)
-	if !dashes {
-		paths = a.operands
-	}
-	forced := a.has("-f --force --discard-changes")
-	switch {
-	case verb == "reset" && a.has("--hard"), verb == "switch" && forced, verb == "checkout" && forced && !dashes:
-		s.operate("git-discard", s.dir)
-	case verb == "clean" && !a.has("-n --dry-run -i --interactive"):
-		if len(paths) == 0 {
-			paths = []string{"."}
-		}
-		for _, word := range paths {
-			s.operate("git-clean", s.resolve(word))
-		}
-	case verb == "checkout" && !a.has("-b -B --orphan --ours --theirs -p --patch"),
-		verb == "restore" && !a.has("--ours --theirs -p --patch") && (a.has("-W --worktree") || !hasWord(args, "-S --staged")),
-		verb == "rm" && forced && !a.has("--cached -n --dry-run"):
-		for _, word := range paths {
-			if words.Among(plain(word), ". ./ * :/ :/*") {
-				s.operate("git-discard", s.dir)
-				continue
-			}
-			if dir, name := path.Split(word); strings.Contains(name, "*") { // Git's own globs reach into every folder.
-				s.emit(effect.Effect{Kind: effect.Operate, Operation: "git-discard-file", Path: s.resolve(dir + "."), Matching: plain(name)})
-				continue
-			}
-			for _, t := range s.targets(word) {
-				s.emit(effect.Effect{Kind: effect.Operate, Operation: "git-discard-file", Path: t.path, Matching: t.matching})
-			}
-		}
-	}
-}
-
 func (s *session) gitPush(a arguments) {
 	if a.has("-n --dry-run") {
 		return
@@ -177,12 +141,7 @@ func (s *session) gitCreate(verb string, a arguments) {
 	switch operands := a.operands; {
 	case verb == "worktree" && first(operands) == "remove" && a.has("-f --force"):
 		if tree := s.resolve(last(operands)); !s.made[fileKey{s.machine, tree}] {
-			// Where there is no index to compare with, the files may all be new.
-			operation := effect.Operation("git-discard")
-			if s.Disk.Stat(path.Join(tree, ".git")) != nil {
-				operation = "git-discard-file"
-			}
-			s.operate(operation, tree)
+			s.emit(effect.Effect{Kind: effect.Operate, Operation: "git-discard-file", How: effect.Untracked, Path: tree})
 		}
 	case verb == "worktree" && first(operands) == "add" && len(operands) > 1:
 		s.makeDir(s.resolve(operands[1]))

@@ -57,10 +57,13 @@ func (s *session) redirected(statement *syntax.Stmt) string {
 		}
 	}
 	// The files are opened before the command runs, so a cd inside it does not move them.
-	opened := s.dir
+	opened, first := s.dir, len(s.script.Commands)
 	out := s.command(statement)
 	defer func(dir string) { s.dir = dir }(s.dir)
 	s.dir = opened
+	if how == effect.Replace {
+		s.noteEmptiedInput(file, statement, s.stdin, first)
+	}
 	return s.write(file, how, out)
 }
 

@@ -48,6 +48,7 @@ func Analyze(command string, setting Setting) *effect.Script {
 		trap := a.traps[i]
 		trap.session.show(trap.session.runNested(trap.text))
 	}
+	a.noteMishaps(command)
 	return &a.script
 }
 

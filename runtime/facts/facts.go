@@ -18,6 +18,8 @@ type Call struct {
 	Disk Disk
 	// Secrets returns the user's own. It may be nil.
 	Secrets func() *known.Set
+	// Witness may be nil. Whatever is at stake then counts as lost.
+	Witness Witness
 
 	whole      *effect.Script
 	scripts    map[string]*effect.Script
@@ -25,6 +27,7 @@ type Call struct {
 	realLayout *location.Layout
 	touchIndex effect.Index[effect.Effect]
 	distinct   []*Touch
+	survey     survey
 }
 
 // Of starts the facts of an event.

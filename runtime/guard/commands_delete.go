@@ -61,11 +61,21 @@ var deleteRules = []Rule{
 	},
 	{
 		ID: "delete-unsaved", Guard: hookcmd.Commands, Decision: verdict.Ask,
-		Summary: "This would delete many of the project's files at once, with work that is not committed.",
+		Summary: "This would delete files in bulk, with work that is not committed and is older than the last prompt " +
+			"or cannot be saved.",
 		SafeWay: "Commit or stash first, or name the files one by one.",
-		Stops:   []string{"rm -rf src", "find . -type f -mtime +7 -delete"},
-		Passes:  []string{"rm src/app.js", "find . -name '*.pyc' -delete"},
+		Stops:   []string{"rm -rf src", "rm src/*.js", "find . -type f -mtime +7 -delete"},
+		Passes:  []string{"rm src/app.js", "rm -rf docs", "find . -name '*.pyc' -delete"},
 		breaks:  touch.deletesUnsaved,
+	},
+	{
+		ID: "overwrite-unsaved", Guard: hookcmd.Commands, Decision: verdict.Ask,
+		Summary: "This would lose uncommitted work on the way: it empties its own input, moves files onto one name, " +
+			"or scaffolds over a folder.",
+		SafeWay: "Write to a new file or folder first, and end a folder that you move files into with a slash.",
+		Stops:   []string{"sort src/app.js > src/app.js", "mv customers.csv all; mv src/app.js all"},
+		Passes:  []string{"sort src/app.js > sorted && mv sorted src/app.js", "echo new > src/app.js"},
+		applies: func(t touch) bool { return t.Destroys() && t.losesWork() },
 	},
 	{
 		ID: "delete-by-mishap", Guard: hookcmd.Commands, Decision: verdict.Ask,
@@ -126,7 +136,8 @@ func (t touch) deletesOutside() bool {
 		if t.Machine != effect.Local {
 			return t.Machine == effect.Remote && !strings.HasPrefix(t.Actual, "/"+effect.Unknown)
 		}
-		return t.Layout.Irreplaceable(t.Actual) || t.inOwnFolder() || t.call.Disk.Exists(t.Actual) && !t.call.Disk.IsFile(t.Actual)
+		isFolder := t.call.Disk.Exists(t.Actual) && !t.call.Disk.IsFile(t.Actual)
+		return t.Layout.Irreplaceable(t.Actual) || (t.inOwnFolder() || isFolder) && !t.madeByAgent()
 	default:
 		return false
 	}
@@ -142,21 +153,26 @@ func (t touch) inOwnFolder() bool {
 }
 
 func (t touch) deletesUnsaved() bool {
-	switch {
-	case !t.deletesMany() || t.Machine != effect.Local || !t.In(location.Project, location.InProject) || t.call.Disk.IsFile(t.Actual):
-		return false
-	case t.In(location.Project) && (t.Whole() || t.Matching == "*" || t.Matching == effect.Unknown):
-		return !t.Whole() && (t.Tree || t.Matching == "*")
-	case t.Matching == effect.Unknown:
-		return location.Unsaved(&t.call.Disk, t.Actual, "")
-	}
-	if !t.call.Disk.Exists(t.Actual) {
+	if t.Kind != effect.Delete || !t.Destroys() {
 		return false
 	}
-	if t.Whole() {
-		if _, credential := t.call.credentials.Find(t.Actual, []string{"*"}, false, t.call.credentials.Named); credential {
-			return true
-		}
+	if t.In(location.Project) && (t.Whole() || t.Matching == "*" || t.Matching == effect.Unknown && t.Tree) {
+		return !t.Whole() // All of it is another rule's, and a choice by age or size reaches into .git.
 	}
-	return location.Unsaved(&t.call.Disk, t.Actual, t.Matching)
+	// A folder outside the project has a rule of its own too.
+	outside := !t.In(location.Project, location.InProject) && !t.call.Disk.IsFile(t.Actual)
+	return !outside && !t.call.Named(t.Touch) && t.losesWork()
+}
+
+// losesWork reports whether the effect destroys older work that Git has no copy of, or what cannot be saved.
+func (t touch) losesWork() bool { return t.call.LossOf(t.Touch).Grave() }
+
+// madeByAgent reports whether the effect's folder has come to be since the user's last prompt, and can be saved.
+func (t touch) madeByAgent() bool {
+	info, witness := t.call.Disk.Stat(t.Actual), t.call.Witness
+	if info == nil || witness == nil {
+		return false
+	}
+	start := witness.Turn().Start
+	return !start.IsZero() && witness.Born(t.Actual, info).After(start) && !t.losesWork()
 }

@@ -1,6 +1,9 @@
 package guard
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
 	"github.com/ov-guard/ov/shared/hookcmd"
@@ -10,21 +13,23 @@ import (
 var gitRules = []Rule{
 	{
 		ID: "git-discard", Guard: hookcmd.Commands, Decision: verdict.Ask,
-		Summary: "This would discard every uncommitted change.",
+		Summary: "This would discard uncommitted changes from before the last prompt, or commits that exist nowhere else.",
 		SafeWay: "Use `git stash`, which can be undone, or `git reset --keep`, which refuses to lose changes.",
 		Stops:   []string{"git reset --hard", "git checkout -- .", "git switch -f main"},
-		Passes:  []string{"git reset --soft HEAD~1", "git restore --staged .", "cd /tmp/clone && git reset --hard"},
-		applies: touch.worthKeeping,
+		Passes:  []string{"git reset --soft HEAD~1", "git restore --staged .", "cd docs && git checkout ."},
+		applies: touch.discardsWork,
 	},
 	{
 		ID: "git-discard-file", Guard: hookcmd.Commands, Decision: verdict.Ask,
-		Summary: "This would discard uncommitted changes in the named files, the user's as well as yours.",
+		Summary: "This would discard uncommitted changes in many files, the user's as well as yours.",
 		SafeWay: "Use `git stash push -- PATH`, which can be undone, or take back your own edit with the Edit tool.",
-		Stops:   []string{"git restore src/app.js", "git checkout -- src"},
-		Passes:  []string{"git checkout main", "git restore README.md"},
+		Stops:   []string{"git checkout -- src", "git diff --name-only | xargs git restore"},
+		Passes:  []string{"git checkout main", "git restore docs", "git restore src/app.js"},
 		applies: func(t touch) bool {
-			return t.Machine == effect.Local && !t.Disposable() && !location.GeneratedPattern(t.Matching) &&
-				t.call.Disk.Exists(t.Actual) && location.Changed(&t.call.Disk, t.Actual, t.Matching)
+			if t.How == effect.Untracked {
+				return t.discardsWork()
+			}
+			return t.Destroys() && !t.savedByName() && t.losesWork()
 		},
 	},
 	{
@@ -32,8 +37,12 @@ var gitRules = []Rule{
 		Summary: "This would delete untracked files, which Git cannot bring back.",
 		SafeWay: "List them with `git clean -n` and remove the ones that you made, or use `git stash -u`.",
 		Stops:   []string{"git clean -fdx"},
-		Passes:  []string{"git clean -nd", "git clean -fdx dist"},
-		applies: func(t touch) bool { return !t.Disposable() },
+		Passes:  []string{"git clean -nd", "git clean -fdx dist", "git clean -fd docs"},
+		applies: func(t touch) bool {
+			// Git removes the whole ignored folder around a path, so the loss decides whether one file is meant.
+			alone := func() bool { return slices.Equal(t.call.LossOf(t.Touch).Files, []string{t.Actual}) }
+			return t.discardsWork() && (t.Machine != effect.Local || !t.savedByName() || !alone())
+		},
 	},
 	{
 		ID: "git-drop-saved", Guard: hookcmd.Commands, Decision: verdict.Ask,
@@ -41,7 +50,9 @@ var gitRules = []Rule{
 		SafeWay: "Use `git branch -d` or `git stash pop`, which drop only what is safe, or leave it in place.",
 		Stops:   []string{"git branch -D feature", "git stash clear", "git reflog expire --expire=now --all"},
 		Passes:  []string{"git branch -d feature", "git stash pop", "git gc"},
-		applies: touch.worthKeeping,
+		applies: func(t touch) bool {
+			return t.worthKeeping() && (t.Detail == "" || t.Machine != effect.Local || t.losesWork())
+		},
 	},
 	{
 		ID: "git-rewrite-history", Guard: hookcmd.Commands, Decision: verdict.Ask,
@@ -62,3 +73,17 @@ var gitRules = []Rule{
 
 // worthKeeping reports whether the effect is done anywhere but in scratch space.
 func (t touch) worthKeeping() bool { return !t.In(location.Scratch) }
+
+// discardsWork judges a discard by what would be lost. Where there is no looking, it takes the worst.
+func (t touch) discardsWork() bool {
+	if t.Machine != effect.Local || strings.Contains(t.Actual, effect.Unknown) {
+		return !t.Disposable()
+	}
+	return t.Destroys() && (t.losesWork() || t.Operation != "git-clean" && !t.call.Disk.Exists(t.Actual))
+}
+
+// savedByName reports whether the effect is on one named file, which undo takes care of.
+func (t touch) savedByName() bool {
+	c := t.call
+	return c.Witness != nil && c.Witness.Saves() && c.Named(t.Touch) && !c.credentials.Is(t.Actual)
+}

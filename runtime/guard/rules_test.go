@@ -99,7 +99,11 @@ type call struct {
 	guard.Settings
 }
 
-func check(c call) []verdict.Verdict { return guard.Check(facts.Of(c.Event), c.Settings) }
+func check(c call) []verdict.Verdict {
+	known := facts.Of(c.Event)
+	known.Witness = witness{}
+	return guard.Check(known, c.Settings)
+}
 
 func TestRuleExamples(t *testing.T) {
 	w := newWorkplace(t)

@@ -68,5 +68,8 @@ func VaultName(project string) string {
 // State holds the log and what ov remembers between calls.
 func (h Home) State() string { return filepath.Join(string(h), ".local", "state", "ov") }
 
+// Snapshots holds what "ov undo" brings back.
+func (h Home) Snapshots() string { return filepath.Join(h.State(), "undo") }
+
 // Cache holds what can be fetched or computed again.
 func (h Home) Cache() string { return filepath.Join(string(h), ".cache", "ov") }

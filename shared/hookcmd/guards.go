@@ -17,11 +17,13 @@ const (
 	Fetch
 	Redact
 	MCP
+	// Undo takes snapshots.
+	Undo
 
-	AllGuards = Secrets | Files | Commands | Fetch | Redact | MCP
+	AllGuards = Secrets | Files | Commands | Fetch | Redact | MCP | Undo
 )
 
-var guardNames = [...]string{"secrets", "files", "commands", "fetch", "redact", "mcp"}
+var guardNames = [...]string{"secrets", "files", "commands", "fetch", "redact", "mcp", "undo"}
 
 // Has reports whether any of the given guards is in the set.
 func (g Guards) Has(guards Guards) bool { return g&guards != 0 }

@@ -2,6 +2,7 @@ package verdict
 
 // The ids of the built-in rules that are code. The others stand in the guards' tables, with their examples.
 const (
+	CannotSave            = "cannot-save"
 	LargeRead             = "large-read"
 	MarkerWriteBack       = "marker-write-back"
 	OnlyCopy              = "only-copy"
@@ -23,6 +24,7 @@ const (
 // RuleIDs lists the ids above, which a policy can name.
 func RuleIDs() []string {
 	return []string{
+		CannotSave,
 		LargeRead, MarkerWriteBack, OnlyCopy, MentionCredential, MentionCredentialFile,
 		SwitchedOff,
 		CommitCredential, CommitUnchecked,

@@ -48,6 +48,7 @@ func Root() *cobra.Command {
 	addGroup(root, "Use secrets", vaultCommand(), runCommand())
 	addGroup(root, "Check", scanCommand(), checkCommand(), rulesCommand(), detectorsCommand())
 	addGroup(root, "After a block", logCommand(), allowCommand())
+	addGroup(root, "After a mistake", undoCommand())
 	root.AddCommand(versionCommand())
 	root.AddCommand(relayCommands()...)
 	return root

@@ -24,6 +24,7 @@ func Answer(call hook.Request) hook.Answer {
 	known := facts.Of(call.Event())
 	rules := policy.At(known.Place).Under(call.Options)
 	secrets := withSecrets(known, rules)
+	keeper := withUndo(known, rules)
 
 	var verdicts []verdict.Verdict
 	switch {
@@ -37,7 +38,9 @@ func Answer(call hook.Request) hook.Answer {
 	default:
 		verdicts = guards(known, rules)
 		verdicts = govern(known, rules, verdicts)
+		verdicts = unsavable(keeper, verdicts)
 		verdicts = lifted(known, rules, verdicts)
+		verdicts = append(verdicts, snapshots(keeper, known, rules, verdicts)...)
 		verdicts = append(verdicts, upkeep(call.Call, rules, verdicts)...)
 		verdicts = append(verdicts, verdict.Later(secrets.Upkeep))
 	}
@@ -65,7 +68,8 @@ func Check(known *facts.Call, rules policy.Rules) []verdict.Verdict {
 	if known.Secrets == nil {
 		withSecrets(known, rules)
 	}
-	verdicts := lifted(known, rules, govern(known, rules, guards(known, rules)))
+	keeper := withUndo(known, rules)
+	verdicts := lifted(known, rules, unsavable(keeper, govern(known, rules, guards(known, rules))))
 	return slices.DeleteFunc(verdicts, func(v verdict.Verdict) bool { return v.Rule == "" })
 }
 
@@ -98,7 +102,7 @@ func govern(known *facts.Call, rules policy.Rules, verdicts []verdict.Verdict) [
 	if err != nil {
 		return append(verdicts, verdict.ParseError.Verdict())
 	}
-	masked.Secrets = known.Secrets
+	masked.Secrets, masked.Witness = known.Secrets, known.Witness
 	return policy.AfterMasking(verdicts, rules.Apply(masked, guards(masked, rules)))
 }
 

@@ -1,0 +1,136 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/ov-guard/ov/detectors/effect"
+	"github.com/ov-guard/ov/detectors/internal/words"
+	"github.com/ov-guard/ov/detectors/location"
+)
+
+// overwrite is the operation of a command that destroys files on its way to something else.
+const overwrite = "overwrite-unsaved"
+
+// noteEmptiedInput finds a redirection that empties the file which its own command is about to
+// read. The statement's entries start at the given index of Script.Commands.
+func (s *session) noteEmptiedInput(word string, statement *syntax.Stmt, stdin string, first int) {
+	if strings.HasPrefix(word, "/dev/") || !known(word) {
+		return
+	}
+	file, ran := s.resolve(word), s.script.Commands[first:]
+	if _, simple := statement.Cmd.(*syntax.CallExpr); simple && len(ran) > 0 {
+		ran = ran[len(ran)-1:] // Its substitutions have run before the file is opened.
+	}
+	isFile := func(w effect.Word) bool {
+		name := w.Text[strings.LastIndexByte(w.Text, ':')+1:] // as in HEAD:app.js
+		return path.Base(name) == path.Base(file) && location.Join(s.dir, name) == file
+	}
+	reads := slices.ContainsFunc(ran, func(c effect.Command) bool {
+		return !words.Among(c.Program, "echo printf") && slices.ContainsFunc(c.Words[1:], isFile)
+	})
+	for h := range s.holesIn(stdin) {
+		// Once there are variables, the content may have been read in good time.
+		reads = reads || h.Origin == effect.File && h.Name == file && (!s.script.Sets || !s.piped)
+	}
+	if reads {
+		s.operate(overwrite, file)
+	}
+}
+
+// noteMishaps adds the losses that show only in the command line as a whole.
+func (a *analysis) noteMishaps(text string) {
+	add := func(e effect.Effect) { a.script.Effects = append(a.script.Effects, e) }
+	for _, file := range a.movedOntoOneName() {
+		add(effect.Effect{Kind: effect.Operate, Operation: overwrite, Path: file.Name, Matching: file.Matching})
+	}
+	for _, c := range a.script.Commands {
+		if dir := a.scaffolded(c); dir != "" {
+			add(effect.Effect{Kind: effect.Operate, Operation: overwrite, Path: dir})
+		}
+	}
+	deletesUnknown := a.script.Has(func(e effect.Effect) bool {
+		return e.Kind == effect.Delete && e.How == "" && e.Machine == effect.Local && strings.Contains(e.Path, effect.Unknown)
+	})
+	switch {
+	case !deletesUnknown:
+	case a.hasFolderNamedLikeVariable(text):
+		add(effect.Effect{Kind: effect.Operate, Operation: "delete-by-mishap"})
+	case a.listedChanges() && a.script.Has(deletesAnything):
+		add(effect.Effect{Kind: effect.Operate, Operation: "git-clean", Path: a.Dir, Detail: "-d"})
+	}
+}
+
+func deletesAnything(e effect.Effect) bool {
+	return e.Kind == effect.Delete && e.Path == "/"+effect.Unknown
+}
+
+// hasFolderNamedLikeVariable reports whether the working directory holds an entry such as $HOME, which
+// the command line spells. Whoever means to remove it removes what the variable names instead.
+func (a *analysis) hasFolderNamedLikeVariable(text string) bool {
+	if !strings.Contains(text, "$") {
+		return false
+	}
+	bare := strings.NewReplacer("{", "", "}", "")
+	for _, entry := range a.Disk.List(a.Dir) {
+		if name := entry.Name(); len(name) > 1 && name[0] == '$' && strings.Contains(bare.Replace(text), bare.Replace(name)) {
+			return true
+		}
+	}
+	return false
+}
+
+// movedOntoOneName returns the files that are moved to a path which is no folder, each over the one before.
+func (a *analysis) movedOntoOneName() (lost []effect.Source) {
+	var moved map[string]bool
+	for _, e := range a.script.Effects {
+		if e.Kind == effect.Delete && e.How == effect.Move && e.Machine == effect.Local {
+			put(&moved, e.Path, true)
+		}
+	}
+	var arrived map[string]effect.Source
+	for _, e := range a.script.Effects {
+		isMove := e.Kind == effect.Write && e.From.Origin == effect.File && moved[e.From.Name]
+		if !isMove || strings.ContainsAny(e.Path, "*?["+effect.Unknown) {
+			continue
+		}
+		earlier, taken := arrived[e.Path]
+		switch {
+		case strings.ContainsAny(e.From.Matching, "*?"+effect.Unknown):
+			lost = append(lost, e.From)
+		case e.How != effect.Replace:
+			continue
+		case taken && earlier != e.From && !moved[e.Path]:
+			lost = append(lost, earlier)
+		}
+		put(&arrived, e.Path, e.From)
+	}
+	return lost
+}
+
+// scaffolded returns the folder that a command is told to fill with a new project, whatever is in it, or "".
+func (a *analysis) scaffolded(c effect.Command) string {
+	has := func(list string) bool {
+		return slices.ContainsFunc(c.Words, func(w effect.Word) bool { return words.Like(w.Text, list) })
+	}
+	if len(c.Words) < 3 || c.Wraps || c.Machine != effect.Local {
+		return ""
+	}
+	isScaffolder := words.Like(c.Program, "create-* degit* tiged* giget* cookiecutter copier yo")
+	makesProject := words.Among(c.Words[1].Text, "create new init") &&
+		words.Like(c.Program, "npm pnpm yarn bun deno rails ng nuxi* nuxt* vue* sv sv@* dotnet laravel hugo jekyll "+
+			"expo* flutter nest gatsby astro*")
+	if !isScaffolder && !makesProject || !has("--overwrite* --force --force-clean -f") {
+		return ""
+	}
+	for _, word := range c.Words[1:] {
+		dir := location.Join(c.Dir, word.Text)
+		if info := a.Disk.Stat(dir); word.Text != "" && info != nil && info.IsDir() {
+			return dir
+		}
+	}
+	return ""
+}

@@ -1,0 +1,160 @@
+package undo
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/ov-guard/ov/detectors/effect"
+	"github.com/ov-guard/ov/ov/internal/git"
+	"github.com/ov-guard/ov/runtime/facts"
+	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/hookcmd"
+	"github.com/ov-guard/ov/shared/verdict"
+)
+
+// How long after its start a hook gives up on each thing. It must answer within five seconds.
+const (
+	waitLimit = 2 * time.Second
+	gitLimit  = 3500 * time.Millisecond
+	copyLimit = 4300 * time.Millisecond
+)
+
+// Keeper is undo's part in one hook call. It is the call's facts.Witness.
+type Keeper struct {
+	// Refusal is CannotSave as the policy leaves it, or the zero Verdict.
+	Refusal verdict.Verdict
+	// AddedCredential is as in guard.Settings.
+	AddedCredential func(path string) (layer string)
+
+	call    *facts.Call
+	on      bool
+	start   time.Time
+	refused bool
+
+	lazyStore *Store
+	lazyTurn  *facts.Turn
+}
+
+// For returns the keeper of a call. If snapshots are not on, it only asks Git.
+func For(call *facts.Call, on bool) *Keeper {
+	return &Keeper{call: call, on: on && call.Home != "" && call.Project != "", start: time.Now()}
+}
+
+func (k *Keeper) store() *Store {
+	if k.lazyStore == nil {
+		k.lazyStore = At(k.call.Home, k.call.Disk.Resolve(k.call.Project))
+	}
+	return k.lazyStore
+}
+
+func (k *Keeper) within(limit time.Duration) (context.Context, context.CancelFunc) {
+	return context.WithDeadline(context.Background(), k.start.Add(limit))
+}
+
+func (k *Keeper) settle(revive bool) bool {
+	ctx, cancel := k.within(waitLimit)
+	defer cancel()
+	return k.store().settle(ctx, revive)
+}
+
+// Git implements facts.Witness.
+func (k *Keeper) Git(dir string, args ...string) (string, error) {
+	ctx, cancel := k.within(gitLimit)
+	defer cancel()
+	return git.Repo{Dir: dir}.Ask(ctx, args...)
+}
+
+// Born implements facts.Witness.
+func (k *Keeper) Born(file string, info fs.FileInfo) time.Time { return born(file, info) }
+
+// Saves implements facts.Witness.
+func (k *Keeper) Saves() bool { return k.on && k.store().writable() && !k.store().has(failedFile) }
+
+// Turn implements facts.Witness. A call with no session, as in "ov check", gets the project's newest.
+func (k *Keeper) Turn() facts.Turn {
+	if k.lazyTurn == nil {
+		k.lazyTurn = &facts.Turn{}
+		// Until the last prompt's note has been dealt with, the turn on disk is the one before.
+		if k.Saves() && (!k.store().awaitsPrompt() || k.settle(false)) {
+			session := ""
+			if k.call.Session != "" {
+				session = k.session()
+			}
+			*k.lazyTurn = k.store().turn(session)
+		}
+	}
+	return *k.lazyTurn
+}
+
+func (s *Store) awaitsPrompt() bool {
+	return slices.ContainsFunc(s.names(queueDir), func(name string) bool {
+		n, _ := readNote(s.path(queueDir, name), nil)
+		return n.Kind == prompted
+	})
+}
+
+func (k *Keeper) session() string { return digest(k.call.Session) }
+
+// caller starts the names of the notes of one agent or subagent, whose calls follow one another.
+func (k *Keeper) caller() string { return k.session() + digest(k.call.Subagent) }
+
+func (k *Keeper) noteName() string { return k.caller() + digest(k.call.CallID) }
+
+// CannotSave is the verdict on a call that would destroy work which undo could not bring back.
+func CannotSave() verdict.Verdict {
+	return verdict.Verdict{
+		Decision: verdict.Ask, Guard: hookcmd.Undo.String(), Rule: verdict.CannotSave,
+		Reason: "ov (" + verdict.CannotSave + "): This would destroy uncommitted work that `ov undo` could not " +
+			"bring back, since it is too large or saving has failed.",
+		Advice: "Move the files aside instead, or commit them first.",
+	}
+}
+
+// Check returns the refusal if the call would destroy work that is known not to be savable.
+func (k *Keeper) Check() []verdict.Verdict {
+	if !k.on || k.call.Phase != event.BeforeTool || k.Refusal.Rule == "" {
+		return nil
+	}
+	files, tooLarge := k.atStake()
+	if k.refused = tooLarge || len(files) > 0 && !k.Saves() && k.losesWork(); k.refused {
+		return []verdict.Verdict{k.Refusal}
+	}
+	return nil
+}
+
+// atStake returns the files to copy, and whether work would be lost that is too large for that.
+func (k *Keeper) atStake() (files []string, tooLarge bool) {
+	call, credentials := k.call, k.call.Credentials(k.AddedCredential)
+	for _, t := range call.Touches() {
+		edits := t.Is(effect.Write) && t.How == effect.Edit && t.Machine == effect.Local
+		switch {
+		case !t.Destroys() && (!edits || t.Tree || t.Disposable()):
+		case t.Kind == effect.Operate && t.Detail != "" && t.Operation != "git-clean": // It drops commits, not files.
+		case t.Operation == "git-clean" || !call.Named(t):
+			loss := call.LossOf(t)
+			files, tooLarge = append(files, loss.Files...), tooLarge || loss.TooLarge
+		default:
+			info, err := os.Lstat(t.Actual)
+			switch {
+			case err != nil || info.Mode().Type()&^fs.ModeSymlink != 0:
+			case call.Fits(t.Actual, info.Size()):
+				files = append(files, t.Actual)
+			case !edits:
+				tooLarge = tooLarge || call.LossOf(t).TooLarge
+			}
+		}
+	}
+	slices.Sort(files)
+	return slices.DeleteFunc(slices.Compact(files), func(file string) bool {
+		return credentials.Is(file) && call.Disk.Resolve(file) == file
+	}), tooLarge
+}
+
+func (k *Keeper) losesWork() bool {
+	return slices.ContainsFunc(k.call.Touches(), func(t *facts.Touch) bool {
+		return t.Destroys() && (k.call.LossOf(t).Work || k.call.LossOf(t).Unknown)
+	})
+}

@@ -1,0 +1,138 @@
+package undo
+
+import (
+	"archive/tar"
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/ov-guard/ov/ov/internal/statefile"
+)
+
+// note is what a hook leaves of a call or a prompt. On disk it is a line of JSON,
+// and then a tar archive of the files that the call is about to destroy.
+type note struct {
+	Call
+	// Session is the digest of the session's id.
+	Session string `json:"session,omitempty"`
+	// Paths are the files and folders that a call visibly changes.
+	Paths []Path `json:"paths,omitempty"`
+	// Unheralded is set if Time is when the call ended, since nothing was heard of its start.
+	Unheralded bool `json:"unheralded,omitempty"`
+}
+
+// seen ends the name of an open note that has been through a snapshot.
+const seen = ".seen"
+
+// leave writes a note among the open ones, with copies of files.
+func (s *Store) leave(ctx context.Context, name string, n note, files []string) error {
+	create := func() (*os.File, error) {
+		return os.OpenFile(s.path(openDir, name), os.O_CREATE|os.O_TRUNC|os.O_WRONLY, 0o600)
+	}
+	f, err := create()
+	if statefile.Absent(err) {
+		if err := errors.Join(os.MkdirAll(s.path(queueDir), 0o700), os.MkdirAll(s.path(openDir), 0o700)); err != nil {
+			return err
+		}
+		f, err = create()
+	}
+	if err != nil {
+		return err
+	}
+	n.Key = strconv.FormatInt(n.Time.UnixNano(), 36)
+	out := bufio.NewWriter(f)
+	if err = errors.Join(json.NewEncoder(out).Encode(n), archive(ctx, out, files), out.Flush(), f.Close()); err != nil {
+		_ = os.Remove(f.Name()) // It takes up room on a disk that may be full.
+	}
+	return err
+}
+
+func archive(ctx context.Context, out io.Writer, files []string) error {
+	w := tar.NewWriter(out)
+	for _, file := range files {
+		info, err := os.Lstat(file)
+		if statefile.Absent(err) {
+			continue
+		}
+		if err = errors.Join(err, ctx.Err()); err != nil {
+			return err
+		}
+		content, err := readFile(file, info)
+		if err != nil {
+			return err
+		}
+		// A link is stored as Git stores it: as a file whose mode says what it is.
+		member := &tar.Header{Name: file, Size: int64(len(content)), ModTime: info.ModTime(), Format: tar.FormatPAX}
+		member.PAXRecords = map[string]string{modeRecord: strconv.FormatUint(uint64(info.Mode()), 8)}
+		if err := w.WriteHeader(member); err != nil {
+			return err
+		}
+		if _, err := w.Write(content); err != nil {
+			return err
+		}
+	}
+	return w.Flush()
+}
+
+const modeRecord = "OV.mode"
+
+// readNote returns a note, and hands each of its files to keep, which may be nil.
+// A note that a crash has cut short gives what it has.
+func readNote(file string, keep func(path string, was row, content []byte)) (n note, ok bool) {
+	f, err := os.Open(file)
+	if err != nil {
+		return n, false
+	}
+	defer func() { _ = f.Close() }()
+	in := bufio.NewReader(f)
+	line, _ := in.ReadBytes('\n')
+	if json.Unmarshal(line, &n) != nil {
+		return n, false
+	}
+	for r := tar.NewReader(in); keep != nil; {
+		member, err := r.Next()
+		if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
+			break
+		}
+		mode, modeErr := strconv.ParseUint(member.PAXRecords[modeRecord], 8, 32)
+		var content bytes.Buffer
+		if _, err := content.ReadFrom(r); err != nil || modeErr != nil {
+			break
+		}
+		was := Version{Exists: true, Mode: fs.FileMode(mode), Size: member.Size, Blob: blobID(content.Bytes())}
+		keep(member.Name, row{Version: was, modified: member.ModTime.UnixNano()}, content.Bytes())
+	}
+	return n, true
+}
+
+func (s *Store) queuePath() string {
+	return s.path(queueDir, strconv.FormatInt(time.Now().UnixNano(), 10)+"-"+strconv.Itoa(os.Getpid()))
+}
+
+// enqueue closes an open note.
+func (s *Store) enqueue(name string) error { return os.Rename(s.path(openDir, name), s.queuePath()) }
+
+// enqueueOpen asks for a snapshot for the open notes with a prefix, and reports whether there were any. Their
+// calls have failed or been refused, of which some agents tell no hook, or they are still running.
+func (s *Store) enqueueOpen(prefix string) (found bool) {
+	for _, name := range s.names(openDir) {
+		if !strings.HasPrefix(name, prefix) || strings.HasSuffix(name, seen) {
+			continue
+		}
+		file := s.path(openDir, name)
+		if os.Link(file, s.queuePath()) == nil {
+			found = os.Rename(file, file+seen) == nil || found
+		} else {
+			found = s.enqueue(name) == nil || found
+		}
+	}
+	return found
+}
