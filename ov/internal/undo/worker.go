@@ -12,8 +12,15 @@ import (
 // longestSnapshot ends one that a stuck file system or Git would hold for ever.
 const longestSnapshot = 10 * time.Minute
 
+// InOV is set by a program that answers to "undo --background". Any other takes no snapshots:
+// a test binary that started itself in the background would run its tests again, without end.
+var InOV bool
+
 // wake starts the background process, unless one is at work: that looks at the queue again before it ends.
 func (s *Store) wake() (started bool, err error) {
+	if !InOV {
+		return false, errors.ErrUnsupported
+	}
 	lock, err := s.tryLock()
 	if lock == nil {
 		return false, err
