@@ -73,7 +73,8 @@ func prepareAndRerun() (int, error) {
 	safetyNet, safetyNetErr := toolcache.NodeProgram("cc-safety-net", "2.4.5")
 	node, nodeErr := exec.LookPath("node")
 	claude, claudeErr := toolcache.ClaudeCode(toolcache.PinnedClaudeCode)
-	if err := errors.Join(safetyNetErr, nodeErr, claudeErr); err != nil {
+	git, gitErr := exec.LookPath("git")
+	if err := errors.Join(safetyNetErr, nodeErr, claudeErr, gitErr); err != nil {
 		return 0, err
 	}
 	err = errors.Join(
@@ -84,6 +85,7 @@ func prepareAndRerun() (int, error) {
 		os.Symlink(safetyNet, at("cc-safety-net")),
 		os.Symlink(node, at("node")),
 		os.Symlink(claude, at("claude")),
+		os.Symlink(git, at("git")),
 	)
 	if err != nil {
 		return 0, err

@@ -38,3 +38,8 @@ func memory(mebibytes float64) target {
 func throughput(megabytesPerSecond float64, size int) target {
 	return target{wording: "≥ %g MB/s", limit: megabytesPerSecond, atLeast: true, value: func(m measurement) float64 { return float64(size) / kb / m.ov }}
 }
+
+// timesPeer limits ov to a multiple of the job beside it.
+func timesPeer(times float64) target {
+	return target{wording: "≤ %g× beside", limit: times, value: func(m measurement) float64 { return m.ov / m.others[0] }}
+}

@@ -40,7 +40,7 @@ func (s *Store) startWorker(lock *os.File) error {
 	if err != nil {
 		return err
 	}
-	_, err = syscall.ForkExec(self, []string{self, "undo", "--background", s.Project}, &syscall.ProcAttr{
+	_, err = syscall.ForkExec(self, []string{"ov", "undo", "--background", s.Project}, &syscall.ProcAttr{
 		Dir: "/", Env: os.Environ(), Sys: &syscall.SysProcAttr{Setsid: true},
 		Files: []uintptr{null.Fd(), null.Fd(), null.Fd(), lockDescriptor: lock.Fd()},
 	})
