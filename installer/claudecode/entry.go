@@ -47,7 +47,7 @@ func reviewEntry(program string, options hookcmd.Options, timeout time.Duration)
 // toolMatcher selects the tools whose calls the guards judge beforehand.
 func toolMatcher(guards hookcmd.Guards) string {
 	switch {
-	case guards.Has(hookcmd.Redact): // Any tool can write a marker back.
+	case guards.Has(hookcmd.Redact | hookcmd.Undo): // Any tool can write a marker back, or change files.
 		return everyTool
 	case guards == hookcmd.Secrets:
 		return writeTools

@@ -60,7 +60,7 @@ type Entry struct {
 // Phases returns the moments at which the guards need to be called.
 func (t Table) Phases(guards hookcmd.Guards) []event.Phase {
 	phases := []event.Phase{event.BeforeTool}
-	if guards.Has(hookcmd.Redact) {
+	if guards.Has(hookcmd.Redact | hookcmd.Undo) {
 		phases = append(phases, event.AfterTool, event.Prompt)
 	}
 	if guards.Has(hookcmd.Redact | hookcmd.MCP) {
