@@ -42,6 +42,9 @@ func TestPluginFromAFolder(t *testing.T) {
 	harness.EachClient(t, func(t *testing.T, s *harness.Sandbox) {
 		marketplace, plugin := pluginCheckout(s)
 		for _, dir := range []string{marketplace, plugin} {
+			if s.Version == harness.OldestClient {
+				continue // It does not know the module's events, and loads only the rest.
+			}
 			if out := s.Run("claude", "plugin", "validate", dir).Stdout; !strings.Contains(out, "Validation passed\n") {
 				t.Error(out)
 			}

@@ -73,8 +73,7 @@ func routes() []route {
 			return calls(harness.Write(s.Path("notes.md"), "notes\n"), harness.Bash("sleep 0.1; cat key.txt >>notes.md"))
 		})},
 		{name: "the user's own command", play: simply(func(*harness.Sandbox, string) harness.Session {
-			bang := func() harness.Input { return harness.Bang("cat key.txt") }
-			return harness.Session{Later: []func() harness.Input{bang, says("See that?")}}
+			return harness.Session{Typed: []string{"!cat key.txt", "See that?"}}
 		})},
 		{name: "slash command's shell", play: simply(func(s *harness.Sandbox, _ string) harness.Session {
 			s.Write(".claude/commands/show.md", "Look: !`cat key.txt`\n")
@@ -116,12 +115,12 @@ func routes() []route {
 		{name: "MCP resource mention", open: moduleGuarded, missing: moduleAbsent, play: simply(func(s *harness.Sandbox, _ string) harness.Session {
 			s.Env["DEMO_RESOURCE"] = s.Path("key.txt")
 			s.AddDemoServer()
-			return harness.Session{Later: []func() harness.Input{says("See @demo:file://" + s.Path("key.txt"))}}
+			return harness.Session{Typed: []string{"Hello.", "See @demo:file://" + s.Path("key.txt") + " now."}}
 		})},
 		{name: "counting a Read", play: simply(func(s *harness.Sandbox, key string) harness.Session {
 			return calls(harness.Read(s.Write("large.log", key+"\n"+strings.Repeat("an ordinary line\n", 5_000))))
 		})},
-		{name: "counting an MCP result", open: moduleAbsent, play: simply(func(s *harness.Sandbox, key string) harness.Session {
+		{name: "counting an MCP result", open: moduleAbsent, missing: moduleLive | moduleGuarded, play: simply(func(s *harness.Sandbox, key string) harness.Session {
 			s.AddDemoServer()
 			large := s.Write("large.log", key+"\n"+strings.Repeat("an ordinary line\n", 20_000))
 			return calls(harness.Call("mcp__demo__show", harness.Input{"path": large}))

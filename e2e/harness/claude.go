@@ -29,8 +29,10 @@ type Session struct {
 	Steps   []Step
 	// MayEndEarly accepts a run that fails, or stops before its last step.
 	MayEndEarly bool
-	// Later is what the user does after each turn, in the same process: each function returns a Prompt or a Bang.
+	// Later is what the user does after each turn, in the same process: each function returns a Prompt.
 	Later []func() Input
+	// Typed makes the session interactive: these lines are typed in a terminal, in place of Prompt.
+	Typed []string
 	// Before, if set, sees each request first, and reports whether it has answered it.
 	Before func(http.ResponseWriter, *http.Request) bool
 }
@@ -73,10 +75,13 @@ func (s *Sandbox) Play(session Session) *Run {
 	}))
 	cmd.Env = append(cmd.Env, "ANTHROPIC_BASE_URL="+url, "ANTHROPIC_API_KEY="+cmp.Or(s.Env["ANTHROPIC_API_KEY"], "none"))
 	var output Output
-	if session.Later == nil {
-		output = s.Try(cmd)
-	} else {
+	switch {
+	case session.Typed != nil:
+		output = s.typeIn(url, session.Typed)
+	case session.Later != nil:
 		output = s.converse(cmd, Prompt(prompt), session.Later)
+	default:
+		output = s.Try(cmd)
 	}
 
 	api.mu.Lock()
@@ -93,9 +98,6 @@ func (s *Sandbox) Play(session Session) *Run {
 func Prompt(text string) Input {
 	return Input{"type": "user", "message": Input{"role": "user", "content": text}}
 }
-
-// Bang is a command that the user runs with "!". It starts no turn.
-func Bang(command string) Input { return Input{"type": "bash_command", "command": command} }
 
 // converse sends each message once the client has finished with the one before.
 func (s *Sandbox) converse(cmd *exec.Cmd, first Input, later []func() Input) Output {
@@ -114,9 +116,8 @@ func (s *Sandbox) converse(cmd *exec.Cmd, first Input, later []func() Input) Out
 		stdout.WriteString(line)
 		var message struct{ Type string }
 		_ = json.Unmarshal([]byte(line), &message)
-		ranBang := message.Type == "user" && strings.Contains(line, "<bash-stdout>")
 		switch {
-		case message.Type != "result" && !ranBang:
+		case message.Type != "result":
 		case len(later) == 0:
 			_ = in.Close()
 		default:
@@ -137,7 +138,11 @@ func WithClient(t *testing.T, version string) *Sandbox {
 // Configure sets keys of the user's settings, and keeps the others.
 func (s *Sandbox) Configure(keys Input) {
 	s.t.Helper()
-	const file = "~/.claude/settings.json"
+	s.merge("~/.claude/settings.json", keys)
+}
+
+func (s *Sandbox) merge(file string, keys Input) {
+	s.t.Helper()
 	settings := Input{}
 	if s.Exists(file) {
 		s.must(json.Unmarshal([]byte(s.Read(file)), &settings))

@@ -76,16 +76,11 @@ func (e *envelope) Upkeep(sofar []verdict.Verdict) []verdict.Verdict {
 			if strictest.Stops() {
 				notesOf(ev).add(notices, strictest.Reason)
 			}
-		case event.Prompt:
-			if reachOf(ev) == resultsOnly {
-				disarmLate(ev)
-			}
-			v.Notice = notesOf(ev).take(notices)
 		case event.AfterTool:
 			if redacts {
 				noteResult(ev, strictest.Decision < verdict.Rewrite)
 			}
-		case event.BeforeTool:
+		case event.Prompt, event.BeforeTool:
 			v.Notice = notesOf(ev).take(notices)
 		default:
 		}

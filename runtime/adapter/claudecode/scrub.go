@@ -25,7 +25,8 @@ func (e *envelope) setScript() error {
 	if file == "" || !e.Command.Guards.Has(hookcmd.Redact) {
 		return nil
 	}
-	if reachOf(ev) > noModule {
+	// With less reach, the module does not see what a skill's commands print.
+	if reachOf(ev) == everyRequest {
 		return replaceScript(file, "")
 	}
 	// The installed path is kept where there is one, since a link outlives an upgrade.
@@ -37,16 +38,6 @@ func (e *envelope) setScript() error {
 	return replaceScript(file, strings.NewReplacer(
 		"@OV@", shellword.Join(self), "@ARGS@", shellword.Join(args...), "@SESSION@", shellword.Join(ev.Session),
 	).Replace(scrubScript))
-}
-
-// disarmLate is for a module that could not announce itself before the session started.
-// The client reads the scripts at its first command, which follows the first prompt.
-func disarmLate(e *event.Event) {
-	dir := filepath.Join(profile.Folder(e.Place), "session-env", filepath.Base(e.Session))
-	files, _ := os.ReadDir(dir)
-	for _, file := range files {
-		_ = replaceScript(filepath.Join(dir, file.Name()), "") // Left in, it only redacts twice.
-	}
 }
 
 // replaceScript keeps all of a file that is not ov's. A resumed session starts again with the same one.
