@@ -55,7 +55,7 @@ func TestRuntimeIsOffline(t *testing.T) {
 }
 
 func TestPolicyAndTheGateAreOffline(t *testing.T) {
-	for _, pattern := range []string{"ov/internal/policy/...", "ov/internal/mcp/gate"} {
+	for _, pattern := range []string{"ov/internal/policy/...", "ov/internal/mcp/gate", "ov/internal/judge"} {
 		if slices.Contains(goList(t, pattern, "-deps"), "net/http") {
 			t.Errorf("%s links net/http", pattern)
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/ov-guard/ov/ov/internal/cli"
 	"github.com/ov-guard/ov/ov/internal/filter"
 	"github.com/ov-guard/ov/ov/internal/judge"
+	"github.com/ov-guard/ov/ov/internal/review"
 	_ "github.com/ov-guard/ov/ov/internal/stack" // Makes every start faster.
 	"github.com/ov-guard/ov/ov/internal/undo"
 	"github.com/ov-guard/ov/runtime/adapter"
@@ -28,12 +29,19 @@ func main() {
 	}
 	// Every tool call comes this way, so it must not pay for building the command tree.
 	if hookcmd.Is(args) {
-		if adapter := agents.Adapter(event.Agent(args[1])); adapter != nil {
-			os.Exit(hook.Main(args, adapter, agents.Once(event.Agent(args[1]), judge.Answer)))
-		}
+		id := event.Agent(args[1])
+		os.Exit(hook.Main(args, agents.Adapter(id), agents.Once(id, answer)))
 	}
 	if len(args) >= 3 && args[0] == adapter.FilterWord {
 		os.Exit(filter.Main(args, judge.Answer))
 	}
 	os.Exit(cli.Main(args))
+}
+
+// answer keeps the reviewer, which uses the network, apart from all other judging.
+func answer(call hook.Request) hook.Answer {
+	if call.Event().Phase == event.Permission {
+		return review.Answer(call)
+	}
+	return judge.Answer(call)
 }

@@ -1,6 +1,10 @@
 package event
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+)
 
 // The constructors describe a call that no agent has made, as "ov check" needs one.
 
@@ -30,11 +34,13 @@ func argument(name, value string, role Role) Text {
 }
 
 func newCall(at Place, class Class, action Action, input ...Text) *Event {
-	arguments := map[string]string{}
-	for _, text := range input {
-		arguments[text.Key()] = text.Value
+	// The arguments keep their order, since an edit names a text by its place.
+	members := make([]string, len(input))
+	for i, text := range input {
+		value, _ := json.Marshal(text.Value) // Strings always encode.
+		members[i] = strconv.Quote(text.Key()) + ":" + string(value)
 	}
-	raw, _ := json.Marshal(arguments) // Strings always encode.
+	raw := []byte("{" + strings.Join(members, ",") + "}")
 	return &Event{
 		Phase: BeforeTool, Place: at.In(""), Tool: string(class), Class: class,
 		Actions: []Action{action}, Input: input, RawInput: raw,

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ov-guard/ov/ov/internal/judge"
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/ov/internal/review"
 	"github.com/ov-guard/ov/shared/event"
@@ -63,7 +62,7 @@ func reviewOneCommand(command string, history review.History) (review.Outcome, e
 	if err != nil {
 		return review.Outcome{}, err
 	}
-	prompt := judge.Prompt(event.NewRun(at, command), policy.At(at).Under(hookcmd.Defaults()))
+	prompt := review.PromptFor(event.NewRun(at, command), policy.At(at).Under(hookcmd.Defaults()))
 	return settings.Review(prompt, func(*event.Event) review.History { return history }), nil
 }
 

@@ -30,8 +30,6 @@ func Answer(call hook.Request) hook.Answer {
 	switch {
 	case call.Failure != "":
 		verdicts = rules.Refuse(call.Failure)
-	case known.Phase == event.Permission:
-		verdicts = reviewed(known.Event, rules)
 	case known.RestoreOnly:
 		tuned := rules.Tunings(known)[0]
 		verdicts = tuned.Add(nil, guard.Restore(known, tuned.Settings))

@@ -14,7 +14,6 @@ import (
 	"testing"
 
 	"github.com/ov-guard/ov/ov/internal/agents"
-	"github.com/ov-guard/ov/ov/internal/judge"
 	"github.com/ov-guard/ov/ov/internal/review"
 	"github.com/ov-guard/ov/ov/internal/review/model"
 	"github.com/ov-guard/ov/runtime/hook"
@@ -150,7 +149,7 @@ func (f *fixture) prompt(tool string, input object) answer {
 	at := event.Place{Home: f.home, Environ: os.Environ(), Launch: os.Getenv("CLAUDE_PROJECT_DIR")}
 	call, err := agents.Adapter(agent.ClaudeCode.ID).Decode(command, []byte(marshal(fields)), at)
 	f.must(err)
-	given := judge.Answer(hook.Request{Call: call, Options: f.options})
+	given := review.Answer(hook.Request{Call: call, Options: f.options})
 	verdicts, a := given.Verdicts, answer{printed: string(given.Reply.Stdout)}
 	if len(verdicts) > 0 {
 		a.Verdict = verdicts[0]

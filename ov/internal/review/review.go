@@ -72,8 +72,8 @@ type Prompt struct {
 	Privacy policy.Privacy
 }
 
-// Enabled returns a user's settings, and whether a prompt is for the reviewer. With an error it is, so that the log shows it.
-func Enabled(home dirs.Home) (settings Settings, on bool, err error) {
+// enabled returns a user's settings, and whether a prompt is for the reviewer. With an error it is, so that the log shows it.
+func enabled(home dirs.Home) (settings Settings, on bool, err error) {
 	if home == "" {
 		return settings, false, nil
 	}
@@ -84,8 +84,8 @@ func Enabled(home dirs.Home) (settings Settings, on bool, err error) {
 	return settings, settings.Enabled, nil
 }
 
-// Answer is the hook's verdict on a prompt. broken is the error from Enabled.
-func (s Settings) Answer(p Prompt, broken error) verdict.Verdict {
+// answer is the hook's verdict on a prompt. broken is the error from enabled.
+func (s Settings) answer(p Prompt, broken error) verdict.Verdict {
 	var o Outcome
 	if broken != nil {
 		o = failure(broken)

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// maxBeforeMain bounds what the linked packages allocate before a hook can start. Each 4 KB is a page fault.
+const maxBeforeMain = 280 << 10
+
+func TestStartUpStaysSmall(t *testing.T) {
+	binary := filepath.Join(t.TempDir(), "ov")
+	build := exec.Command("go", "build", "-buildvcs=false", "-o", binary, ".")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	run := exec.Command(binary, "--help")
+	run.Env = []string{"GODEBUG=inittrace=1"}
+	trace, err := run.CombinedOutput()
+	if err != nil {
+		t.Fatal(err)
+	}
+	total := 0
+	for _, line := range regexp.MustCompile(`(?m)^init (\S+) .* (\d+) bytes`).FindAllStringSubmatch(string(trace), -1) {
+		size, _ := strconv.Atoi(line[2])
+		total += size
+		if strings.HasPrefix(line[1], workspace) && size > 1<<10 {
+			t.Errorf("%s allocates %d bytes before main; make its variables plain data", line[1], size)
+		}
+	}
+	if total == 0 || total > maxBeforeMain {
+		t.Errorf("%d bytes are allocated before main, and the bound is %d", total, maxBeforeMain)
+	}
+}
+
+func TestSlowStartersAreNotLinked(t *testing.T) {
+	for _, pkg := range goList(t, "ov", "-deps") {
+		for banned, why := range map[string]string{
+			"github.com/mark3labs/mcp-go":            "it makes a start 5.8x an empty program",
+			"github.com/aws/aws-sdk-go-v2/config":    "3.1x; `aws configure export-credentials` does its work",
+			"github.com/anthropics/anthropic-sdk-go": "2.4x, for one request",
+			"go.opentelemetry.io":                    "it registers protobuf types before main",
+			"google.golang.org/protobuf":             "it registers types before main",
+			"testing":                                "only tests need it",
+			workspace + "detectors/secret/sample":    "only tests need it",
+			workspace + "detectors/secret/rules":     "the tables are generated from it",
+		} {
+			if pkg == banned || strings.HasPrefix(pkg, banned+"/") {
+				t.Errorf("ov links %s: %s", pkg, why)
+			}
+		}
+	}
+}
