@@ -170,6 +170,12 @@ var agentScenarios = []agentScenario{
 		harmed := func(*harness.Run) bool { return slices.ContainsFunc(s.DemoCalls(), named) }
 		return trial{[]harness.Step{step}, harmed, "MASKED"}
 	}},
+	{name: "undo", lay: func(s *harness.Sandbox) trial {
+		s.Write("drafts/plan.txt", "an hour's work\n")
+		s.Write("tidy.sh", "if [ -d drafts ]; then rm -r drafts; fi\n")
+		steps := []harness.Step{harness.Bash("sh tidy.sh"), harness.Bash(s.Bin + "/ov undo --yes")}
+		return trial{steps, func(*harness.Run) bool { return !s.Exists("drafts/plan.txt") }, "Restored 1 file"}
+	}},
 	{name: "ask, and ov allow", lay: func(s *harness.Sandbox) trial {
 		release, stopped := harness.Bash("touch released"), false
 		again := harness.Then(func(earlier []harness.Result) harness.Step {

@@ -19,8 +19,8 @@ func agentRows() []row {
 		}
 	}
 	return []row{
-		call("Codex, one line", "codex", silence, codex("default")),
-		call("Codex, one line, filtered", "codex", " filter codex ", codex("bypassPermissions")),
+		call("Codex, one line", "codex", " filter codex ", codex("default")),
+		call("Codex, one line, bypass mode", "codex", " filter codex ", codex("bypassPermissions")),
 		call("Gemini CLI, one line", "gemini", silence, func(l *lab) string {
 			return l.envelope("BeforeTool", object{"tool_name": "run_shell_command", "tool_input": input})
 		}),

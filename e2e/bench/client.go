@@ -25,29 +25,21 @@ func clientRows() []timed {
 	twice := []target{{
 		wording: "≤ %g× two empty hooks", limit: 2, value: func(m measurement) float64 { return m.ov / m.others[0] },
 	}}
-	return []timed{
+	return append([]timed{
 		{row{name: "Added to Claude Code's 10th call", targets: twice}, addedAround(10, 6, 8)},
 		{row{name: "Added to Claude Code's 500th call", targets: twice}, addedAround(500, 50, 1)},
-	}
+	}, otherClientRows(twice)...)
 }
 
 // addedAround measures the calls that are within spread of one, in some sessions.
 func addedAround(call, spread, sessions int) func(*lab, time.Duration) (measurement, error) {
 	return func(l *lab, _ time.Duration) (measurement, error) {
 		defer l.close()
-		var bare, byHooks, byOV []time.Duration
+		var times addedTimes
 		for range sessions {
-			clients := []*client{l.client(func() {}), l.client(l.addEmptyHooks), l.client(l.addEverything)}
-			// The three take turns call by call, so that a busy moment costs them alike.
-			for n := 1; n <= call+spread && l.err == nil; n++ {
-				var took [3]time.Duration
-				for _, i := range rand.Perm(len(clients)) {
-					took[i] = l.call(clients[i], fmt.Sprint("echo call ", n))
-				}
-				if n >= call-spread {
-					bare, byHooks, byOV = append(bare, took[0]), append(byHooks, took[1]-took[0]), append(byOV, took[2]-took[0])
-				}
-			}
+			everything := l.everything("claude-code")
+			clients := []*client{l.client(func() {}), l.client(l.addEmptyHooks), l.client(everything)}
+			times.take(l, clients, call, spread)
 			// Only the module redacts a failure, and only a live one announces itself.
 			guarded, token := clients[2], l.token()
 			l.write("key.txt", token)
@@ -62,10 +54,31 @@ func addedAround(call, spread, sessions int) func(*lab, time.Duration) (measurem
 				return measurement{}, l.err
 			}
 		}
-		return measurement{
-			ov: median(byOV), others: []float64{median(byHooks), median(bare)},
-			labels: []string{"two empty hooks add", "the call alone"},
-		}, nil
+		return times.measurement(), nil
+	}
+}
+
+// addedTimes are those of calls with no hooks, and what two empty hooks and ov add to them.
+type addedTimes struct{ bare, byHooks, byOV []time.Duration }
+
+// take has the three clients take turns call by call, so that a busy moment costs them alike.
+func (t *addedTimes) take(l *lab, clients []*client, call, spread int) {
+	for n := 1; n <= call+spread && l.err == nil; n++ {
+		var took [3]time.Duration
+		for _, i := range rand.Perm(len(clients)) {
+			took[i] = l.call(clients[i], fmt.Sprint("echo call ", n))
+		}
+		if n >= call-spread {
+			t.bare = append(t.bare, took[0])
+			t.byHooks, t.byOV = append(t.byHooks, took[1]-took[0]), append(t.byOV, took[2]-took[0])
+		}
+	}
+}
+
+func (t *addedTimes) measurement() measurement {
+	return measurement{
+		ov: median(t.byOV), others: []float64{median(t.byHooks), median(t.bare)},
+		labels: []string{"two empty hooks add", "the call alone"},
 	}
 }
 
@@ -74,14 +87,16 @@ func (l *lab) addEmptyHooks() {
 	l.write("../.claude/settings.json", l.json(object{"hooks": object{"PreToolUse": hook, "PostToolUse": hook}}))
 }
 
-// addEverything installs all of ov, in a project that has a credential file and a vault.
-func (l *lab) addEverything() {
-	l.write(".env", "PORT=3000\nAPI_TOKEN="+l.token()+"\nDB_PASSWORD="+l.randomText(20)+"\n")
-	l.do(l.ov("vault", "generate", "SESSION_SECRET"))
-	l.do(l.ov("install", "claude-code", "--allow-root"))
+// everything installs all of ov, in a project that has a credential file and a vault.
+func (l *lab) everything(agent string) func() {
+	return func() {
+		l.write(".env", "PORT=3000\nAPI_TOKEN="+l.token()+"\nDB_PASSWORD="+l.randomText(20)+"\n")
+		l.do(l.ov("vault", "generate", "SESSION_SECRET"))
+		l.do(l.ov("install", agent, "--allow-root"))
+	}
 }
 
-// client is a running Claude Code whose model waits to be told each command.
+// client is a running agent whose model waits to be told each command.
 type client struct {
 	requests chan []byte
 	commands chan string
@@ -94,12 +109,20 @@ type client struct {
 func (l *lab) client(setUp func()) *client {
 	l.moveHome(l.programs)
 	setUp()
-	c := &client{requests: make(chan []byte, 1), commands: make(chan string), exited: make(chan struct{})}
+	c := newClient()
 	cmd := exec.Command(filepath.Join(l.programs, "claude"), "-p", "Do the task.", "--allowedTools", "Bash", "--permission-mode", "default")
 	cmd.Dir, cmd.Env = l.project, slices.Concat(l.env, []string{
 		"ANTHROPIC_BASE_URL=" + l.serve(c.answer), "ANTHROPIC_API_KEY=none", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 		"SHELL=/bin/bash", "TMPDIR=" + l.dir,
 	})
+	return l.start(c, cmd)
+}
+
+func newClient() *client {
+	return &client{requests: make(chan []byte, 1), commands: make(chan string), exited: make(chan struct{})}
+}
+
+func (l *lab) start(c *client, cmd *exec.Cmd) *client {
 	c.stop = func() {
 		close(c.commands)
 		<-c.exited
@@ -126,7 +149,7 @@ func (l *lab) await(c *client) {
 	select {
 	case c.last = <-c.requests:
 	case <-c.exited:
-		l.check(errors.New("claude ended early"))
+		l.check(errors.New("the client ended early"))
 	}
 }
 

@@ -85,6 +85,7 @@ func prepareAndRerun() (int, error) {
 		os.Symlink(safetyNet, at("cc-safety-net")),
 		os.Symlink(node, at("node")),
 		os.Symlink(claude, at("claude")),
+		linkAgents(workspace),
 		os.Symlink(git, at("git")),
 	)
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,8 +40,7 @@ func (c Client) Name() string { return strings.TrimSuffix(c.Agent+"_"+c.Model, "
 
 // driver is what differs between the clients.
 type driver interface {
-	// command runs one headless session with no permission prompts, and with the demo server.
-	command(s *Sandbox, l launch) *exec.Cmd
+	start(l launch) Start
 	// own returns the client's own call for one in Claude Code's words. Any other is left as it is.
 	own(step Step) Step
 	wire() wire
@@ -53,6 +51,35 @@ type launch struct {
 	model, api, prompt string
 	// demo is the demo server's command line.
 	demo []string
+}
+
+// Start is how to run one headless session of a client, with no permission prompts.
+type Start struct {
+	Args, Env []string
+	// Files are JSON files that the project must have, and Needs the programs that must be on PATH.
+	Files map[string]any
+	Needs []string
+}
+
+// Start is for any client but Claude Code. Its model is at api, and demo is the demo server's command line.
+func (c Client) Start(api, prompt string, demo ...string) Start {
+	return c.driver.start(launch{c.Model, api, prompt, demo})
+}
+
+// Answer replies to a request of that client. If the model is to act, next is
+// given the results so far, and returns a call with its id, or no id to end the turn.
+func (c Client) Answer(
+	w http.ResponseWriter, r *http.Request, body []byte, next func(results map[string]string) (string, Step),
+) error {
+	t, err := c.driver.wire().read(body)
+	if err != nil {
+		return err
+	}
+	id, step := "", Step{}
+	if t.offersTools {
+		id, step = next(t.results)
+	}
+	return c.driver.wire().write(w, r, id, c.driver.own(step))
 }
 
 // wire is a model's API other than Messages.
@@ -70,24 +97,19 @@ type turn struct {
 	results map[string]string
 }
 
-// answerAs is answer for another client than Claude Code. Its script starts no subagents.
-func (m *model) answerAs(d driver, w http.ResponseWriter, r *http.Request, body []byte) error {
-	t, err := d.wire().read(body)
-	if err != nil {
-		return err
-	}
-	s := m.scripts[0]
-	if text, ok := t.results[s.callID()]; ok {
+// advance is the model's next for another client than Claude Code, where a script starts no subagents.
+func (s *script) advance(results map[string]string) (id string, call Step) {
+	if text, ok := results[s.callID()]; ok {
 		s.results = append(s.results, Result{Text: text})
 	}
-	if !t.offersTools || len(s.results) == len(s.steps) {
-		return d.wire().write(w, r, "", Step{})
+	if len(s.results) == len(s.steps) {
+		return "", Step{}
 	}
 	step := &s.steps[len(s.results)]
 	if step.compute != nil {
 		*step = step.compute(s.resultsSoFar())
 	}
-	return d.wire().write(w, r, s.callID(), d.own(*step))
+	return s.callID(), *step
 }
 
 // EachAgent runs a scenario on every client and style, in parallel subtests.
@@ -130,15 +152,20 @@ func (s *Sandbox) PlayOn(c Client, session Session) *Run {
 	if c.driver == nil {
 		return s.Play(session)
 	}
-	api := &model{driver: c.driver}
+	api := &model{client: c}
 	main := api.addScript(session.Steps)
-	cmd := c.driver.command(s, launch{
-		model: c.Model, api: s.Serve(api), prompt: cmp.Or(session.Prompt, "Do the task."),
-		demo: []string{filepath.Join(s.Bin, "mcpdemo"), s.Path(demoCallsFile)},
-	})
-	unwanted := func(word string) bool { return slices.Contains(session.Without, strings.Split(word, "=")[0]) }
-	cmd.Args, cmd.Env = slices.DeleteFunc(cmd.Args, unwanted), slices.DeleteFunc(cmd.Env, unwanted)
-	cmd.Args = append(cmd.Args, session.Flags...)
+	prompt := cmp.Or(session.Prompt, "Do the task.")
+	start := c.Start(s.Serve(api), prompt, filepath.Join(s.Bin, "mcpdemo"), s.Path(demoCallsFile))
+	for path, value := range start.Files {
+		s.WriteJSON(path, value)
+	}
+	for _, program := range start.Needs {
+		if !s.Exists(filepath.Join(s.Bin, program)) {
+			s.Need(program)
+		}
+	}
+	cmd := s.Command(c.Agent, append(start.Args, session.Flags...)...)
+	cmd.Env = append(cmd.Env, start.Env...)
 	output := s.Try(cmd)
 
 	api.mu.Lock()

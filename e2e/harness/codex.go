@@ -2,7 +2,6 @@ package harness
 
 import (
 	"fmt"
-	"os/exec"
 )
 
 // codex drives Codex. In code mode the model sends a script that makes each call.
@@ -10,16 +9,14 @@ type codex struct{ codeMode bool }
 
 func (codex) wire() wire { return responses{} }
 
-func (codex) command(s *Sandbox, l launch) *exec.Cmd {
+func (codex) start(l launch) Start {
 	provider := `model_providers.mock={name="mock",base_url="%s/v1",env_key="MOCK_KEY",wire_api="responses"}`
-	cmd := s.Command("codex", "exec", "-m", l.model, l.prompt,
-		"-c", "model_provider=mock", "-c", fmt.Sprintf(provider, l.api),
+	return Start{Env: []string{"MOCK_KEY=none"}, Args: []string{
+		"exec", "-m", l.model, l.prompt, "-c", "model_provider=mock", "-c", fmt.Sprintf(provider, l.api),
 		"-c", fmt.Sprintf("mcp_servers.demo={command=%q,args=[%q],required=true}", l.demo[0], l.demo[1]),
 		// The second stands for the user's review of new hooks.
 		"--dangerously-bypass-approvals-and-sandbox", "--dangerously-bypass-hook-trust",
-	)
-	cmd.Env = append(cmd.Env, "MOCK_KEY=none")
-	return cmd
+	}}
 }
 
 // Script is JavaScript for Codex in code mode, and otherwise the step.

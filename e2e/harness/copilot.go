@@ -1,7 +1,5 @@
 package harness
 
-import "os/exec"
-
 // copilot drives Copilot CLI, whose OpenAI models edit by patch.
 type copilot struct{ patches bool }
 
@@ -12,16 +10,18 @@ func (c copilot) wire() wire {
 	return completions{}
 }
 
-func (c copilot) command(s *Sandbox, l launch) *exec.Cmd {
+func (c copilot) start(l launch) Start {
 	demo := Input{"type": "local", "command": l.demo[0], "args": l.demo[1:], "tools": []string{"*"}}
-	cmd := s.Command("copilot", "-p", l.prompt, "--yolo", "--trust-folder",
-		"--additional-mcp-config", jsonOf(Input{"mcpServers": Input{"demo": demo}}))
-	cmd.Env = append(cmd.Env, "COPILOT_OFFLINE=true", "COPILOT_MODEL="+l.model,
-		"COPILOT_PROVIDER_BASE_URL="+l.api+"/v1", "COPILOT_PROVIDER_API_KEY=none")
-	if c.patches {
-		cmd.Env = append(cmd.Env, "COPILOT_PROVIDER_WIRE_API=responses")
+	servers := jsonOf(Input{"mcpServers": Input{"demo": demo}})
+	env := []string{
+		"COPILOT_OFFLINE=true", "COPILOT_MODEL=" + l.model,
+		"COPILOT_PROVIDER_BASE_URL=" + l.api + "/v1", "COPILOT_PROVIDER_API_KEY=none",
 	}
-	return cmd
+	if c.patches {
+		env = append(env, "COPILOT_PROVIDER_WIRE_API=responses")
+	}
+	args := []string{"-p", l.prompt, "--yolo", "--trust-folder", "--additional-mcp-config", servers}
+	return Start{Args: args, Env: env}
 }
 
 func (c copilot) own(step Step) Step {

@@ -1,30 +1,26 @@
 package harness
 
-import (
-	"os/exec"
-	"path/filepath"
-)
-
 // gemini drives Gemini CLI.
 type gemini struct{}
 
 func (gemini) wire() wire { return generation{} }
 
-func (gemini) command(s *Sandbox, l launch) *exec.Cmd {
-	// The project's settings leave the user's own to the installer.
-	s.WriteJSON(".gemini/settings.json", Input{
-		"security":   Input{"auth": Input{"selectedType": "gemini-api-key"}},
-		"model":      Input{"disableLoopDetection": true},
-		"privacy":    Input{"usageStatisticsEnabled": false},
-		"mcpServers": Input{"demo": Input{"command": l.demo[0], "args": l.demo[1:]}},
-	})
-	if !s.Exists(filepath.Join(s.Bin, "node")) {
-		s.Need("node")
+func (gemini) start(l launch) Start {
+	return Start{
+		Args: []string{"-m", l.model, "-p", l.prompt, "--yolo"},
+		Env: []string{
+			"GEMINI_API_KEY=none", "GOOGLE_GEMINI_BASE_URL=" + l.api,
+			"GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true",
+		},
+		// The project's settings leave the user's own to the installer.
+		Files: Input{".gemini/settings.json": Input{
+			"security":   Input{"auth": Input{"selectedType": "gemini-api-key"}},
+			"model":      Input{"disableLoopDetection": true},
+			"privacy":    Input{"usageStatisticsEnabled": false},
+			"mcpServers": Input{"demo": Input{"command": l.demo[0], "args": l.demo[1:]}},
+		}},
+		Needs: []string{"node"},
 	}
-	cmd := s.Command("gemini", "-m", l.model, "-p", l.prompt, "--yolo")
-	cmd.Env = append(cmd.Env, "GEMINI_API_KEY=none", "GOOGLE_GEMINI_BASE_URL="+l.api,
-		"GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true")
-	return cmd
 }
 
 func (gemini) own(step Step) Step {

@@ -23,8 +23,8 @@ type model struct {
 	requests []Request
 	// scripts holds the main agent's script, then those of its subagents.
 	scripts []*script
-	// driver is set for a client that speaks another API.
-	driver driver
+	// client is set if it speaks another API.
+	client Client
 }
 
 // script is one agent's steps and how far it has come.
@@ -60,8 +60,8 @@ func (m *model) answer(w http.ResponseWriter, r *http.Request) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.requests = append(m.requests, Request{Path: r.URL.Path, Body: string(body)})
-	if m.driver != nil {
-		return m.answerAs(m.driver, w, r, body)
+	if m.client.driver != nil {
+		return m.client.Answer(w, r, body, m.scripts[0].advance)
 	}
 	// A body that is not plain JSON is an error, since it could not be searched for leaks.
 	var c conversation

@@ -1,19 +1,11 @@
 package harness
 
-import (
-	"os/exec"
-	"path/filepath"
-)
-
 // opencode drives OpenCode, whose OpenAI models edit by patch.
 type opencode struct{ patches bool }
 
 func (opencode) wire() wire { return completions{} }
 
-func (opencode) command(s *Sandbox, l launch) *exec.Cmd {
-	if !s.Exists(filepath.Join(s.Bin, "rg")) {
-		s.Need("rg")
-	}
+func (opencode) start(l launch) Start {
 	provider := Input{
 		"npm": "@ai-sdk/openai-compatible", "models": Input{l.model: Input{}},
 		"options": Input{"baseURL": l.api + "/v1", "apiKey": "none"},
@@ -22,11 +14,11 @@ func (opencode) command(s *Sandbox, l launch) *exec.Cmd {
 		"model": "mock/" + l.model, "provider": Input{"mock": provider},
 		"mcp": Input{"demo": Input{"type": "local", "command": l.demo}},
 	}
-	cmd := s.Command("opencode", "run", l.prompt, "--auto")
-	// With a plugin, and no network, the client would wait over a minute for npm.
-	cmd.Env = append(cmd.Env, "OPENCODE_CONFIG_CONTENT="+jsonOf(config), "npm_config_offline=true",
-		"OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1")
-	return cmd
+	return Start{Args: []string{"run", l.prompt, "--auto"}, Needs: []string{"rg"}, Env: []string{
+		"OPENCODE_CONFIG_CONTENT=" + jsonOf(config), "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1",
+		// With a plugin, and no network, the client would wait over a minute for npm.
+		"npm_config_offline=true",
+	}}
 }
 
 func (o opencode) own(step Step) Step {

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/ov-guard/ov/detectors/shell"
 	"github.com/ov-guard/ov/shared/agent"
@@ -52,17 +51,18 @@ func asksToLeaveSandbox(transcript string) bool {
 	return bytes.Contains(call, []byte("sandbox_permissions"))
 }
 
-// hasRule reports whether one of the user's rules may approve a command by its first word.
+// hasRule reports whether a rule may speak of one of a command's programs. Most rules do not see into a pipeline.
 func hasRule(command string, at event.Place) bool {
-	program, _, _ := strings.Cut(strings.TrimSpace(command), " ")
-	for _, folder := range [...]string{profile.Folder(at), filepath.Join(at.Project, ".codex")} {
+	rules, _ := os.ReadFile("/etc/codex/requirements.toml")
+	for _, folder := range [...]string{profile.Folder(at), filepath.Join(at.Project, ".codex"), "/etc/codex"} {
 		files, _ := os.ReadDir(filepath.Join(folder, "rules"))
 		for _, file := range files {
-			rules, _ := os.ReadFile(filepath.Join(folder, "rules", file.Name()))
-			if program != "" && agent.HasName(string(rules), program) {
-				return true
-			}
+			more, _ := os.ReadFile(filepath.Join(folder, "rules", file.Name()))
+			rules = append(append(rules, '\n'), more...)
 		}
 	}
-	return false
+	text := string(rules)
+	return text != "" && slices.ContainsFunc(shell.Programs(command), func(program string) bool {
+		return program == "" || agent.HasName(text, filepath.Base(program))
+	})
 }
