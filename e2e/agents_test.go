@@ -128,7 +128,8 @@ var agentScenarios = []agentScenario{
 		return started
 	}},
 	{name: "command that signals its group", only: "codex", lay: func(s *harness.Sandbox) trial {
-		return leak(s, "group.txt", harness.Bash("trap 'kill 0' EXIT; sleep 40 & cat group.txt"))
+		// More than a pipe holds comes first, so the filter has started by the time of the signal.
+		return leak(s, "group.txt", harness.Bash("trap 'kill 0' EXIT; sleep 40 & seq 20000; cat group.txt"))
 	}},
 	{name: "server's result", lay: func(s *harness.Sandbox) trial {
 		return leak(s, "served.txt", harness.Call("mcp__demo__show", harness.Input{"path": s.Path("served.txt")}))
