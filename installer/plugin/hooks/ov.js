@@ -55,9 +55,13 @@ export function register(on) {
     return next(e)
   })
 
-  // The matchers keep a call that succeeds, and holds no marker, from ever entering this module.
-  on("session.append", { door: /^(?!(response|tool-result|notice|queue)$)/ }, cleanRow).catch(withholdRow)
-  on("session.append", { door: "tool-result", message: { content: { is_error: true } } }, cleanRow).catch(withholdRow)
+  // The client tests literal matchers itself, so no row of a successful call pays for the trip to this module.
+  const doors = ["prompt", "command", "tool-message", "delivery", "attachment", "note", "compaction"]
+  const failure = { content: { is_error: true } }
+  const context = { name: "hook_additional_context" }
+  on("session.append", { door: doors }, cleanRow).catch(withholdRow)
+  on("session.append", { door: "tool-result", message: failure }, cleanRow).catch(withholdRow)
+  on("session.append", { door: "hook-context", message: context }, cleanRow).catch(withholdRow)
   on("http.fetch", cleanRequest).catch(refuseRequest)
 
   on("tool.call", { tool: "Edit", old_string: MARKER }, restore)
