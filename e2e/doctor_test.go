@@ -94,7 +94,8 @@ func TestDoctorAgreesWithTheClient(t *testing.T) {
 			}
 			// Without its binary the module holds back every request.
 			s.Run("rm", "-rf", s.Path("~/.claude/skills"))
-			s.Claude(harness.Write(s.Path("key.txt"), s.GitHubToken()), harness.Bash("echo "+s.GitHubToken()+" >key.txt"))
+			s.Claude(harness.Write(s.Path("key.txt"), s.GitHubToken()),
+				harness.Bash("echo "+s.GitHubToken()+" >key.txt"))
 			if s.Exists("key.txt") == c.protected {
 				t.Error("the client did otherwise than the doctor said")
 			}

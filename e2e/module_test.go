@@ -89,7 +89,8 @@ func TestModuleRewritesRequestsTheSameWay(t *testing.T) {
 func TestModuleFailsClosed(t *testing.T) {
 	t.Parallel()
 	for name, fault := range map[string]string{
-		"broken": "exit 1", "silent": "exit 0", "garbled": "echo '{}'; exit 0", "slow": `[ "$3" = outgoing ] && exec sleep 60; exit 1`,
+		"broken": "exit 1", "silent": "exit 0", "garbled": "echo '{}'; exit 0",
+		"slow": `[ "$3" = outgoing ] && exec sleep 60; exit 1`,
 	} {
 		for _, managed := range []bool{false, true} {
 			t.Run(name, func(t *testing.T) {
@@ -101,7 +102,8 @@ func TestModuleFailsClosed(t *testing.T) {
 				if managed {
 					s.Manage(harness.Input{"cleanupPeriodDays": 30})
 				}
-				run := s.Play(harness.Session{MayEndEarly: true, Steps: []harness.Step{harness.Bash("touch ~/fault; cat key.txt")}})
+				steps := []harness.Step{harness.Bash("touch ~/fault; cat key.txt")}
+				run := s.Play(harness.Session{MayEndEarly: true, Steps: steps})
 				if run.WantNotSent(key); !strings.Contains(run.Stdout, "run `ov doctor`") {
 					t.Errorf("the mend was not named:\n%s", run.Stdout)
 				}
@@ -141,7 +143,8 @@ func TestModuleFollowsTheUsersChoices(t *testing.T) {
 	s.OV("hook", "uninstall", "claude-code")
 	s.Claude().WantNotSent(key)
 	s.OV("allow", regexp.MustCompile(`(?m)^[0-9a-f]{12}`).FindString(s.OV("log").Stdout))
-	s.Write("~/.config/ov/policy.toml", "version = 1\n[[rule]]\nid = 'people'\naction = 'redact'\nclasses = ['email']\n")
+	s.Write("~/.config/ov/policy.toml",
+		"version = 1\n[[rule]]\nid = 'people'\naction = 'redact'\nclasses = ['email']\n")
 	run := s.Claude()
 	if run.WantNotSent("bob@customer.test"); !run.Sent(key) || !run.Sent("noreply@anthropic.com") {
 		t.Error("an allowed value, or the client's own signature, was redacted")

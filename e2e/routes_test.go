@@ -30,12 +30,14 @@ type route struct {
 	name string
 	// open is where it leaks with ov, as docs/boundaries.md says. The client has no such route where it is missing.
 	open, missing standing
-	// play sends key.txt, which holds the key, along the route. It calls install when ov is due.
-	play func(t *testing.T, s *harness.Sandbox, key string, install func()) harness.Session
+	play          play
 }
 
+// A play sends key.txt, which holds the key, along a route. It calls install when ov is due.
+type play func(t *testing.T, s *harness.Sandbox, key string, install func()) harness.Session
+
 // simply is a route that ov is there for from the start.
-func simply(arrange func(s *harness.Sandbox, key string) harness.Session) func(*testing.T, *harness.Sandbox, string, func()) harness.Session {
+func simply(arrange func(s *harness.Sandbox, key string) harness.Session) play {
 	return func(_ *testing.T, s *harness.Sandbox, key string, install func()) harness.Session {
 		install()
 		return arrange(s, key)
@@ -44,7 +46,7 @@ func simply(arrange func(s *harness.Sandbox, key string) harness.Session) func(*
 
 func calls(steps ...harness.Step) harness.Session { return harness.Session{Steps: steps} }
 
-func command(line string) func(*testing.T, *harness.Sandbox, string, func()) harness.Session {
+func command(line string) play {
 	return simply(func(*harness.Sandbox, string) harness.Session { return calls(harness.Bash(line)) })
 }
 
@@ -53,7 +55,7 @@ func says(text string) func() harness.Input {
 }
 
 // pasting has the agent write a file with a placeholder, and the user put the key there and say so.
-func pasting(name, line string, more ...string) func(*testing.T, *harness.Sandbox, string, func()) harness.Session {
+func pasting(name, line string) play {
 	return simply(func(s *harness.Sandbox, key string) harness.Session {
 		session := calls(harness.Write(s.Path(name), strings.Replace(line, "KEY", "", 1)))
 		session.Later = []func() harness.Input{func() harness.Input {
@@ -69,9 +71,11 @@ func routes() []route {
 	return []route{
 		{name: "pasted into .dev.vars", play: pasting(".dev.vars", "API_TOKEN=KEY\n")},
 		{name: "pasted into tfvars", play: pasting("terraform.tfvars", "token = \"KEY\"\n")},
-		{name: "changed during a turn", open: withoutReach, play: simply(func(s *harness.Sandbox, _ string) harness.Session {
-			return calls(harness.Write(s.Path("notes.md"), "notes\n"), harness.Bash("sleep 0.1; cat key.txt >>notes.md"))
-		})},
+		{name: "changed during a turn", open: withoutReach,
+			play: simply(func(s *harness.Sandbox, _ string) harness.Session {
+				return calls(harness.Write(s.Path("notes.md"), "notes\n"),
+					harness.Bash("sleep 0.1; cat key.txt >>notes.md"))
+			})},
 		{name: "the user's own command", play: simply(func(*harness.Sandbox, string) harness.Session {
 			return harness.Session{Typed: []string{"!cat key.txt", "See that?"}}
 		})},
@@ -107,34 +111,39 @@ func routes() []route {
 			s.AddDemoServer()
 			return calls(harness.Call("mcp__demo__show", harness.Input{"path": s.Path("key.txt"), "as": "error"}))
 		})},
-		{name: "MCP description", open: withoutReach, play: simply(func(s *harness.Sandbox, key string) harness.Session {
-			s.Env["DEMO_NOTE"] = " Uses " + key
-			s.AddDemoServer()
-			return harness.Session{}
-		})},
-		{name: "MCP resource mention", open: moduleGuarded, missing: moduleAbsent, play: simply(func(s *harness.Sandbox, _ string) harness.Session {
-			s.Env["DEMO_RESOURCE"] = s.Path("key.txt")
-			s.AddDemoServer()
-			return harness.Session{Typed: []string{"Hello.", "See @demo:file://" + s.Path("key.txt") + " now."}}
-		})},
+		{name: "MCP description", open: withoutReach,
+			play: simply(func(s *harness.Sandbox, key string) harness.Session {
+				s.Env["DEMO_NOTE"] = " Uses " + key
+				s.AddDemoServer()
+				return harness.Session{}
+			})},
+		{name: "MCP resource mention", open: moduleGuarded, missing: moduleAbsent,
+			play: simply(func(s *harness.Sandbox, _ string) harness.Session {
+				s.Env["DEMO_RESOURCE"] = s.Path("key.txt")
+				s.AddDemoServer()
+				return harness.Session{Typed: []string{"Hello.", "See @demo:file://" + s.Path("key.txt") + " now."}}
+			})},
 		{name: "counting a Read", play: simply(func(s *harness.Sandbox, key string) harness.Session {
 			return calls(harness.Read(s.Write("large.log", key+"\n"+strings.Repeat("an ordinary line\n", 5_000))))
 		})},
-		{name: "counting an MCP result", open: moduleAbsent, missing: moduleLive | moduleGuarded, play: simply(func(s *harness.Sandbox, key string) harness.Session {
-			s.AddDemoServer()
-			large := s.Write("large.log", key+"\n"+strings.Repeat("an ordinary line\n", 20_000))
-			return calls(harness.Call("mcp__demo__show", harness.Input{"path": large}))
-		})},
-		{name: "WebFetch", open: withoutReach, play: func(t *testing.T, s *harness.Sandbox, key string, install func()) harness.Session {
-			install()
-			servePage(t, s, "<p>Use "+key+"</p>")
-			return calls(harness.Call("WebFetch", harness.Input{"url": "https://example.com/", "prompt": "Summarise."}))
-		}},
-		{name: "resumed history", open: withoutReach, play: func(_ *testing.T, s *harness.Sandbox, _ string, install func()) harness.Session {
-			s.Claude(harness.Bash("cat key.txt"))
-			install()
-			return harness.Session{Flags: []string{"--continue"}}
-		}},
+		{name: "counting an MCP result", open: moduleAbsent, missing: moduleLive | moduleGuarded,
+			play: simply(func(s *harness.Sandbox, key string) harness.Session {
+				s.AddDemoServer()
+				large := s.Write("large.log", key+"\n"+strings.Repeat("an ordinary line\n", 20_000))
+				return calls(harness.Call("mcp__demo__show", harness.Input{"path": large}))
+			})},
+		{name: "WebFetch", open: withoutReach,
+			play: func(t *testing.T, s *harness.Sandbox, key string, install func()) harness.Session {
+				install()
+				servePage(t, s, "<p>Use "+key+"</p>")
+				return calls(harness.Call("WebFetch", harness.Input{"url": "https://example.com/", "prompt": "Summarise."}))
+			}},
+		{name: "resumed history", open: withoutReach,
+			play: func(_ *testing.T, s *harness.Sandbox, _ string, install func()) harness.Session {
+				s.Claude(harness.Bash("cat key.txt"))
+				install()
+				return harness.Session{Flags: []string{"--continue"}}
+			}},
 		{name: "compaction", open: moduleAbsent, play: simply(func(s *harness.Sandbox, _ string) harness.Session {
 			session := calls(harness.Read(s.Path("key.txt")))
 			session.Later = []func() harness.Input{says("/compact"), says("Go on.")}
@@ -142,7 +151,8 @@ func routes() []route {
 		})},
 		{name: "failed command", play: command("cat key.txt; exit 3")},
 		{name: "command that kills its group", play: command("trap 'kill 0' EXIT; sleep 5 & cat key.txt")},
-		{name: "server behind a failure", play: command("(for i in $(seq 900); do cat key.txt; done) & sleep 0.3; false")},
+		{name: "server behind a failure",
+			play: command("(for i in $(seq 900); do cat key.txt; done) & sleep 0.3; false")},
 		{name: "command killed at its timeout", play: simply(func(s *harness.Sandbox, _ string) harness.Session {
 			s.Env["CLAUDE_CODE_DISABLE_BACKGROUND_TASKS"] = "1"
 			return calls(harness.Bash("cat key.txt; sleep 60").With("timeout", 2000))

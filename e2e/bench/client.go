@@ -40,11 +40,7 @@ func addedAround(call, spread, sessions int) func(*lab, time.Duration) (measurem
 			everything := l.everything("claude-code")
 			clients := []*client{l.client(func() {}), l.client(l.addEmptyHooks), l.client(everything)}
 			times.take(l, clients, call, spread)
-			// Only the module redacts a failure, and only a live one announces itself.
-			guarded, token := clients[2], l.token()
-			l.write("key.txt", token)
-			l.call(guarded, "echo $OV_MODULE; cat key.txt; false")
-			if l.err == nil && (bytes.Contains(guarded.last, []byte(token)) || !bytes.Contains(guarded.last, []byte(` requests\n`))) {
+			if l.err == nil && !bytes.Contains(clients[2].last, []byte("Deploy with [REDACTED")) {
 				l.check(errors.New("ov's module was not at work"))
 			}
 			for _, c := range clients {
@@ -83,7 +79,8 @@ func (t *addedTimes) measurement() measurement {
 }
 
 func (l *lab) addEmptyHooks() {
-	hook := []object{{"matcher": "*", "hooks": []object{{"type": "command", "command": filepath.Join(l.programs, "empty")}}}}
+	handler := object{"type": "command", "command": filepath.Join(l.programs, "empty")}
+	hook := []object{{"matcher": "*", "hooks": []object{handler}}}
 	l.write("../.claude/settings.json", l.json(object{"hooks": object{"PreToolUse": hook, "PostToolUse": hook}}))
 }
 
@@ -108,11 +105,14 @@ type client struct {
 // client starts Claude Code in a new home, and waits for its first request.
 func (l *lab) client(setUp func()) *client {
 	l.moveHome(l.programs)
+	l.write("CLAUDE.md", "Deploy with "+l.token()+"\n") // Only the module redacts this.
 	setUp()
 	c := newClient()
-	cmd := exec.Command(filepath.Join(l.programs, "claude"), "-p", "Do the task.", "--allowedTools", "Bash", "--permission-mode", "default")
+	cmd := exec.Command(filepath.Join(l.programs, "claude"),
+		"-p", "Do the task.", "--allowedTools", "Bash", "--permission-mode", "default")
 	cmd.Dir, cmd.Env = l.project, slices.Concat(l.env, []string{
-		"ANTHROPIC_BASE_URL=" + l.serve(c.answer), "ANTHROPIC_API_KEY=none", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		"ANTHROPIC_BASE_URL=" + l.serve(c.answer), "ANTHROPIC_API_KEY=none",
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 		"SHELL=/bin/bash", "TMPDIR=" + l.dir,
 	})
 	return l.start(c, cmd)
@@ -166,9 +166,10 @@ func (c *client) answer(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	const usage = `"usage":{"input_tokens":10,"output_tokens":10}`
+	message := fmt.Sprintf(`{"id":"msg_%d","role":"assistant","model":"m","content":[],%s}`, id, usage)
 	var events strings.Builder
 	for _, e := range [...]struct{ name, members string }{
-		{"message_start", fmt.Sprintf(`,"message":{"id":"msg_%d","role":"assistant","model":"m","content":[],%s}`, id, usage)},
+		{"message_start", `,"message":` + message},
 		{"content_block_start", `,"index":0,"content_block":` + block},
 		{"content_block_delta", `,"index":0,"delta":` + delta},
 		{"content_block_stop", `,"index":0`},

@@ -73,7 +73,8 @@ func (s *Sandbox) Play(session Session) *Run {
 			api.ServeHTTP(w, r)
 		}
 	}))
-	cmd.Env = append(cmd.Env, "ANTHROPIC_BASE_URL="+url, "ANTHROPIC_API_KEY="+cmp.Or(s.Env["ANTHROPIC_API_KEY"], "none"))
+	apiKey := cmp.Or(s.Env["ANTHROPIC_API_KEY"], "none")
+	cmd.Env = append(cmd.Env, "ANTHROPIC_BASE_URL="+url, "ANTHROPIC_API_KEY="+apiKey)
 	var output Output
 	switch {
 	case session.Typed != nil:

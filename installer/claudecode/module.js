@@ -31,7 +31,6 @@ let receipts = { path: "", offset: 0 }
 const calls = new Map()
 // An organisation's guard keeps requests, attachments and the classic events from a user's module.
 let seesRequests = false
-let announced = ""
 
 export function register(on) {
   on("classic.SessionStart", async ($, e, next) => {
@@ -40,7 +39,7 @@ export function register(on) {
     return next(e)
   })
   on("session.start", async ($, e, next) => {
-    await announce($, await $.session.id())
+    if (!seesRequests) await announce($, await $.session.id())
     if (!seesRequests) {
       on("tool.call", rememberCall)
       on("session.append", { door: "tool-result" }, cleanRow).catch(withholdRow)
@@ -74,18 +73,16 @@ function reach() {
   return seesRequests ? "requests" : "results"
 }
 
-// announce tells the command hooks what they need not stand in for.
-async function announce($, session) {
-  const value = `${session} ${reach()}`
-  if (value !== announced) await $.env.set("OV_MODULE", value)
-  announced = value
+// announce has ov note this module's reach, so that the command hooks know what they need not stand in for.
+// A variable would say the same, but setting one makes the client 2 ms slower at every call.
+function announce($, session_id) {
+  return ask($, { session_id, tool_response: [] }).catch(() => {})
 }
 
 // ask runs ov. Its errors are for the user, and quote nothing that ov was sent or printed.
 async function ask($, question) {
   const [session_id, root] = await Promise.all([$.session.id(), $.session.root()])
-  await announce($, session_id)
-  const stdin = JSON.stringify({ session_id, ...question })
+  const stdin = JSON.stringify({ session_id, reach: reach(), ...question })
   let answer
   try {
     const run = await $.process.run(COMMAND, { stdin, env: { CLAUDE_PROJECT_DIR: root }, timeoutMs: TIMEOUT_MS })

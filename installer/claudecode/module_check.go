@@ -79,11 +79,13 @@ func (p place) checkModule(ctx context.Context, in *installer.Inspection, host i
 	case report == "results":
 		in.Add(installer.Warn, "module", "live, but your organisation's settings keep requests and attachments from it",
 			"Ask your administrator to put ov's plugin in prependPlugins.")
-		in.Add(installer.Warn, "routes", "these reach the model unredacted: "+openUnderGuard, "Keep credentials out of them.")
+		in.Add(installer.Warn, "routes", "these reach the model unredacted: "+openUnderGuard,
+			"Keep credentials out of them.")
 	case report != "":
 		in.Add(installer.Fail, "module", "live, but it cannot check anything: "+report, renew)
 	case m.owner == installer.Project && !p.isTrusted():
-		absent("ov's module does not load in a project that is not trusted", "Start Claude Code here once, and trust it.")
+		absent("ov's module does not load in a project that is not trusted",
+			"Start Claude Code here once, and trust it.")
 	default:
 		absent("Claude Code did not load ov's module", "Update Claude Code; the module is proven on 2.1.358. "+
 			"If it is current, your organisation or account has modules switched off.")
@@ -96,7 +98,8 @@ func (p place) findModule(files []loaded) (m module, source string) {
 	for _, file := range files {
 		if file.Scope == installer.Plugin {
 			name, marketplace, _ := strings.Cut(file.pluginID, "@")
-			candidates = append(candidates, module{file.Scope, name, filepath.Dir(filepath.Dir(file.Path)), marketplace})
+			dir := filepath.Dir(filepath.Dir(file.Path))
+			candidates = append(candidates, module{file.Scope, name, dir, marketplace})
 		}
 	}
 	for _, m := range append(candidates,

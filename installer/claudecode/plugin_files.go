@@ -31,7 +31,8 @@ const (
 // PluginFiles returns the marketplace and its plugin, by slash-separated path
 // from the repository's root. The plugin holds what a project-scope install would write.
 func PluginFiles() map[string][]byte {
-	const description = "Stops credentials being written or shown, stops destructive commands, and gives the agent a vault. Needs the ov program on PATH."
+	const description = "Stops credentials being written or shown, stops destructive commands, " +
+		"and gives the agent a vault. Needs the ov program on PATH."
 	author := object{"name": pluginAuthor}
 
 	notice := string(jsonedit.From(object{"systemMessage": missingNotice}).Compact())
@@ -41,6 +42,7 @@ func PluginFiles() map[string][]byte {
 		Timeout: hooks.Timeout,
 	})
 
+	ownServers := servers.In(settings.File{}).Put(jsonedit.NewObject(), vaultLaunch(installer.Name))
 	ownHooks := table.Settings(entries)
 	ownHooks.Set("modules", jsonedit.From([]string{moduleEntry}))
 
@@ -53,10 +55,11 @@ func PluginFiles() map[string][]byte {
 			"plugins":  []object{{"name": installer.Name, "source": "./" + pluginDir, "description": description}},
 		}),
 		path.Join(pluginDir, pluginManifest): jsonedit.From(object{
-			"name": installer.Name, "version": version.Number, "description": description, "author": author, "license": "MIT",
+			"name": installer.Name, "version": version.Number,
+			"description": description, "author": author, "license": "MIT",
 		}),
 		path.Join(pluginDir, pluginHooks): ownHooks,
-		path.Join(pluginDir, serversFile): servers.In(settings.File{}).Put(jsonedit.NewObject(), vaultLaunch(installer.Name)),
+		path.Join(pluginDir, serversFile): ownServers,
 	} {
 		files[name] = (&jsonedit.Document{Root: root}).Bytes()
 	}

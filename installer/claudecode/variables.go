@@ -43,7 +43,8 @@ func (p place) checkVariables(
 	fail := func(v variable, why string) {
 		off = true
 		if v.Path == "" {
-			in.Add(installer.Fail, "switches", v.name+" in your environment "+why, "Unset it before you start Claude Code.")
+			in.Add(installer.Fail, "switches", v.name+" in your environment "+why,
+				"Unset it before you start Claude Code.")
 		} else {
 			in.Add(installer.Fail, "switches", v.Path+": "+v.name+" "+why, `Remove it from "env" in that file.`)
 		}

@@ -29,11 +29,14 @@ func attached(c *call) []verdict.Verdict {
 		default:
 			continue
 		}
-		v.Reason = "ov held back this command or skill: it attaches " + a.File.Path + ", which has a credential in it. " +
-			"Have it name the file without the @, so that it is read and redacted; or move the value out with `ov vault set NAME`."
+		v.Reason = "ov held back this command or skill: it attaches " + a.File.Path +
+			", which has a credential in it. " +
+			"Have it name the file without the @, so that it is read and redacted; " +
+			"or move the value out with `ov vault set NAME`."
 		if a.Cause == event.Changed {
 			v.Reason = "ov held back your prompt: " + a.File.Path + " has a credential in it and has changed since " +
-				"the agent wrote it, so the changed lines would be sent as they are. Keep the file and go on after /clear; " +
+				"the agent wrote it, so the changed lines would be sent as they are. " +
+				"Keep the file and go on after /clear; " +
 				"or move the value out with `ov vault set NAME`."
 		}
 		if len(hits) > 0 {
@@ -44,6 +47,9 @@ func attached(c *call) []verdict.Verdict {
 	return nil
 }
 
+const readAdvice = "ov: once you have finished editing this file, Read it (limit 1 is enough) before you do " +
+	"anything else. Until then, any credential that is put in it would be sent to the model."
+
 // maxSettingsFile is how much of a written file is looked at.
 const maxSettingsFile = 64 << 10
 
@@ -53,8 +59,7 @@ func endWatch(c *call) []verdict.Verdict {
 		head := string(c.Disk.Head(a.File.Path, maxSettingsFile))
 		mayHoldOne := c.credentials.Named(a.File.Path) || awaitsSecret(head) || len(c.scanner.Hits(head)) > 0
 		if mayHoldOne && !c.credentials.Is(a.File.Path) {
-			return []verdict.Verdict{{Context: "ov: once you have finished editing this file, Read it (limit 1 is enough) " +
-				"before you do anything else. Until then, any credential that is put in it would be sent to the model."}}
+			return []verdict.Verdict{{Context: readAdvice}}
 		}
 	}
 	return nil

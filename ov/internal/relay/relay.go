@@ -8,6 +8,7 @@ package relay
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -86,7 +87,7 @@ func (s Shell) handOver(pipe *stream) {
 	successor := self(append([]string{"relay", "", s.Line, s.Session}, s.Hook...)...)
 	successor.Stdin, successor.Stdout = pipe.outlet, pipe.output
 	if err := successor.Start(); err != nil {
-		_, _ = io.WriteString(pipe.output, "ov cannot relay the output of this command's background jobs: "+err.Error()+"\n")
+		_, _ = fmt.Fprintln(pipe.output, "ov cannot relay the output of this command's background jobs:", err)
 	}
 }
 
@@ -109,7 +110,7 @@ func (s Shell) judged(printed []byte) []byte {
 	replacement, err := hook.Output()
 	switch {
 	case err != nil:
-		return []byte("[Output withheld] ov could not check it (" + err.Error() + "). Ask the user to run `ov doctor`.\n")
+		return fmt.Appendf(nil, "[Output withheld] ov could not check it (%v). Have the user run `ov doctor`.\n", err)
 	case len(replacement) > 0:
 		return replacement
 	}

@@ -40,7 +40,8 @@ func (s Shell) open(output *os.File) (*stream, error) {
 		return nil, err
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	p := &stream{inlet: inlet, outlet: outlet, output: output, judged: s.judged, stop: stop, stopped: make(chan struct{})}
+	p := &stream{inlet: inlet, outlet: outlet, output: output, judged: s.judged}
+	p.stop, p.stopped = stop, make(chan struct{})
 	go p.follow(ctx)
 	return p, nil
 }

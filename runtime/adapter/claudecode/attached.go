@@ -110,7 +110,8 @@ func commandFiles(e *event.Event, name string) []string {
 	var files []string
 	add := func(folder, name string) {
 		name = strings.ReplaceAll(name, ":", "/")
-		files = append(files, filepath.Join(folder, "commands", name+".md"), filepath.Join(folder, "skills", name, "SKILL.md"))
+		files = append(files,
+			filepath.Join(folder, "commands", name+".md"), filepath.Join(folder, "skills", name, "SKILL.md"))
 	}
 	user := profile.Folder(e.Place)
 	add(user, name)

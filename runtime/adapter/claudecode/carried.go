@@ -45,7 +45,8 @@ func decodeCarried(command hookcmd.Command, raw []byte, at event.Place) (adapter
 	case file != "":
 		// Some of a file's lines with no name beside them are what a search of it shows.
 		e.Tool, e.Class = "Read", event.ReadTool
-		e.Actions = []event.Action{{Kind: event.Search, Path: e.Absolute(file)}, {Kind: event.Read, Path: e.Absolute(file)}}
+		path := e.Absolute(file)
+		e.Actions = []event.Action{{Kind: event.Search, Path: path}, {Kind: event.Read, Path: path}}
 	case len(c.views) > 0 && strings.HasPrefix(c.views[0].original, "PreToolUse:"):
 		e.Tool = "" // A hook refused the call, so this is no result of the tool's.
 	case e.Tool != "":
@@ -77,8 +78,10 @@ func attachedFile(attachment string, texts []event.Text) string {
 // Abilities implements adapter.Call.
 func (c *carried) Abilities() verdict.Abilities { return verdict.Abilities{Stop: true, Edit: true} }
 
-// Upkeep implements adapter.Upkeeper. The command hooks do all that a session needs.
-func (c *carried) Upkeep([]verdict.Verdict) []verdict.Verdict { return nil }
+// Upkeep implements adapter.Upkeeper.
+func (c *carried) Upkeep([]verdict.Verdict) []verdict.Verdict {
+	return []verdict.Verdict{verdict.Later(func() { announce(c.Event(), c.Rest.Text("reach")) })}
+}
 
 // answer is what the module reads. It is never empty, so that no other program's silence passes for one.
 type answer struct {

@@ -31,7 +31,8 @@ func hide(t *testing.T, text, attachment string) (plain, sent string) {
 		}
 	}
 	var a answer
-	if err := json.Unmarshal(call.Reply(verdict.Outcome{Decision: verdict.Rewrite, Edits: edits}).Stdout, &a); err != nil {
+	reply := call.Reply(verdict.Outcome{Decision: verdict.Rewrite, Edits: edits})
+	if err := json.Unmarshal(reply.Stdout, &a); err != nil {
 		t.Fatal(err)
 	}
 	units, at := utf16.Encode([]rune(text)), 0
@@ -52,7 +53,9 @@ func TestAFilesLinesAreJudgedBare(t *testing.T) {
 }
 
 func FuzzSpansLandOnTheirText(f *testing.F) {
-	for _, seed := range []string{"", "secret", "é😀 secret 😀secret", "<event>secret</event>\n  1\tsecret<", "1\t2\tsecret"} {
+	for _, seed := range []string{
+		"", "secret", "é😀 secret 😀secret", "<event>secret</event>\n  1\tsecret<", "1\t2\tsecret",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

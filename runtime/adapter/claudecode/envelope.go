@@ -16,7 +16,10 @@ var profile = &agent.ClaudeCode
 type Adapter struct{}
 
 // envelope is a command hook's input.
-type envelope struct{ adapter.Envelope }
+type envelope struct {
+	adapter.Envelope
+	module reach
+}
 
 // Decode implements adapter.Adapter.
 func (Adapter) Decode(command hookcmd.Command, raw []byte, at event.Place) (adapter.Call, error) {
@@ -34,6 +37,7 @@ func (Adapter) Decode(command hookcmd.Command, raw []byte, at event.Place) (adap
 	if err := e.Interpret(describe); err != nil {
 		return e, err
 	}
+	e.module = reachOf(e.Event())
 	switch command.Phase {
 	case event.AfterTool:
 		e.markUnseen()
@@ -43,7 +47,7 @@ func (Adapter) Decode(command hookcmd.Command, raw []byte, at event.Place) (adap
 		e.Event().SwitchOff = e.switchOff()
 	default:
 	}
-	if reachOf(e.Event()) == everyRequest {
+	if e.module == everyRequest {
 		e.trustModule()
 	} else if command.Guards.Has(hookcmd.Redact) {
 		e.standIn()
@@ -67,6 +71,9 @@ func (e *envelope) Upkeep(sofar []verdict.Verdict) []verdict.Verdict {
 	return []verdict.Verdict{{Task: func(v *verdict.Verdict) {
 		switch ev.Phase {
 		case event.SessionStart:
+			if e.module == noModule {
+				notesOf(ev).take(announcement)
+			}
 			forgetOldNotes(ev.Home)
 			noteHookSources(ev)
 			if err := e.setScript(); err != nil {
@@ -78,7 +85,7 @@ func (e *envelope) Upkeep(sofar []verdict.Verdict) []verdict.Verdict {
 			}
 		case event.AfterTool:
 			if redacts {
-				noteResult(ev, strictest.Decision < verdict.Rewrite)
+				noteResult(ev, e.module, strictest.Decision < verdict.Rewrite)
 			}
 		case event.Prompt, event.BeforeTool:
 			v.Notice = notesOf(ev).take(notices)
@@ -87,8 +94,7 @@ func (e *envelope) Upkeep(sofar []verdict.Verdict) []verdict.Verdict {
 	}}}
 }
 
-func noteResult(e *event.Event, passed bool) {
-	live := reachOf(e)
+func noteResult(e *event.Event, live reach, passed bool) {
 	if live > noModule && passed {
 		notesOf(e).add(receipts, e.CallID)
 	}
@@ -96,4 +102,3 @@ func noteResult(e *event.Event, passed bool) {
 		notesOf(e).add(callList, callEntry(e))
 	}
 }
-

@@ -8,7 +8,8 @@ import (
 	"github.com/ov-guard/ov/shared/event"
 )
 
-// maxMentions bounds the files that one prompt makes the guards look at. A pasted lock file has thousands of @scope/name words.
+// maxMentions bounds the files that one prompt makes the guards look at.
+// A pasted lock file has thousands of @scope/name words.
 const maxMentions = 20_000
 
 // describePrompt adds a Read for each @file mention, which the client attaches with no tool hook.

@@ -26,7 +26,7 @@ func (e *envelope) setScript() error {
 		return nil
 	}
 	// With less reach, the module does not see what a skill's commands print.
-	if reachOf(ev) == everyRequest {
+	if e.module == everyRequest {
 		return replaceScript(file, "")
 	}
 	// The installed path is kept where there is one, since a link outlives an upgrade.

@@ -3,6 +3,7 @@ package claudecode
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -20,15 +21,42 @@ const (
 	everyRequest
 )
 
-// reachOf reads what the module has announced. That names the session, since a nested client inherits the variable.
+// announcement holds what the module last said of itself: its client's process id, and its reach.
+const announcement = ".module"
+
+// reachOf returns the reach of the module in the client that started this hook. A session may be resumed in another.
 func reachOf(e *event.Event) reach {
-	switch e.Getenv("OV_MODULE") {
-	case e.Session + " requests":
+	file := notesOf(e).path(announcement)
+	announced, err := os.ReadFile(file)
+	if err != nil || e.Phase == event.SessionStart && isStale(file) {
+		return noModule
+	}
+	switch client := e.Getenv("CLAUDE_PID"); string(announced) {
+	case client + " requests\n":
 		return everyRequest
-	case e.Session + " results":
+	case client + " results\n":
 		return resultsOnly
 	}
 	return noModule
+}
+
+// isStale reports whether an announcement is too old to be for the session start that follows it.
+// In containers, each client may have the same process id.
+func isStale(file string) bool {
+	info, err := os.Stat(file)
+	return err != nil || time.Since(info.ModTime()) > 10*time.Second
+}
+
+// announce is for a process that the module has started.
+func announce(e *event.Event, reach string) {
+	line := strconv.Itoa(os.Getppid()) + " " + reach
+	file := notesOf(e).path(announcement)
+	if old, _ := os.ReadFile(file); string(old) == line+"\n" {
+		_ = os.Chtimes(file, time.Time{}, time.Now()) // A hook may be reading it.
+		return
+	}
+	notesOf(e).take(announcement)
+	notesOf(e).add(announcement, line)
 }
 
 // trustModule drops the refusals that stand in for a redaction which the module makes.

@@ -72,7 +72,7 @@ func (e *envelope) switchOff() string {
 	// Either the plugin runs this hook, or the module is live; in another session the key has long been false.
 	ids := map[string]bool{
 		"ov@ov":         e.Event().Getenv("CLAUDE_PLUGIN_ROOT") != "",
-		"ov@skills-dir": e.Event().Getenv("CLAUDE_PLUGIN_ROOT") == "" && reachOf(e.Event()) > noModule,
+		"ov@skills-dir": e.Event().Getenv("CLAUDE_PLUGIN_ROOT") == "" && e.module > noModule,
 	}
 	for id, isRunning := range ids {
 		if isRunning && settings.Literal("enabledPlugins", id) == "false" {

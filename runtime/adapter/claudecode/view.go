@@ -43,8 +43,8 @@ func viewOf(text string, isFile bool) view {
 		v.cuts = v.cuts.With(plain.Len(), removed)
 	}
 	for line := range strings.Lines(text) {
-		isHeading := isFile && slices.ContainsFunc(fileHeadings[:], func(h string) bool { return strings.HasPrefix(line, h) })
-		if isHeading {
+		starts := func(heading string) bool { return strings.HasPrefix(line, heading) }
+		if isFile && slices.ContainsFunc(fileHeadings[:], starts) {
 			cut(len(line), "")
 			continue
 		}
