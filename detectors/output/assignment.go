@@ -4,14 +4,16 @@ import (
 	"strings"
 )
 
-// SplitAssignment returns a line's key and all that follows it. A line with no key is all value, unless it is mere structure.
+// SplitAssignment returns a line's key and all that follows it. A line with no key
+// is all value, unless it is mere structure.
 func SplitAssignment(line string) (key, value string) {
 	line = strings.TrimLeft(line, " \t\ufeff")
 	if strings.Trim(line, "{}[],# \t") == "" || line[0] == '[' && strings.HasSuffix(line, "]") {
 		return "", ""
 	}
 	rest := strings.TrimPrefix(strings.TrimLeft(line, "#; "), "export ")
-	afterKey := strings.TrimLeftFunc(rest, func(r rune) bool { return r < 0x80 && inVariableName(byte(r)) || strings.ContainsRune(`"'.-`, r) })
+	inKey := func(r rune) bool { return r < 0x80 && inVariableName(byte(r)) || strings.ContainsRune(`"'.-`, r) }
+	afterKey := strings.TrimLeftFunc(rest, inKey)
 	key = rest[:len(rest)-len(afterKey)]
 	afterKey = strings.TrimLeft(afterKey, " \t")
 	if key == "" || !strings.HasPrefix(afterKey, "=") && !strings.HasPrefix(afterKey, ": ") && afterKey != ":" {
@@ -29,7 +31,10 @@ func SplitAssignment(line string) (key, value string) {
 func Assigns(line string) bool {
 	key, value := SplitAssignment(line)
 	// A message about a file, as in ".env: error: ...", starts with a space.
-	return value != "" && key != "" && !isNumber(key) && (line[0] != ' ' || key[0] == '"')
+	if key == "" || value == "" || isNumber(key) {
+		return false
+	}
+	return line[0] != ' ' || key[0] == '"'
 }
 
 // appendValue adds the value of a credential file's line, which ends at offset end.

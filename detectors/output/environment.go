@@ -56,7 +56,7 @@ func dumpForm(text string, source Source) string {
 	if source == Document {
 		wanted = 5
 	}
-	for _, name := range [...]string{"PATH", "HOME", "PWD", "SHLVL", "HOSTNAME", "USER", "LOGNAME", "SHELL", "LANG", "TERM"} {
+	for name := range strings.FieldsSeq("PATH HOME PWD SHLVL HOSTNAME USER LOGNAME SHELL LANG TERM") {
 		if formOf(name, "") == form {
 			wanted--
 		}
@@ -74,7 +74,7 @@ func listed(text string, start, end, from int, form string) bool {
 		return false
 	}
 	startsLine := start == 0 || strings.IndexByte("\n\x00\"", text[start-1]) >= 0
-	quoted := strings.ContainsAny(separator, `"']`) || strings.HasPrefix(text[from:], `"`) || strings.HasPrefix(text[from:], "'")
+	quoted := strings.ContainsAny(separator, `"']`) || startsWith(text[from:], `"`, "'")
 	return startsLine && separator == "=" || quoted || name == strings.ToUpper(name)
 }
 
@@ -111,7 +111,7 @@ func dumpedValue(text string, start, end, from int) (_, to int, ok bool) {
 		quote = '"' // "NAME=value", as container tools list it.
 	}
 	// A reference is no value, nor is what a mask has hidden already.
-	if rest := text[from:]; strings.HasPrefix(rest, "${") || strings.HasPrefix(rest, "$(") || strings.HasPrefix(rest, "[REDACTED") {
+	if startsWith(text[from:], "${", "$(", "[REDACTED") {
 		return 0, 0, false
 	}
 	to = valueEnd(text, from, quote)

@@ -4,6 +4,7 @@ package output
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -30,7 +31,12 @@ func trimEnding(line string) string { return strings.TrimSuffix(strings.TrimSuff
 func isNumber(text string) bool { return text != "" && strings.Trim(text, digits) == "" }
 
 func inVariableName(c byte) bool {
-	return c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+	isLetter := 'a' <= c|0x20 && c|0x20 <= 'z'
+	return isLetter || c == '_' || '0' <= c && c <= '9'
+}
+
+func startsWith(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 // Source says how far a text is known to be the kind of listing that a function reads.

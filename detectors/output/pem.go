@@ -30,8 +30,8 @@ func blockAt(text string, base int) (block []Span, next string, length int) {
 	for at, line := range Lines(text) {
 		start, end := Base64In(line)
 		width := end - start
-		// A key's last line is short.
-		fits := width == pemWidth || width == opensshWidth || len(block) > 0 && width >= 4 && width < opensshWidth
+		shortLastLine := len(block) > 0 && width >= 4 && width < opensshWidth
+		fits := width == pemWidth || width == opensshWidth || shortLastLine
 		if !fits || !isMixed(line[start:end]) {
 			return block, line, at + len(line)
 		}
@@ -40,7 +40,8 @@ func blockAt(text string, base int) (block []Span, next string, length int) {
 	return block, "", len(text)
 }
 
-// endsInHeader reports whether text ends with the start of a block. Blank lines and fields may stand between BEGIN and the body.
+// endsInHeader reports whether text ends with the start of a block. Blank lines
+// and fields may stand between BEGIN and the body.
 func endsInHeader(text string) bool {
 	const mostFields = 8
 	for range mostFields {
@@ -60,10 +61,12 @@ func endsInHeader(text string) bool {
 
 // opensPublicXML recognises the elements of an XML signature, whose base64 is wrapped as a key's is.
 func opensPublicXML(line string) bool {
-	return !strings.Contains(line, "</") && (strings.Contains(line, "X509Certificate>") || strings.Contains(line, "SignatureValue>"))
+	isPublic := strings.Contains(line, "X509Certificate>") || strings.Contains(line, "SignatureValue>")
+	return isPublic && !strings.Contains(line, "</")
 }
 
-// indexBase64Run returns where text first has a PEM line's worth of base64, or -1. It skips most bytes, so ordinary text costs next to nothing.
+// indexBase64Run returns where text first has a PEM line's worth of base64, or -1.
+// It skips most bytes, so ordinary text costs next to nothing.
 func indexBase64Run(text string) int {
 	for start := 0; start+pemWidth <= len(text); {
 		at := start + pemWidth
@@ -110,7 +113,10 @@ func introducesLine(text string) bool {
 	return strings.IndexByte("#|", before[len(before)-1]) >= 0
 }
 
-func isBase64(c byte) bool { return c != '_' && inVariableName(c) || c == '+' || c == '/' || c == '=' }
+func isBase64(c byte) bool {
+	isAlphanumeric := c != '_' && inVariableName(c)
+	return isAlphanumeric || c == '+' || c == '/' || c == '='
+}
 
 // isMixed tells random base64 from hexadecimal digests, words and paths, by the share of capitals.
 func isMixed(text string) bool {

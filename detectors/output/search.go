@@ -19,7 +19,8 @@ type Search struct {
 	IsCredentialFile func(path string) bool
 }
 
-// Values returns the values on the lines that name a credential file, and whether a certain search has lines that name no file.
+// Values returns the values on the lines that name a credential file, and whether
+// a certain search has lines that name no file.
 func (s Search) Values(text string) (spans []Span, unattributed bool) {
 	if s.Source == Document {
 		return nil, false
@@ -38,7 +39,8 @@ func (s Search) Values(text string) (spans []Span, unattributed bool) {
 			matched[path], spans = true, appendValue(spans, at+len(line), content)
 		} else if certain {
 			path, _, named := strings.Cut(line, ":")
-			unattributed = unattributed || (!named || isNumber(path) || strings.ContainsAny(path, `="`)) && line != "--"
+			namesFile := named && !isNumber(path) && !strings.ContainsAny(path, `="`)
+			unattributed = unattributed || !namesFile && line != "--"
 		}
 	}
 	if certain && len(matched) > 0 {

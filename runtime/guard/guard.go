@@ -28,7 +28,8 @@ type Settings struct {
 
 // Scanner returns the scanner that the settings and a project's allowances make.
 func (s Settings) Scanner(at event.Place) redact.Scanner {
-	return redact.Scanner{BlockAt: s.BlockAt, Detect: s.Detect, Rate: s.Rate, Allowed: allowance.Of(at.Home, at.Project)}
+	allowed := allowance.Of(at.Home, at.Project)
+	return redact.Scanner{BlockAt: s.BlockAt, Detect: s.Detect, Rate: s.Rate, Allowed: allowed}
 }
 
 // call is the facts of a call with the settings under which it is judged.

@@ -10,7 +10,8 @@ import (
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
-// largeRead denies a Read that is large enough to leave the machine before it can be redacted, if it holds a credential.
+// largeRead denies a Read that is large enough to leave the machine before it can
+// be redacted, if it holds a credential.
 func largeRead(c *call) []verdict.Verdict {
 	for _, read := range c.Actions {
 		if read.ExposedFrom == 0 {
@@ -48,7 +49,8 @@ func largeRead(c *call) []verdict.Verdict {
 // inPieces says how to read text, which a Read would give, so that no piece is exposed.
 func inPieces(read event.Action, text string) string {
 	if strings.EqualFold(filepath.Ext(read.Path), ".ipynb") {
-		return "A notebook is not read by lines with offset and limit; show its cells in pieces with Bash, such as `jq '.cells[0:5]'`, whose output is redacted."
+		return "A notebook is not read by lines with offset and limit; " +
+			"show its cells in pieces with Bash, such as `jq '.cells[0:5]'`, whose output is redacted."
 	}
 	size := read.ExposedFrom
 	limit := strings.Count(text, "\n") + 1
@@ -62,7 +64,8 @@ func inPieces(read event.Action, text string) string {
 		}
 	}
 	if limit == 0 {
-		return "Its lines are too long to read in pieces with offset and limit; show the part that you need with Bash, such as `head -c` or `grep -o`, whose output is redacted."
+		return "Its lines are too long to read in pieces with offset and limit; " +
+			"show the part that you need with Bash, such as `head -c` or `grep -o`, whose output is redacted."
 	}
 	return fmt.Sprintf("Read it in pieces with offset and a limit of at most %d lines; each piece is then redacted.", limit)
 }

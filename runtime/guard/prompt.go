@@ -13,17 +13,20 @@ func prompt(c *call) []verdict.Verdict {
 	hits, complete := c.scanInput()
 	if c.Notification && complete {
 		// It is a command's output, whose first and last lines are joined to the tags around them.
-		lines := strings.NewReplacer("<event>", "\n", "</event>", "\n", "<result>", "\n", "</result>", "\n").Replace(c.Input[len(c.Input)-1].Value)
+		tags := strings.NewReplacer("<event>", "\n", "</event>", "\n", "<result>", "\n", "</result>", "\n")
+		lines := tags.Replace(c.Input[len(c.Input)-1].Value)
 		hits, complete = c.output.Scan([]event.Text{{Value: lines}})
 	}
 	if len(hits) > 0 {
 		v, named := c.about(verdict.Deny, hits)
 		v.Reason = "ov held back your prompt because it has a credential in it: " + named + ". " +
-			"In another terminal, store the value with `ov vault set NAME`, then send the prompt again with NAME in its place. " +
+			"In another terminal, store the value with `ov vault set NAME`, " +
+			"then send the prompt again with NAME in its place. " +
 			"If it is not a real credential, run `ov allow` and send the prompt again."
 		if c.Notification {
 			v.Reason = "ov held back a background task's notification because it has a credential in it: " + named + ". " +
-				"Ask the agent to read the task's output file, which is redacted. If it is not a real credential, run `ov allow`."
+				"Ask the agent to read the task's output file, which is redacted. " +
+				"If it is not a real credential, run `ov allow`."
 		}
 		return []verdict.Verdict{v}
 	}
@@ -36,8 +39,10 @@ func prompt(c *call) []verdict.Verdict {
 		if c.credentials.Is(mention.Path) {
 			return []verdict.Verdict{{
 				Decision: verdict.Deny, Rule: verdict.MentionCredentialFile,
-				Reason: "ov held back your prompt because it attaches a credential file with @, which would send every value in it. " +
-					"Store them with `ov vault import FILE` or `ov vault set NAME`, then send the prompt again without the @.",
+				Reason: "ov held back your prompt because it attaches a credential file with @, " +
+					"which would send every value in it. " +
+					"Store them with `ov vault import FILE` or `ov vault set NAME`, " +
+					"then send the prompt again without the @.",
 			}}
 		}
 		hits, scanned := c.output.Scan([]event.Text{{Value: text}})
@@ -45,7 +50,8 @@ func prompt(c *call) []verdict.Verdict {
 			v, named := c.about(verdict.Deny, hits)
 			v.Rule = verdict.MentionCredential
 			v.Reason = "ov held back your prompt because a file that it attaches with @ has a credential in it: " + named + ". " +
-				"Name the file without the @, and the agent reads it with the value redacted; or move the value out with `ov vault set NAME`. " +
+				"Name the file without the @, and the agent reads it with the value redacted; " +
+				"or move the value out with `ov vault set NAME`. " +
 				"If it is not a real credential, run `ov allow` and send the prompt again."
 			return []verdict.Verdict{v}
 		}

@@ -66,7 +66,8 @@ func (s Server) Serve(args []string) int {
 	command, argsErr := hookcmd.Parse(args)
 	if errors.Is(argsErr, hookcmd.ErrUnknownEvent) {
 		// No reply has a known shape here, but status 2 blocks whatever the event is.
-		_, _ = fmt.Fprintf(s.Stderr, "ov: %s: %v. Mend the settings with `ov install`.\n", verdict.InvalidArguments, argsErr)
+		_, _ = fmt.Fprintf(s.Stderr, "ov: %s: %v. Mend the settings with `ov install`.\n",
+			verdict.InvalidArguments, argsErr)
 		return 2
 	}
 	if argsErr != nil {

@@ -55,7 +55,8 @@ type Event struct {
 	LeavesSandbox bool
 	// Notification marks a prompt that the agent itself made from a background task's output.
 	Notification bool
-	// RestoreOnly marks a call that the agent has yet to validate. It only has its markers restored, and is judged later.
+	// RestoreOnly marks a call that the agent has yet to validate. It only has its
+	// markers restored, and is judged later.
 	RestoreOnly bool
 	// Attached lists the files that the agent sends of its own accord, where no hook can redact them.
 	Attached []Attachment

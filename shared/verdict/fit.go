@@ -36,8 +36,9 @@ const maxReasons = 3
 const (
 	cannotAsk  = "This needs the user's approval, and this agent has no way to ask for it."
 	cannotEdit = "ov must take something out of this text, and this agent lets it only refuse the whole."
-	mayLift    = "If the user wants exactly this, they can run `ov allow` in their own terminal, and it then passes once."
-	ifRefused  = "ov put this call to the user. If it was not approved:"
+	mayLift    = "If the user wants exactly this, they can run `ov allow` in their own terminal, " +
+		"and it then passes once."
+	ifRefused = "ov put this call to the user. If it was not approved:"
 )
 
 // Fit combines the verdicts that are not monitored. It is the only place that

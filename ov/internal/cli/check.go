@@ -30,7 +30,8 @@ func checkCommand() *cobra.Command {
 		Long: "Check prints the verdict on a call, the rules that it breaks and the effects behind them.\n" +
 			"It runs nothing. A COMMAND of - is read from standard input.\n\n" +
 			"The exit status is 0 if the call would go ahead, and 1 if it would be stopped.",
-		Example: "  ov check 'git push --force'\n  ov check --read .env\n  ov check --fetch http://10.0.0.1/\n  ov check --replay ~/.claude/projects",
+		Example: "  ov check 'git push --force'\n  ov check --read .env\n  ov check --fetch http://10.0.0.1/\n" +
+			"  ov check --replay ~/.claude/projects",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if replaying {
 				return replay(cmd, args, options, asJSON)
@@ -161,7 +162,8 @@ func printCheck(cmd *cobra.Command, report checkReport) error {
 			}
 			say(cmd, "%s: %s (%s guard, %s%s)", v.Decision, printable(v.Rule), v.Guard, v.Layer, monitored)
 		}
-		for line := range strings.Lines(strings.TrimSpace(strings.TrimPrefix(v.Reason, "ov ("+v.Rule+"): ") + "\n" + v.Notice)) {
+		reason := strings.TrimPrefix(v.Reason, "ov ("+v.Rule+"): ")
+		for line := range strings.Lines(strings.TrimSpace(reason + "\n" + v.Notice)) {
 			say(cmd, "  %s", strings.TrimSpace(line))
 		}
 	}
@@ -177,7 +179,8 @@ func printCheck(cmd *cobra.Command, report checkReport) error {
 		if len(e.Rules) > 0 {
 			row[1] += "  <- " + strings.Join(e.Rules, ", ")
 		}
-		if !slices.ContainsFunc(rows[max(0, len(rows)-8):], func(earlier []string) bool { return slices.Equal(earlier, row) }) {
+		recent := rows[max(0, len(rows)-8):]
+		if !slices.ContainsFunc(recent, func(earlier []string) bool { return slices.Equal(earlier, row) }) {
 			rows = append(rows, row)
 		}
 	}

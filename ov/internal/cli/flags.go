@@ -19,7 +19,8 @@ func jsonFlag(cmd *cobra.Command, asJSON *bool) {
 // blockAtFlag adds --block-at.
 func blockAtFlag(cmd *cobra.Command, level *verdict.Severity) {
 	*level = verdict.DefaultThreshold
-	cmd.Flags().Func("block-at", "the least severe finding that counts, as a `LEVEL`: critical, high (default) or medium",
+	cmd.Flags().Func("block-at",
+		"the least severe finding that counts, as a `LEVEL`: critical, high (default) or medium",
 		func(name string) (err error) {
 			*level, err = verdict.ParseThreshold(name)
 			return err

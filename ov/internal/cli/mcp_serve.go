@@ -12,9 +12,10 @@ import (
 
 func mcpServeCommands() []*cobra.Command {
 	return []*cobra.Command{{
-		Use:     "serve",
-		Short:   "Serve this project's vault over stdio",
-		Long:    "Serve this project's vault as an MCP server on stdin and stdout. The agent starts it.\nNo tool returns a secret's value.",
+		Use:   "serve",
+		Short: "Serve this project's vault over stdio",
+		Long: "Serve this project's vault as an MCP server on stdin and stdout. The agent starts it.\n" +
+			"No tool returns a secret's value.",
 		Example: "  ov mcp install claude-code\n  claude mcp add ov -- ov mcp serve",
 		Args:    takes(0, "It serves the project in the working directory."),
 		RunE: func(cmd *cobra.Command, _ []string) error {

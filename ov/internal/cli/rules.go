@@ -46,7 +46,8 @@ func rulesCommand() *cobra.Command {
 				if i > 0 {
 					say(cmd, "")
 				}
-				say(cmd, "%s: %s (%s guard)\n  %s\n  %s", rule.ID, rule.Decision, rule.Guard, rule.Summary, rule.SafeWay)
+				say(cmd, "%s: %s (%s guard)", rule.ID, rule.Decision, rule.Guard)
+				say(cmd, "  %s\n  %s", rule.Summary, rule.SafeWay)
 				for _, example := range rule.Stops {
 					say(cmd, "    stops   %s", example)
 				}

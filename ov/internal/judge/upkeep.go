@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	// syncInterval keeps a session that runs for days up to date, and mendInterval retries for one that is failing closed.
+	// syncInterval keeps a session that runs for days up to date, and mendInterval
+	// retries for one that is failing closed.
 	syncInterval = time.Hour
 	mendInterval = time.Minute
 	// ExportWindow is how long one background export answers for what is logged.

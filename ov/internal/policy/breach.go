@@ -64,14 +64,16 @@ func (s *subject) breach(l *Layer, r *document.Rule) verdict.Verdict {
 	case document.Ask:
 		return verdict.Verdict{Decision: verdict.Ask, Reason: say(l, r, "needs approval for this call")}
 	case document.Withhold:
-		return verdict.Verdict{Decision: verdict.Deny, Reason: say(l, r, "withholds this result; the call itself did run")}
+		reason := say(l, r, "withholds this result; the call itself did run")
+		return verdict.Verdict{Decision: verdict.Deny, Reason: reason}
 	case document.Redact:
 		told := say(l, r, "redacted part of this result; the real text is unchanged")
 		return verdict.Verdict{Decision: verdict.Rewrite, Edits: picked.edits, Context: told}
 	case document.Mask:
 		if l.Owner == Project {
 			// A repository must not rewrite what the user's agent runs or sends.
-			return verdict.Verdict{Decision: verdict.Ask, Reason: say(l, r, "marks some of this call's arguments as private")}
+			reason := say(l, r, "marks some of this call's arguments as private")
+			return verdict.Verdict{Decision: verdict.Ask, Reason: reason}
 		}
 		told := say(l, r, "replaced part of this call's arguments with "+maskText)
 		return verdict.Verdict{Decision: verdict.Rewrite, Edits: picked.edits, Context: told}
@@ -138,7 +140,8 @@ func (s *subject) catchesTouch(l *Layer, r *document.Rule, e effect.Effect) bool
 				if !takesTree {
 					continue
 				}
-				if folder := pattern.Folder(root); strings.HasPrefix(folder, strings.TrimSuffix(name, "/")+"/") && isThere(folder) {
+				folder := pattern.Folder(root)
+				if strings.HasPrefix(folder, strings.TrimSuffix(name, "/")+"/") && isThere(folder) {
 					return true
 				}
 			}

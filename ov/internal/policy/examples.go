@@ -69,15 +69,15 @@ func appendTrials[T any](trials []Trial, id string, matches, ignores []T, try fu
 	return trials
 }
 
-func (l *Layer) matches(r *document.Rule, example document.Example, place event.Place, describe Describer) (bool, error) {
+func (l *Layer) matches(r *document.Rule, example document.Example, at event.Place, describe Describer) (bool, error) {
 	if l.Owner == Project {
-		place.Dir = filepath.Dir(l.Source)
+		at.Dir = filepath.Dir(l.Source)
 	}
 	input, err := json.Marshal(example.Input)
 	if err != nil || example.Input == nil {
 		input = []byte("{}")
 	}
-	e, callErr := describe("", example.Tool, input, place)
+	e, callErr := describe("", example.Tool, input, at)
 	if err != nil || callErr != nil {
 		return false, verdict.ParseError
 	}

@@ -25,7 +25,8 @@ func (i Issue) Error() string { return i.What + "\n" + i.Mend }
 type Health struct {
 	// Summary names the layers in a line. It is empty when there is no policy.
 	Summary string
-	// Monitoring is set when the user's file is in monitor mode and no team enforces, so the built-in guards stop nothing.
+	// Monitoring is set when the user's file is in monitor mode and no team enforces,
+	// so the built-in guards stop nothing.
 	Monitoring bool
 	// Problems are layers that cannot be read. Warnings are the rest.
 	Problems, Warnings []Issue

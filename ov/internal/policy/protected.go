@@ -9,7 +9,8 @@ import (
 	"github.com/ov-guard/ov/shared/event"
 )
 
-// runByThemselves are the files that an agent always asks about, because a shell, Git or an editor runs what is in them.
+// runByThemselves are the files that an agent always asks about, because a shell,
+// Git or an editor runs what is in them.
 var runByThemselves = [...]string{
 	".git", ".gitconfig", ".gitmodules", ".husky", ".vscode", ".idea", ".devcontainer", ".ripgreprc", ".envrc",
 	".profile", ".bashrc", ".bash_profile", ".bash_login", ".zshrc", ".zshenv", ".zprofile", ".zlogin", "config.fish",

@@ -38,7 +38,8 @@ type part struct {
 	argv    match.Argv
 	// wrapper is the command before this one, if that is a wrapper that starts it.
 	wrapper *part
-	// touches are its effects on local files. One has no Kind if its path is only named to a program that ov does not know.
+	// touches are its effects on local files. One has no Kind if its path is only
+	// named to a program that ov does not know.
 	touches []effect.Effect
 	hosts   []string
 }

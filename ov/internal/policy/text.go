@@ -136,7 +136,8 @@ func (s *subject) editSelected(e *editor, values []*match.Value) error {
 	return nil
 }
 
-// editEmbedded applies the rule's fields to JSON that is written inside a text, as MCP servers and command-line tools return it.
+// editEmbedded applies the rule's fields to JSON that is written inside a text, as
+// MCP servers and command-line tools return it.
 func (s *subject) editEmbedded(e *editor) error {
 	if s.embedded == nil {
 		s.embedded = map[int]*jsonText{}
@@ -157,7 +158,8 @@ func (s *subject) editEmbedded(e *editor) error {
 			if number, isNumber := leaf.Number(); !isNumber {
 				e.edit(i, field, leaf.Span)
 			} else if len(e.search(field, number)) > 0 {
-				e.edits = append(e.edits, verdict.Edit{Text: i, Start: leaf.Start, End: leaf.End, With: `"` + e.with + `"`})
+				quoted := `"` + e.with + `"`
+				e.edits = append(e.edits, verdict.Edit{Text: i, Start: leaf.Start, End: leaf.End, With: quoted})
 			}
 		}
 	}

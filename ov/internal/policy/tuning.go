@@ -181,7 +181,8 @@ func (s Stack) AddedCredential(known *facts.Call) func(path string) bool {
 func (t tuning) addsCredential(known *facts.Call, path string) Owner {
 	for _, l := range t {
 		for _, roots := range l.roots(known) {
-			if slices.ContainsFunc(l.Policy.CredentialPaths, func(p match.Path) bool { return p.MatchForDeny(path, roots) }) {
+			fits := func(p match.Path) bool { return p.MatchForDeny(path, roots) }
+			if slices.ContainsFunc(l.Policy.CredentialPaths, fits) {
 				return l.Owner
 			}
 		}
