@@ -3,5 +3,3 @@
 package hook
 
 func disableCoreDumps() {}
-
-func reserve(size int) []byte { return make([]byte, size) }

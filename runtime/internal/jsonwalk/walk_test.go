@@ -41,6 +41,12 @@ func FuzzWalk(f *testing.F) {
 	} {
 		f.Add([]byte(seed))
 	}
+	// Long strings are decoded in blocks, so put each kind of byte at each place in one.
+	for _, piece := range []string{`\n`, `\\\"`, `\"#`, `\\]`, `\u00e9`, "é", `\x`, "\n", `","`} {
+		for at := range 2 * blockSize {
+			f.Add([]byte(`["\t` + strings.Repeat("a", at) + piece + strings.Repeat(`bcd\t`, 80) + `"]`))
+		}
+	}
 	f.Fuzz(func(t *testing.T, doc []byte) {
 		var got []string
 		err := Walk(doc, func(_ []Step, v Value) {

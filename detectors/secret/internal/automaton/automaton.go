@@ -118,7 +118,10 @@ func (t *table) walkBlock(block string, found *hits) (count int) {
 		b = t.next(b, block[i+laneLength])
 		c = t.next(c, block[i+2*laneLength])
 		d = t.next(d, block[i+3*laneLength])
-		if (a >= firstAccepting || b >= firstAccepting || c >= firstAccepting || d >= firstAccepting) && i >= Depth {
+		if a < firstAccepting && b < firstAccepting && c < firstAccepting && d < firstAccepting {
+			continue
+		}
+		if i >= Depth {
 			found[count].step = uint16(i - Depth)
 			found[count].states = [lanes]uint16{uint16(a), uint16(b), uint16(c), uint16(d)}
 			count++
