@@ -32,7 +32,7 @@ func (c column) add(path string, f finding) {
 	}
 }
 
-// runOV returns a column for each of the two thresholds.
+// runOV returns a column for each of the two thresholds, and one for redaction.
 func runOV(workspace string) ([]column, error) {
 	var report struct {
 		Findings []struct {
@@ -41,7 +41,8 @@ func runOV(workspace string) ([]column, error) {
 			EndLine                  int `json:"end_line"`
 		}
 	}
-	if err := scan(workspace, &report, "ov", "scan", "--block-at", "medium", "--format", "json", casesFolder); err != nil {
+	err := scan(workspace, &report, "ov", "scan", "--block-at", "medium", "--format", "json", casesFolder)
+	if err != nil {
 		return nil, err
 	}
 	high, medium := newColumn("`ov` at `high`"), newColumn("`ov` at `medium`")
@@ -52,7 +53,8 @@ func runOV(workspace string) ([]column, error) {
 			high.add(f.File, found)
 		}
 	}
-	return []column{high, medium}, nil
+	hidden, err := hiddenInResults(workspace, high, medium)
+	return []column{high, hidden, medium}, err
 }
 
 func runPeer(workspace, name string) (column, error) {
@@ -60,7 +62,8 @@ func runPeer(workspace, name string) (column, error) {
 		File, RuleID       string
 		StartLine, EndLine int
 	}
-	err := scan(workspace, &report, name, "dir", "--no-banner", "--redact", "--report-format", "json", "--report-path", "-", casesFolder)
+	err := scan(workspace, &report, name, "dir", "--no-banner", "--redact", "--report-format", "json",
+		"--report-path", "-", casesFolder)
 	result := newColumn(name)
 	for _, f := range report {
 		result.add(f.File, finding{f.RuleID, f.StartLine, f.EndLine})
