@@ -16,7 +16,8 @@ func doctorWant(t *testing.T, s *harness.Sandbox, status int, texts ...string) {
 	out := s.Try(s.Command("ov", "doctor"))
 	for _, text := range texts {
 		if out.Status != status || !strings.Contains(out.Stdout, text) {
-			t.Errorf("ov doctor exited with %d; want %d and %q in:\n%s%s", out.Status, status, text, out.Stdout, out.Stderr)
+			t.Errorf("ov doctor exited with %d; want %d and %q in:\n%s%s",
+				out.Status, status, text, out.Stdout, out.Stderr)
 		}
 	}
 }
