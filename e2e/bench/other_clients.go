@@ -37,7 +37,8 @@ func otherClientRows(targets []target) (rows []timed) {
 		measure := func(l *lab, _ time.Duration) (measurement, error) {
 			defer l.close()
 			var clients []*client
-			for _, setUp := range []func(){func() {}, func() { l.emptyHooksOf(agent.Agent) }, l.everything(agent.Agent)} {
+			emptyHooks := func() { l.emptyHooksOf(agent.Agent) }
+			for _, setUp := range []func(){func() {}, emptyHooks, l.everything(agent.Agent)} {
 				clients = append(clients, l.otherClient(agent, setUp))
 			}
 			var times addedTimes
@@ -72,7 +73,8 @@ func (l *lab) emptyHooksOf(agent string) {
 	case "gemini":
 		l.write("../.gemini/settings.json", both("BeforeTool", "AfterTool", group))
 	case "copilot":
-		l.write("../.copilot/hooks/empty.json", both("preToolUse", "postToolUse", object{"type": "command", "bash": empty}))
+		handler := object{"type": "command", "bash": empty}
+		l.write("../.copilot/hooks/empty.json", both("preToolUse", "postToolUse", handler))
 	case "opencode":
 		l.write("../.config/opencode/plugins/empty.js", fmt.Sprintf(`import { execFile } from "node:child_process"
 const run = () => new Promise((done) => execFile(%q, done))

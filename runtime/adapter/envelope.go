@@ -16,6 +16,8 @@ type Envelope struct {
 	Input, Result, Rest Member
 
 	event event.Event
+	// malformed is set when the envelope is not JSON, so that no member can be rewritten.
+	malformed bool
 }
 
 // Read takes an envelope apart, given the keys of its input and its result, and fills in the event
@@ -44,6 +46,7 @@ func (e *Envelope) Read(command hookcmd.Command, raw []byte, inputKey, resultKey
 		Planning: e.Rest.Text("permission_mode") == "plan",
 	}
 	if err != nil {
+		e.malformed = true
 		return verdict.ParseError
 	}
 	return nil

@@ -95,7 +95,7 @@ func (p *patch) read(line string) {
 	switch {
 	case p.directive(line):
 		p.add(line, "", event.Inert)
-	case text == "" && sign != "\n", !strings.Contains("+- \r\n", sign):
+	case text == "" && sign != "\n", !strings.ContainsAny(sign, "+- \r\n"):
 		p.add(line, "", event.Content) // It is no part of a patch, so nothing says that it goes nowhere.
 	case sign == "+":
 		p.add(text, sign, event.Content)

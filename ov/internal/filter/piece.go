@@ -18,8 +18,11 @@ type redactor struct {
 }
 
 func (r redactor) redact(text string) (shown string) {
-	shown = adapter.WithheldNote + verdict.ScanFailed.Verdict().Reason + "\n"
-	defer func() { _ = recover() }() // The panic's text may hold the output.
+	defer func() {
+		if recover() != nil { // The panic's text may hold the output.
+			shown = adapter.WithheldNote + verdict.ScanFailed.Verdict().Reason + "\n"
+		}
+	}()
 	e := &event.Event{
 		Agent: r.command.Agent, Phase: event.Outgoing, Place: r.at, Session: r.session,
 		Result: []event.Text{{Value: text}},
