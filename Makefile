@@ -53,4 +53,4 @@ generate:
 	go generate work
 
 dist:
-	go run ./ov/internal/release
+	go run ./ov/tools/release

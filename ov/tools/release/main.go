@@ -104,7 +104,8 @@ func sourceDate() (time.Time, error) {
 	}
 	seconds, err := strconv.ParseInt(strings.TrimSpace(epoch), 10, 64)
 	if err != nil {
-		return time.Time{}, errors.New("the release has no date: build from a Git clone, or set SOURCE_DATE_EPOCH to a Unix time")
+		return time.Time{}, errors.New("the release has no date: build from a Git clone, " +
+			"or set SOURCE_DATE_EPOCH to a Unix time")
 	}
 	return time.Unix(seconds, 0).UTC(), nil
 }

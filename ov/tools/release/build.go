@@ -10,13 +10,16 @@ import (
 
 // env pins all that the builder's own Go settings could change in the binary.
 func (t target) env() []string {
-	return []string{"GOOS=" + t.os, "GOARCH=" + t.arch, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0", "GOFLAGS=-buildvcs=false"}
+	return []string{
+		"GOOS=" + t.os, "GOARCH=" + t.arch, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0", "GOFLAGS=-buildvcs=false",
+	}
 }
 
 // build returns the static binary, and the licences of the code that is linked into it.
 func (t target) build(stage string) ([]file, error) {
 	path := filepath.Join(stage, "ov")
-	if _, err := output(t.env(), "go", "build", "-trimpath", "-ldflags=-s -w -buildid=", "-o", path, "./ov"); err != nil {
+	build := []string{"build", "-trimpath", "-ldflags=-s -w -buildid=", "-o", path, "./ov"}
+	if _, err := output(t.env(), "go", build...); err != nil {
 		return nil, err
 	}
 	binary, err := os.ReadFile(path)
@@ -31,11 +34,13 @@ func (t target) build(stage string) ([]file, error) {
 }
 
 func (t target) linkedLicences() ([]byte, error) {
-	list, err := output(t.env(), "go", "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", "./ov")
+	list, err := output(t.env(), "go", "list", "-deps", "-f",
+		"{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", "./ov")
 	if err != nil {
 		return nil, err
 	}
-	text := []byte("ov is built with these modules, and with Go's standard library, whose licence is that of golang.org/x/sys.\n\n")
+	text := []byte("ov is built with these modules, and with Go's standard library, " +
+		"whose licence is that of golang.org/x/sys.\n\n")
 	for _, module := range slices.Compact(slices.Sorted(strings.Lines(list))) {
 		name, dir, _ := strings.Cut(strings.TrimSpace(module), " ")
 		entries, err := os.ReadDir(dir)
@@ -44,7 +49,9 @@ func (t target) linkedLicences() ([]byte, error) {
 		}
 		before := len(text)
 		for _, entry := range entries {
-			if upper := strings.ToUpper(entry.Name()); entry.Type().IsRegular() && (strings.HasPrefix(upper, "LICEN") || strings.HasPrefix(upper, "NOTICE")) {
+			upper := strings.ToUpper(entry.Name())
+			isLicence := strings.HasPrefix(upper, "LICEN") || strings.HasPrefix(upper, "NOTICE")
+			if isLicence && entry.Type().IsRegular() {
 				licence, err := os.ReadFile(filepath.Join(dir, entry.Name()))
 				if err != nil {
 					return nil, err

@@ -48,7 +48,8 @@ func document(name string, content []byte) file {
 
 func completions(root *cobra.Command) ([]file, error) {
 	var bash, zsh, fish bytes.Buffer
-	err := errors.Join(root.GenBashCompletionV2(&bash, true), root.GenZshCompletion(&zsh), root.GenFishCompletion(&fish, true))
+	err := errors.Join(root.GenBashCompletionV2(&bash, true), root.GenZshCompletion(&zsh),
+		root.GenFishCompletion(&fish, true))
 	zshPath := func(format string) string {
 		if format == "deb" {
 			return "/usr/share/zsh/vendor-completions/_ov"
@@ -67,7 +68,8 @@ func manPages(cmd *cobra.Command, date time.Time) ([]file, error) {
 	cmd.DisableAutoGenTag = true
 	cmd.Long = asMarkdown(cmd.Long)
 	var page bytes.Buffer
-	if err := doc.GenMan(cmd, &doc.GenManHeader{Section: "1", Date: &date, Source: "ov " + version.Number, Manual: "ov manual"}, &page); err != nil {
+	header := doc.GenManHeader{Section: "1", Date: &date, Source: "ov " + version.Number, Manual: "ov manual"}
+	if err := doc.GenMan(cmd, &header, &page); err != nil {
 		return nil, err
 	}
 	name := "man/man1/" + strings.ReplaceAll(cmd.CommandPath(), " ", "-") + ".1"

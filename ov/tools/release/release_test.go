@@ -29,7 +29,8 @@ func TestTarballHoldsNothingOfTheBuilder(t *testing.T) {
 	compressed := must(gzip.NewReader(bytes.NewReader(archive)))
 	reader := tar.NewReader(compressed)
 	h := must(reader.Next())
-	if h.Name != "top/ov" || h.Mode != 0o755 || h.Uid != 0 || h.Uname != "" || !h.ModTime.Equal(date) || !compressed.ModTime.IsZero() {
+	showsBuilder := h.Uid != 0 || h.Uname != "" || !h.ModTime.Equal(date) || !compressed.ModTime.IsZero()
+	if h.Name != "top/ov" || h.Mode != 0o755 || showsBuilder {
 		t.Errorf("got %+v", h)
 	}
 	if content := must(io.ReadAll(reader)); string(content) != "binary" {
@@ -40,7 +41,11 @@ func TestTarballHoldsNothingOfTheBuilder(t *testing.T) {
 func TestManPagesCoverNestedCommandsAndRepeat(t *testing.T) {
 	pages := must(manPages(cli.Root(), date))
 	i := slices.IndexFunc(pages, func(f file) bool { return f.archived == "man/man1/ov-hook-install.1" })
-	if i < 0 || !strings.Contains(string(pages[i].content), `"Jan 2027"`) || !strings.Contains(string(pages[i].content), "allow-root") {
+	if i < 0 {
+		t.Fatal("no page for ov hook install")
+	}
+	page := string(pages[i].content)
+	if !strings.Contains(page, `"Jan 2027"`) || !strings.Contains(page, "allow-root") {
 		t.Fatal("no dated page for ov hook install with its flags")
 	}
 	if !bytes.Equal(must(tarball("", pages, date)), must(tarball("", must(manPages(cli.Root(), date)), date))) {

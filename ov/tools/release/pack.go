@@ -23,7 +23,12 @@ func tarball(folder string, files []file, date time.Time) ([]byte, error) {
 	compressor := gzip.NewWriter(&out)
 	archive := tar.NewWriter(compressor)
 	for _, f := range files {
-		header := tar.Header{Name: path.Join(folder, f.archived), Size: int64(len(f.content)), Mode: int64(f.mode), ModTime: date}
+		header := tar.Header{
+			Name:    path.Join(folder, f.archived),
+			Size:    int64(len(f.content)),
+			Mode:    int64(f.mode),
+			ModTime: date,
+		}
 		if err := archive.WriteHeader(&header); err != nil {
 			return nil, err
 		}
@@ -44,7 +49,11 @@ func (t target) pack(format, destination, stage string, files []file, date time.
 		if err := os.WriteFile(source, f.content, 0o600); err != nil {
 			return err
 		}
-		contents = append(contents, object{"src": source, "dst": f.packaged(format), "file_info": object{"mode": f.mode, "mtime": date}})
+		contents = append(contents, object{
+			"src":       source,
+			"dst":       f.packaged(format),
+			"file_info": object{"mode": f.mode, "mtime": date},
+		})
 	}
 	// JSON is YAML.
 	config, err := json.Marshal(object{
@@ -66,6 +75,7 @@ func (t target) pack(format, destination, stage string, files []file, date time.
 	if err := os.WriteFile(configPath, config, 0o600); err != nil {
 		return err
 	}
-	_, err = output(nil, "go", "run", nfpm, "package", "--config", configPath, "--packager", format, "--target", destination)
+	_, err = output(nil, "go", "run", nfpm, "package", "--config", configPath, "--packager", format, "--target",
+		destination)
 	return err
 }
