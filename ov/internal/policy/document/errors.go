@@ -177,13 +177,28 @@ func suggestion(word string, known []string) string {
 // ourWord returns the known word for what other tools call word, or else word.
 func ourWord(word string, known []string) string {
 	for _, words := range [...]string{
-		"block_at threshold severity level", "builtin builtins override overrides disable", "log export otlp otel audit telemetry", "endpoint url",
-		"id name", "action decision effect", "message reason description", "pattern regex regexp", "fields jsonpath json_path",
-		"matches example examples test tests", "host domain domains url", "path file files glob", "where when condition",
-		"deny block forbid reject", "ask prompt confirm", "log warn audit", "monitor audit shadow dry_run",
-		"card credit_card creditcard card_number", "ssn us_ssn social_security",
+		"block_at threshold severity level",
+		"builtin builtins override overrides disable",
+		"log export otlp otel audit telemetry",
+		"endpoint url",
+		"id name",
+		"action decision effect",
+		"message reason description",
+		"pattern regex regexp",
+		"fields jsonpath json_path",
+		"matches example examples test tests",
+		"host domain domains url",
+		"path file files glob",
+		"where when condition",
+		"deny block forbid reject",
+		"ask prompt confirm",
+		"log warn audit",
+		"monitor audit shadow dry_run",
+		"card credit_card creditcard card_number",
+		"ssn us_ssn social_security",
 	} {
-		if names := strings.Fields(words); slices.Contains(names[1:], strings.ReplaceAll(word, "-", "_")) && slices.Contains(known, names[0]) {
+		names := strings.Fields(words)
+		if slices.Contains(names[1:], strings.ReplaceAll(word, "-", "_")) && slices.Contains(known, names[0]) {
 			return names[0]
 		}
 	}

@@ -41,9 +41,16 @@ func parse(source []byte, r *reader) (*Policy, error) {
 		return nil, Problems{{Message: fmt.Sprintf("a policy is at most %d KiB", MaxSize>>10)}}
 	case len(bytes.TrimSpace(source)) == 0:
 		// This is what a failed save leaves, and it must not pass for a policy with no rules.
-		return nil, Problems{{Message: fmt.Sprintf("the file is empty; remove it, or start it with version = %d", Version)}}
+		message := fmt.Sprintf("the file is empty; remove it, or start it with version = %d", Version)
+		return nil, Problems{{Message: message}}
 	case !utf8.Valid(source):
 		return nil, Problems{{Message: "the file is not UTF-8 text; save it as UTF-8"}}
+	}
+	// A lazy reading is of a file that has had a thorough one.
+	if !r.lazy {
+		if problems := checkBounds(source); problems != nil {
+			return nil, problems
+		}
 	}
 	top := table{reader: r}
 	if err := toml.Unmarshal(source, &top.values); err != nil {

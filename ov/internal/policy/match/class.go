@@ -168,13 +168,20 @@ func ssnAt(text, field, before string) int {
 	if length == 0 {
 		digits, length = grouped(text, 9)
 	}
-	if length == 0 || digits[:3] == "000" || digits[:3] == "666" || digits[0] == '9' || digits[3:5] == "00" || digits[5:] == "0000" {
+	if length == 0 || !isIssuable(digits) {
 		return 0
 	}
 	if text[3] != '-' && !labelsSSN(field) && !labelsSSN(before[strings.LastIndexByte(before, '\n')+1:]) {
 		return 0
 	}
 	return length
+}
+
+// isIssuable reports whether nine digits can be a social security number.
+func isIssuable(digits string) bool {
+	area, group, serial := digits[:3], digits[3:5], digits[5:]
+	validArea := area != "000" && area != "666" && area[0] != '9'
+	return validArea && group != "00" && serial != "0000"
 }
 
 func labelsSSN(text string) bool {
@@ -197,7 +204,8 @@ func emails(text string) []Span {
 		}
 		local := strings.TrimLeft(text[start:sign], ".'-")
 		rest := text[sign+1:]
-		domain := strings.TrimRight(rest[:len(rest)-len(strings.TrimLeftFunc(rest, func(r rune) bool { return inAddress(r, ".-") }))], ".-")
+		afterDomain := strings.TrimLeftFunc(rest, func(r rune) bool { return inAddress(r, ".-") })
+		domain := strings.TrimRight(rest[:len(rest)-len(afterDomain)], ".-")
 		at = sign + 1
 		// git@host is how Git spells a remote.
 		if local != "" && local != "git" && mailDomain(domain) {

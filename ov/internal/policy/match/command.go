@@ -33,7 +33,8 @@ func ParseCommand(source string) (Command, error) {
 		case r == '\'' || r == '"':
 			quote = r
 		case strings.ContainsRune("|;&<>", r):
-			return Command{}, errors.New("a pattern is matched against one command at a time, so it has no | ; & < or > outside quotes")
+			return Command{}, errors.New("a pattern is matched against one command at a time, " +
+				"so it has no | ; & < or > outside quotes")
 		case !strings.ContainsRune(" \t\r\n", r):
 			word.WriteRune(r)
 		case word.Len() > 0:
@@ -106,16 +107,22 @@ func fits(words []string, line string) bool {
 // MatchForAllow reports whether a command is written as the pattern is. It is the test for allowing one.
 func (c Command) MatchForAllow(argv Argv) bool {
 	// Quoted whole, "git status" names another program.
-	return fits(c.words, argv.typed) && (!strings.Contains(argv.words[0], " ") || wildcard.MatchWords(c.words[0], argv.words[0]))
+	program := argv.words[0]
+	if strings.Contains(program, " ") && !wildcard.MatchWords(c.words[0], program) {
+		return false
+	}
+	return fits(c.words, argv.typed)
 }
 
-// MatchForAllowWithin reports whether the pattern covers a wrapper whose last words are inner, and names inner's program.
+// MatchForAllowWithin reports whether the pattern covers a wrapper whose last words are inner, and
+// names inner's program.
 func (c Command) MatchForAllowWithin(wrapper, inner Argv) bool {
 	at := len(wrapper.words) - len(inner.words)
-	return at > 0 && slices.Equal(wrapper.words[at:], inner.words) && slices.Contains(c.words[1:], inner.words[0]) && c.MatchForAllow(wrapper)
+	endsInInner := at > 0 && slices.Equal(wrapper.words[at:], inner.words)
+	return endsInInner && slices.Contains(c.words[1:], inner.words[0]) && c.MatchForAllow(wrapper)
 }
 
-// MatchForDeny is Covers for the rules that restrict, which must not depend on how a
+// MatchForDeny is the test for the rules that restrict, which must not depend on how a
 // command happens to be typed. The program may have a directory before it, and options
 // may come before a subcommand. If the pattern ends in *, its own options may stand anywhere.
 func (c Command) MatchForDeny(argv Argv) bool {

@@ -55,7 +55,8 @@ func TestCommand(t *testing.T) {
 			t.Fatal(c.pattern, err)
 		}
 		argv := NewArgv(strings.Fields(c.command))
-		if catches, covers := pattern.MatchForDeny(argv), pattern.MatchForAllow(argv); catches != c.catches || covers != c.covers {
+		catches, covers := pattern.MatchForDeny(argv), pattern.MatchForAllow(argv)
+		if catches != c.catches || covers != c.covers {
 			t.Errorf("%q on %q: catches %v, covers %v", c.pattern, c.command, catches, covers)
 		}
 	}
@@ -91,7 +92,8 @@ func TestPath(t *testing.T) {
 		{"/", "/etc/hosts", true, true},
 	} {
 		file := strings.Replace(c.file, "P", roots.Project, 1)
-		if catches, covers := Path(c.pattern).MatchForDeny(file, roots), Path(c.pattern).MatchForAllow(file, roots); catches != c.catches || covers != c.covers {
+		catches, covers := Path(c.pattern).MatchForDeny(file, roots), Path(c.pattern).MatchForAllow(file, roots)
+		if catches != c.catches || covers != c.covers {
 			t.Errorf("%q on %q: catches %v, covers %v", c.pattern, c.file, catches, covers)
 		}
 	}
@@ -105,7 +107,8 @@ func TestPath(t *testing.T) {
 
 func TestNameAndHost(t *testing.T) {
 	for pattern, want := range map[string]bool{
-		"mcp__db__query": true, "mcp__db": true, "mcp__d": false, "MCP__*": true, "Bash|mcp__*__query": true, "query": false,
+		"mcp__db__query": true, "mcp__db": true, "mcp__d": false, "MCP__*": true, "Bash|mcp__*__query": true,
+		"query": false,
 	} {
 		if Name(pattern).Match("mcp__db__query") != want {
 			t.Errorf("tool %q: want %v", pattern, want)
@@ -143,16 +146,41 @@ func TestClasses(t *testing.T) {
 		class             Class
 		field, text, want string
 	}{
-		{Email, "", "To: 'ada.l+x@mail.example.co.uk'. And <o'neil@example.com>, zoë@example.de.", "ada.l+x@mail.example.co.uk|o'neil@example.com|zoë@example.de"},
+		{
+			Email,
+			"",
+			"To: 'ada.l+x@mail.example.co.uk'. And <o'neil@example.com>, zoë@example.de.",
+			"ada.l+x@mail.example.co.uk|o'neil@example.com|zoë@example.de",
+		},
 		{Email, "", `"a\nada@example.com"`, "ada@example.com"},
-		{Email, "", "react@18.2.0 logo@2x.png git@github.com:a/b @types/node root@localhost a@b@c actions/checkout@v4.1", ""},
-		{Card, "", "4111111111111111, 5555 5555 5555 4444 12/30; 3782-822463-10005", "4111111111111111|5555 5555 5555 4444|3782-822463-10005"},
+		{
+			Email,
+			"",
+			"react@18.2.0 logo@2x.png git@github.com:a/b @types/node root@localhost a@b@c actions/checkout@v4.1",
+			"",
+		},
+		{
+			Card,
+			"",
+			"4111111111111111, 5555 5555 5555 4444 12/30; 3782-822463-10005",
+			"4111111111111111|5555 5555 5555 4444|3782-822463-10005",
+		},
 		{Card, "", "id 7 4111 1111 1111 1111 and card_4111111111111111.", "4111 1111 1111 1111|4111111111111111"},
 		{Card, "", "4111111111111112 0.4111111111111111 a4111111111111111 1700000000000004 41111111111111110000", ""},
 		{Card, "", "3f2a1b00-4111-1111-1111-111122223333", ""},
-		{SSN, "", "x,123-45-6789,y SSN: 123456789\nsocial security no. 123 45 6789", "123-45-6789|123456789|123 45 6789"},
+		{
+			SSN,
+			"",
+			"x,123-45-6789,y SSN: 123456789\nsocial security no. 123 45 6789",
+			"123-45-6789|123456789|123 45 6789",
+		},
 		{SSN, "customerSsn", "123456789", "123456789"},
-		{SSN, "", "123456789 000-12-3456 666-12-3456 900-12-3456 123-00-4567 123-45-0000 555-123-4567 123-45-6789-1", ""},
+		{
+			SSN,
+			"",
+			"123456789 000-12-3456 666-12-3456 900-12-3456 123-00-4567 123-45-0000 555-123-4567 123-45-6789-1",
+			"",
+		},
 	} {
 		if got := texts(c.text, c.class.Find(c.field, c.text)); got != c.want {
 			t.Errorf("%s in %q: %q, want %q", c.class, c.text, got, c.want)
@@ -273,7 +301,8 @@ func FuzzCommand(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source, line string) {
 		pattern, err := ParseCommand(source)
 		argv := NewArgv(strings.Split(line, " "))
-		if err == nil && !pattern.MatchForDeny(argv) && pattern.MatchForAllow(argv) && !strings.ContainsAny(source, `'"`) {
+		quoted := strings.ContainsAny(source, `'"`)
+		if err == nil && !pattern.MatchForDeny(argv) && pattern.MatchForAllow(argv) && !quoted {
 			t.Fatal("covered but not caught")
 		}
 	})

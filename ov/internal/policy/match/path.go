@@ -57,7 +57,10 @@ func below(root, file string) (string, bool) {
 }
 
 func within(glob, relative string) bool {
-	return glob == "." || doublestar.MatchUnvalidated(glob, relative) || doublestar.MatchUnvalidated(glob+"/**", relative)
+	if glob == "." {
+		return true
+	}
+	return doublestar.MatchUnvalidated(glob, relative) || doublestar.MatchUnvalidated(glob+"/**", relative)
 }
 
 // MatchForAllow reports whether the pattern names the clean, absolute path file. It is

@@ -117,7 +117,8 @@ func required(tree *syntax.Regexp) (longest literal) {
 		}
 		// A byte search cannot stand in for these. K and S each fold to a letter beyond ASCII, too.
 		for piece := range strings.FieldsFuncSeq(text, func(r rune) bool {
-			return r == utf8.RuneError || folded && (r >= utf8.RuneSelf || r == 'k' || r == 's')
+			foldsBeyondASCII := r >= utf8.RuneSelf || r == 'k' || r == 's'
+			return r == utf8.RuneError || folded && foldsBeyondASCII
 		}) {
 			if len(piece) > len(longest.text) {
 				longest = literal{piece, folded}

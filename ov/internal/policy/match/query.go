@@ -74,7 +74,8 @@ func (q *Query) neededMember() string {
 	if filters {
 		// Any other test might hold where the member is missing.
 		compares := strings.HasPrefix(after, " == '") || strings.HasPrefix(after, " =~ /")
-		if !compares || strings.Contains(after, "||") || strings.Contains(after, "false") || strings.Contains(after, "!=") {
+		negates := strings.Contains(after, "false") || strings.Contains(after, "!=")
+		if !compares || negates || strings.Contains(after, "||") {
 			return ""
 		}
 	}
@@ -84,7 +85,8 @@ func (q *Query) neededMember() string {
 // cutName parts a text after the member's name that it starts with.
 func cutName(text string) (name, after string) {
 	after = strings.TrimLeftFunc(text, func(r rune) bool {
-		return r < utf8.RuneSelf && (isLetter(byte(r)) || r == '_' || '0' <= r && r <= '9')
+		isDigit := '0' <= r && r <= '9'
+		return isDigit || r == '_' || r < utf8.RuneSelf && isLetter(byte(r))
 	})
 	return text[:len(text)-len(after)], after
 }
@@ -144,7 +146,10 @@ func namedMembers(filter *jp.Filter) []string {
 // have a member it names, or failing that the value alone.
 func candidates(values []*Value, names []string) []*Value {
 	has := func(v *Value) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return v.members[name] != nil || name == "" && v.members != nil })
+		return slices.ContainsFunc(names, func(name string) bool {
+			anyMember := name == "" && v.members != nil
+			return anyMember || v.members[name] != nil
+		})
 	}
 	var tested []*Value
 	for _, v := range values {

@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-// maxDepth is the deepest nesting that is decoded. A query's cost grows with depth, and an event's paths stop at 64 steps.
+// maxDepth is the deepest nesting that is decoded. A query's cost grows with depth, and an event's
+// paths stop at 64 steps.
 const maxDepth = 60
 
 // ErrTooDeep means that a text nests more deeply than queries follow.
