@@ -52,13 +52,16 @@ func logExportCommand() *cobra.Command {
 				count, err := collector.Export(home, senderOf(stack))
 				report = append(report, exported{weburl.Display(collector.Endpoint), count})
 				if err != nil {
-					failures = append(failures, withHint(err, "Nothing is lost: the next export resumes where this one stopped."))
+					failures = append(failures, withHint(err, "The next export resumes where this one stopped."))
 				}
 				if !asJSON && (err == nil || count.Sent > 0) {
 					say(cmd, "Records sent to %s: %d", weburl.Display(collector.Endpoint), count.Sent)
 				}
 				if count.Rejected > 0 {
 					warn(cmd, "the collector rejected %d of them; its own log says why", count.Rejected)
+				}
+				for _, id := range count.Dropped {
+					warn(cmd, "the collector refused record %s, which is dropped; `ov log %[1]s` shows it", id)
 				}
 			}
 			if asJSON {
@@ -89,7 +92,8 @@ func chooseCollectors(stack policy.Stack, address string) ([]otlp.Collector, err
 	if problems := stack.Health().Problems; len(problems) > 0 {
 		return nil, problems[0]
 	}
-	return nil, withHint(errors.New("no collector is set"), "Give --endpoint URL, or set endpoint in the [log] table of your policy.")
+	return nil, withHint(errors.New("no collector is set"),
+		"Give --endpoint URL, or set endpoint in the [log] table of your policy.")
 }
 
 func senderOf(stack policy.Stack) otlp.Sender {

@@ -21,7 +21,8 @@ func policyCommand() *cobra.Command {
 	cmd.Example = "  ov policy init\n  ov policy test\n  ov policy join https://example.com/team.bundle --key team.pub"
 	addGroup(cmd, "Write a policy", policyInitCommand(), policyCheckCommand(), policyTestCommand(), policyShowCommand())
 	addGroup(cmd, "Publish a team's policy", policyKeygenCommand(), policySignCommand())
-	addGroup(cmd, "Follow a team's policy", policyJoinCommand(), policySyncCommand(), policyStatusCommand(), policyLeaveCommand())
+	addGroup(cmd, "Follow a team's policy", policyJoinCommand(), policySyncCommand(), policyStatusCommand(),
+		policyLeaveCommand())
 	return cmd
 }
 
@@ -127,9 +128,10 @@ func sayProblems(cmd *cobra.Command, source string, problems document.Problems) 
 func policyCheckCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "check [FILE...]",
-		Short:   "Find the mistakes in a policy",
-		Long:    "Read each FILE, or every policy that applies here. Exits 1 if one has a mistake or a setting with no effect.",
+		Use:   "check [FILE...]",
+		Short: "Find the mistakes in a policy",
+		Long: "Read each FILE, or every policy that applies here. " +
+			"Exits 1 if one has a mistake or a setting with no effect.",
 		Example: "  ov policy check\n  ov policy check team.toml",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			_, stack, err := policyStack(args)
@@ -175,9 +177,10 @@ func policyCheckCommand() *cobra.Command {
 func policyTestCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "test [FILE...]",
-		Short:   "Run the examples of a policy's rules and detectors",
-		Long:    "Try each rule and detector on its own matches and ignores. No command is executed. Exits 1 if an example fails.",
+		Use:   "test [FILE...]",
+		Short: "Run the examples of a policy's rules and detectors",
+		Long: "Try each rule and detector on its own matches and ignores. No command is executed. " +
+			"Exits 1 if an example fails.",
 		Example: "  ov policy test\n  ov policy test team.toml",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			at, stack, err := policyStack(args)

@@ -37,7 +37,8 @@ func policyShowCommand() *cobra.Command {
 			}
 			layers := []shownLayer{}
 			for _, l := range stack.Layers {
-				shown := shownLayer{l.Owner, l.Source, "", l.Policy, weburl.Display(l.Policy.Log.Endpoint), stack.Ignored(l)}
+				collector := weburl.Display(l.Policy.Log.Endpoint)
+				shown := shownLayer{l.Owner, l.Source, "", l.Policy, collector, stack.Ignored(l)}
 				if l.Err != nil {
 					shown.Error = l.Err.Error()
 				}
@@ -94,7 +95,8 @@ func (l shownLayer) rows() [][]string {
 func conditionsOf(r document.Rule, fileMode document.Mode) string {
 	var text strings.Builder
 	for _, c := range [...]struct{ key, values string }{
-		{"tool", spelled(r.Tool)}, {"command", spelled(r.Command)}, {"path", spelled(r.Path)}, {"access", spelled(r.Access)},
+		{"tool", spelled(r.Tool)}, {"command", spelled(r.Command)}, {"path", spelled(r.Path)},
+		{"access", spelled(r.Access)},
 		{"host", spelled(r.Host)}, {"where", spelled(r.Where)},
 		{"fields", spelled(r.Fields)}, {"pattern", spelled(r.Pattern)}, {"classes", spelled(r.Classes)},
 	} {

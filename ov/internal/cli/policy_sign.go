@@ -33,7 +33,8 @@ func policyKeygenCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "keygen [FILE]",
 		Short: "Make the key pair that signs a team's policy",
-		Long: "Make a minisign key pair. The secret key goes to FILE (default ~/.config/ov/signing.key), and the public key\n" +
+		Long: "Make a minisign key pair. " +
+			"The secret key goes to FILE (default ~/.config/ov/signing.key), and the public key\n" +
 			"to a .pub file beside it. On a terminal it asks for a password.",
 		Example: "  ov policy keygen\n  ov policy keygen ~/.config/ov/next.key",
 		Args:    cobra.MaximumNArgs(1),
@@ -46,7 +47,8 @@ func policyKeygenCommand() *cobra.Command {
 			publicPath := strings.TrimSuffix(secretPath, ".key") + ".pub"
 			for _, path := range [...]string{secretPath, publicPath} {
 				if _, err := os.Lstat(path); err == nil {
-					return withHint(fmt.Errorf("%s already exists", path), "A key is never replaced. Name another file for a new one.")
+					return withHint(fmt.Errorf("%s already exists", path),
+						"A key is never replaced. Name another file for a new one.")
 				}
 			}
 			password, err := newKeyPassword(cmd, passwordOnStdin)
@@ -63,7 +65,8 @@ func policyKeygenCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			say(cmd, "Secret key: %s\nPublic key: %s\n\nMembers join with:\n  ov policy join SOURCE --key %s", secretPath, publicPath, public)
+			say(cmd, "Secret key: %s\nPublic key: %s\n\nMembers join with:\n  ov policy join SOURCE --key %s",
+				secretPath, publicPath, public)
 			if password == "" {
 				warn(cmd, "the secret key has no password, so keep its file as you would keep one")
 			}
@@ -112,8 +115,9 @@ func policySignCommand() *cobra.Command {
 		Short: "Sign a policy as a bundle for a team",
 		Long: "Check a policy, run its examples, and write it as one signed file with a serial and an expiry.\n" +
 			"A key's password is asked for on a terminal, and is otherwise read from standard input.",
-		Example: "  ov policy sign team.toml\n  ov policy sign team.toml --key next.key --expires 30d --output public/team.bundle",
-		Args:    cobra.ExactArgs(1),
+		Example: "  ov policy sign team.toml\n" +
+			"  ov policy sign team.toml --key next.key --expires 30d --output public/team.bundle",
+		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			at, err := here()
 			if err != nil {
@@ -137,14 +141,16 @@ func policySignCommand() *cobra.Command {
 			if err := statefile.Publish(output, b.Sign(key)); err != nil {
 				return err
 			}
-			say(cmd, "Wrote %s: serial %d, expires %s, key %s.", output, b.Serial, b.Expires.UTC().Format(time.DateOnly), bundle.KeyID(key.ID()))
+			say(cmd, "Wrote %s: serial %d, expires %s, key %s.", output, b.Serial,
+				b.Expires.UTC().Format(time.DateOnly), bundle.KeyID(key.ID()))
 			return nil
 		},
 	}
 	cmd.Flags().StringVar(&keyPath, "key", "", "the secret key's `FILE` (default ~/.config/ov/signing.key)")
 	cmd.Flags().StringVarP(&output, "output", "o", "", "the bundle's `FILE` (default: the policy's, ending in .bundle)")
 	cmd.Flags().StringVar(&expires, "expires", "90d", "`WHEN` the bundle expires: a span such as 30d or 12h, or a date")
-	cmd.Flags().Int64Var(&serial, "serial", 0, "a `NUMBER` above that of every earlier bundle (default: the time in seconds)")
+	cmd.Flags().Int64Var(&serial, "serial", 0,
+		"a `NUMBER` above that of every earlier bundle (default: the time in seconds)")
 	return cmd
 }
 
@@ -161,7 +167,8 @@ func signable(path string, at event.Place) ([]byte, error) {
 	layer := policy.Layer{Owner: policy.Team, Source: path, Policy: parsed}
 	for _, trial := range layer.Test(at, agents.Describe) {
 		if !trial.Passed {
-			return nil, withHint(errors.New(trial.String()), "Nothing was signed. `ov policy test FILE` lists each failure.")
+			return nil, withHint(errors.New(trial.String()),
+				"Nothing was signed. `ov policy test FILE` lists each failure.")
 		}
 	}
 	return source, nil
@@ -169,7 +176,8 @@ func signable(path string, at event.Place) ([]byte, error) {
 
 func parseExpiry(when string) (time.Time, error) {
 	var expires time.Time
-	if days, err := strconv.ParseUint(strings.TrimSuffix(when, "d"), 10, 16); err == nil && strings.HasSuffix(when, "d") {
+	number, inDays := strings.CutSuffix(when, "d")
+	if days, err := strconv.ParseUint(number, 10, 16); err == nil && inDays {
 		expires = time.Now().AddDate(0, 0, int(days))
 	} else if span, err := time.ParseDuration(when); err == nil && span > 0 {
 		expires = time.Now().Add(span + time.Second - 1) // Cut to the second below, it still lasts the span.
@@ -208,7 +216,8 @@ const maxKeyFile = 64 << 10
 func readSecretKey(cmd *cobra.Command, path string) (minisign.PrivateKey, error) {
 	file, err := readSmall(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return minisign.PrivateKey{}, withHint(errors.New("there is no secret key at that path"), "Make one with `ov policy keygen`, or name its file with --key.")
+		return minisign.PrivateKey{}, withHint(errors.New("there is no secret key at that path"),
+			"Make one with `ov policy keygen`, or name its file with --key.")
 	} else if err != nil {
 		return minisign.PrivateKey{}, err
 	}

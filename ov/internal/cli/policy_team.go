@@ -28,7 +28,8 @@ func policyJoinCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "join SOURCE --key PUBLIC-KEY",
 		Short: "Follow a team's signed policy",
-		Long: "Follow the bundle at SOURCE, an HTTPS URL or a path. Nothing is saved unless one of the keys signed it.\n" +
+		Long: "Follow the bundle at SOURCE, an HTTPS URL or a path. " +
+			"Nothing is saved unless one of the keys signed it.\n" +
 			"Run it again to change the source, the keys or the token.",
 		Example: "  ov policy join https://example.com/team.bundle --key team.pub\n" +
 			"  ov policy join /mnt/share/team.bundle --key team.pub --key next.pub",
@@ -52,14 +53,21 @@ func policyJoinCommand() *cobra.Command {
 			}
 			say(cmd, "Joined %s: %s.", weburl.Display(t.Source), describeBundle(t))
 			if collector := t.Policy.Log.Endpoint; collector != "" {
-				say(cmd, "This policy sends ov's log, earlier records too, to %s. The log names projects, tools and rules, and holds no command or value.", weburl.Display(collector))
+				detail := "no command or value"
+				if t.Policy.Log.Summaries {
+					detail = "each command or path, with its credentials redacted"
+				}
+				say(cmd, "This policy sends ov's log, earlier records too, to %s. "+
+					"The log names projects, tools and rules, and holds %s.", weburl.Display(collector), detail)
 			}
 			warnIfExpired(cmd, t)
 			return nil
 		},
 	}
-	cmd.Flags().StringArrayVar(&keyTexts, "key", nil, "a `PUBLIC-KEY` that may sign the bundle, or its file; repeat it to pin several")
-	cmd.Flags().StringVar(&tokenFile, "token-file", "", "a `FILE` that holds the URL's bearer token, or - for standard input")
+	cmd.Flags().StringArrayVar(&keyTexts, "key", nil,
+		"a `PUBLIC-KEY` that may sign the bundle, or its file; repeat it to pin several")
+	cmd.Flags().StringVar(&tokenFile, "token-file", "",
+		"a `FILE` that holds the URL's bearer token, or - for standard input")
 	return cmd
 }
 
@@ -104,7 +112,8 @@ func readToken(cmd *cobra.Command, path string) (token string, err error) {
 }
 
 func describeBundle(t *membership.Team) string {
-	return fmt.Sprintf("%s, serial %d, expires %s", t.Policy.Summary(), t.Bundle.Serial, t.Bundle.Expires.Format(time.DateOnly))
+	return fmt.Sprintf("%s, serial %d, expires %s", t.Policy.Summary(), t.Bundle.Serial,
+		t.Bundle.Expires.Format(time.DateOnly))
 }
 
 func warnIfExpired(cmd *cobra.Command, t *membership.Team) {
@@ -131,9 +140,10 @@ func networkHome(background bool) (dirs.Home, error) {
 func policySyncCommand() *cobra.Command {
 	var background bool
 	cmd := &cobra.Command{
-		Use:     "sync",
-		Short:   "Fetch the team's newest bundle now",
-		Long:    "Fetch the team's bundle, as each session does in the background. If it is refused, the last good one stays in force.",
+		Use:   "sync",
+		Short: "Fetch the team's newest bundle now",
+		Long: "Fetch the team's bundle, as each session does in the background. " +
+			"If it is refused, the last good one stays in force.",
 		Example: "  ov policy sync",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -150,7 +160,8 @@ func policySyncCommand() *cobra.Command {
 			case t.Policy == nil && t.Source == "":
 				return withHint(t.Fault, "Run `"+t.Mend+"`.")
 			case t.Policy == nil:
-				return withHint(cmp.Or(err, t.Fault), "There is no valid bundle on this machine. Try again, or tell whoever publishes your team's policy.")
+				return withHint(cmp.Or(err, t.Fault), "There is no valid bundle on this machine. "+
+					"Try again, or tell whoever publishes your team's policy.")
 			case changed:
 				say(cmd, "Updated: %s.", describeBundle(t))
 			default:
@@ -179,7 +190,12 @@ type teamStatus struct {
 }
 
 func statusOf(home dirs.Home, t *membership.Team) teamStatus {
-	status := teamStatus{Joined: true, Source: weburl.Display(t.Source), Serial: t.Serial, LastSync: membership.LastAttempt(home).Time}
+	status := teamStatus{
+		Joined:   true,
+		Source:   weburl.Display(t.Source),
+		Serial:   t.Serial,
+		LastSync: membership.LastAttempt(home).Time,
+	}
 	for _, key := range t.Keys {
 		status.Keys = append(status.Keys, bundle.KeyID(key.ID()))
 	}
@@ -195,9 +211,10 @@ func statusOf(home dirs.Home, t *membership.Team) teamStatus {
 func policyStatusCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "status",
-		Short:   "Show the team's bundle and the last sync",
-		Long:    "Show the team's bundle and the last sync, with no use of the network. Exits 1 if there is no valid bundle, or it has expired.",
+		Use:   "status",
+		Short: "Show the team's bundle and the last sync",
+		Long: "Show the team's bundle and the last sync, with no use of the network. " +
+			"Exits 1 if there is no valid bundle, or it has expired.",
 		Example: "  ov policy status\n  ov policy status --json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

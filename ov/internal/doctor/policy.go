@@ -25,6 +25,9 @@ func PolicyHealth(home dirs.Home, stack policy.Stack) policy.Health {
 		if failure := collector.LastError(home); failure != "" {
 			warn("the last export of the log failed: "+failure, "Run `ov log export`.")
 		}
+		if loss := collector.RecentLoss(home); loss != "" {
+			warn(loss, "They are still in `ov log`. This warning ends a week after the last.")
+		}
 	}
 	return health
 }

@@ -45,5 +45,6 @@ func Do(request *http.Request) (*http.Response, error) {
 
 // Refusal is the error for an answer other than the one hoped for. It leaves out all that the server wrote.
 func Refusal(response *http.Response) error {
-	return fmt.Errorf("%s answered %d %s", weburl.Display(response.Request.URL.String()), response.StatusCode, http.StatusText(response.StatusCode))
+	address := weburl.Display(response.Request.URL.String())
+	return fmt.Errorf("%s answered %d %s", address, response.StatusCode, http.StatusText(response.StatusCode))
 }

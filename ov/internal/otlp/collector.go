@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"strconv"
@@ -22,6 +23,9 @@ const (
 	patience = 15 * time.Second
 	maxReply = 64 << 10
 )
+
+// errRefused marks a request that must not be sent again.
+var errRefused = errors.New("the records were refused")
 
 // Collector is an OTLP/HTTP receiver.
 type Collector struct {
@@ -80,6 +84,8 @@ func (c Collector) post(address string, body []byte) (rejected int, err error) {
 		return rejectedIn(reply, response)
 	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
 		return 0, endpoint.Retryable(endpoint.Refusal(response), response.Header)
+	case http.StatusBadRequest, http.StatusRequestEntityTooLarge:
+		return 0, fmt.Errorf("%w: %w", errRefused, endpoint.Refusal(response))
 	}
 	return 0, endpoint.Refusal(response)
 }
@@ -87,7 +93,8 @@ func (c Collector) post(address string, body []byte) (rejected int, err error) {
 func rejectedIn(reply []byte, response *http.Response) (int, error) {
 	// A hotel's log-in page or a web server's front page answers 200 too, and has stored nothing.
 	if strings.HasPrefix(response.Header.Get("Content-Type"), "text/html") {
-		return 0, errors.New(weburl.Display(response.Request.URL.String()) + " answered with a web page, so it is not a collector")
+		address := weburl.Display(response.Request.URL.String())
+		return 0, errors.New(address + " answered with a web page, so it is not a collector")
 	}
 	var answer struct {
 		PartialSuccess struct{ RejectedLogRecords json.Number }

@@ -28,7 +28,9 @@ type receiver struct {
 func setUp(t *testing.T, records int, r *receiver) (dirs.Home, Collector) {
 	home := dirs.Home(t.TempDir())
 	for i := range records {
-		record, _ := audit.NewRecord(&event.Event{CallID: strconv.Itoa(i)}, []verdict.Verdict{{Decision: verdict.Deny, Fingerprints: []string{"private"}}})
+		record, _ := audit.NewRecord(&event.Event{CallID: strconv.Itoa(i)}, []verdict.Verdict{
+			{Decision: verdict.Deny, Fingerprints: []string{"private"}},
+		})
 		if err := audit.Of(home).Append(record); err != nil {
 			t.Fatal(err)
 		}
@@ -37,7 +39,8 @@ func setUp(t *testing.T, records int, r *receiver) (dirs.Home, Collector) {
 		r.Lock()
 		defer r.Unlock()
 		body, _ := io.ReadAll(request.Body)
-		if request.URL.Path != "/otel/v1/logs" || request.Header.Get("X-Team") != "a" || strings.Contains(string(body), "private") {
+		misdirected := request.URL.Path != "/otel/v1/logs" || request.Header.Get("X-Team") != "a"
+		if misdirected || strings.Contains(string(body), "private") {
 			t.Errorf("request to %s with %v", request.URL, request.Header)
 		}
 		if r.requests++; r.requests <= len(r.statuses) && r.statuses[r.requests-1] != http.StatusOK {
@@ -55,7 +58,8 @@ func setUp(t *testing.T, records int, r *receiver) (dirs.Home, Collector) {
 func TestASummaryIsExportedOnlyOnRequest(t *testing.T) {
 	for _, wanted := range []bool{false, true} {
 		body, err := Sender{}.payload([]audit.Record{{Summary: "make deploy", Reason: "private"}}, wanted)
-		if err != nil || strings.Contains(string(body), "make deploy") != wanted || strings.Contains(string(body), "private") {
+		summarised := strings.Contains(string(body), "make deploy")
+		if err != nil || summarised != wanted || strings.Contains(string(body), "private") {
 			t.Errorf("summaries %v: %s %v", wanted, body, err)
 		}
 	}
@@ -93,7 +97,7 @@ func TestPartialSuccessIsNotRetried(t *testing.T) {
 	home, c := setUp(t, 3, r)
 	first, err := c.Export(home, Sender{})
 	second, _ := c.Export(home, Sender{})
-	if err != nil || first != (Count{3, 2}) || second != (Count{}) {
+	if err != nil || first.Sent != 3 || first.Rejected != 2 || second.Sent != 0 {
 		t.Error(first, second, err)
 	}
 }
@@ -109,7 +113,10 @@ func TestStoredProgress(t *testing.T) {
 	home, c := setUp(t, 1, &receiver{})
 	address, _ := c.address()
 	fixture, err := os.ReadFile("testdata/progress.json")
-	if err != nil || statefile.Write(progressPath(home, address), fixture) != nil || c.LastError(home) != "the collector is away" {
+	if err != nil || statefile.Write(progressPath(home, address), fixture) != nil {
+		t.Fatal("cannot place the fixture", err)
+	}
+	if c.LastError(home) != "the collector is away" {
 		t.Fatal(err, c.LastError(home))
 	}
 	_ = statefile.Write(progressPath(home, address), []byte(`{"version":2}`))

@@ -57,7 +57,8 @@ func fetchBundle(source, token, etag string) (download, error) {
 	case status == http.StatusNotModified && etag != "":
 		return download{etag: etag}, nil
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		return download{}, fmt.Errorf("%w; give a valid bearer token to `ov policy join --token-file`", endpoint.Refusal(response))
+		return download{}, fmt.Errorf("%w; give a valid bearer token to `ov policy join --token-file`",
+			endpoint.Refusal(response))
 	case status != http.StatusOK:
 		return download{}, endpoint.Refusal(response)
 	}

@@ -36,7 +36,12 @@ func Join(home dirs.Home, source string, keys []minisign.PublicKey, token string
 	if err != nil {
 		return nil, err
 	}
-	next := membership.Membership{Source: source, Keys: keys, CertFile: os.Getenv("SSL_CERT_FILE"), CertDir: os.Getenv("SSL_CERT_DIR")}
+	next := membership.Membership{
+		Source:   source,
+		Keys:     keys,
+		CertFile: os.Getenv("SSL_CERT_FILE"),
+		CertDir:  os.Getenv("SSL_CERT_DIR"),
+	}
 	if _, err := accept(got.file, next, &membership.Team{}); err != nil && f.Load() == nil {
 		return nil, err // Not even the lock is made for a bundle that is refused.
 	}
@@ -51,7 +56,8 @@ func Join(home dirs.Home, source string, keys []minisign.PublicKey, token string
 		return nil, old.Fault
 	}
 	if old.Source != "" && old.Source != source && !slices.ContainsFunc(keys, old.Pins) {
-		return nil, fmt.Errorf("you are in another team, at %s; run `ov policy leave` first", weburl.Display(old.Source))
+		return nil, fmt.Errorf("you are in another team, at %s; run `ov policy leave` first",
+			weburl.Display(old.Source))
 	}
 	next.Serial = old.Serial
 	joined, err := accept(got.file, next, old)
@@ -131,7 +137,8 @@ func accept(file []byte, m membership.Membership, current *membership.Team) (*me
 	switch {
 	case err != nil:
 	case b.Serial == current.Bundle.Serial && !same(b, current.Bundle):
-		err = fmt.Errorf("it differs from the saved bundle but has the same serial, %d; sign it with a higher one", b.Serial)
+		err = fmt.Errorf("it differs from the saved bundle but has the same serial, %d; sign it with a higher one",
+			b.Serial)
 	case b.Expired() && b.Serial != m.Serial:
 		// One that was accepted before may come back, so that a lost cache can be mended.
 		err = fmt.Errorf("it expired on %s; ask your team to sign a new one", b.Expires.Format(time.DateOnly))

@@ -36,7 +36,11 @@ func newSigner(t *testing.T) signer {
 func (s signer) keys() []minisign.PublicKey { return []minisign.PublicKey{s.public} }
 
 func (s signer) sign(serial int64, year int, policy string) []byte {
-	return bundle.Bundle{Serial: serial, Expires: time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC), Policy: []byte(policy)}.Sign(s.secret)
+	return bundle.Bundle{
+		Serial:  serial,
+		Expires: time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC),
+		Policy:  []byte(policy),
+	}.Sign(s.secret)
 }
 
 func (s signer) good(serial int64) []byte { return s.sign(serial, 2099, "version = 1") }
@@ -249,7 +253,8 @@ func TestStoredFormats(t *testing.T) {
 		must(t, errors.Join(err, statefile.Write(to, content)))
 	}
 	wantSerial(t, home, 7)
-	if got := fmt.Sprint(membership.LastAttempt(home).ETag, tokenFor(f, membership.Load(home).Source)); got != `"seven"example` {
+	got := fmt.Sprint(membership.LastAttempt(home).ETag, tokenFor(f, membership.Load(home).Source))
+	if got != `"seven"example` {
 		t.Errorf("got %s", got)
 	}
 	for content, want := range map[string]string{`{"version":2}`: "update ov", `{"vers`: "damaged", "": "damaged"} {
