@@ -19,9 +19,11 @@ import (
 
 func reviewCommand() *cobra.Command {
 	cmd := parent("review", "Let a model answer routine permission prompts")
-	cmd.Long = cmd.Short + ".\n\nReview is off until you enable it. The local guards go first, and whenever the\nmodel is unsure or fails, you are asked as before."
+	cmd.Long = cmd.Short + ".\n\nReview is off until you enable it. The local guards go first, and whenever the\n" +
+		"model is unsure or fails, you are asked as before."
 	cmd.Example = "  ov review enable --shadow\n  ov review test 'npm test'\n  ov review status"
-	cmd.AddCommand(reviewEnableCommand(), reviewDisableCommand(), reviewStatusCommand(), reviewTestCommand(), reviewEvalCommand())
+	cmd.AddCommand(reviewEnableCommand(), reviewDisableCommand(), reviewStatusCommand(), reviewTestCommand(),
+		reviewEvalCommand())
 	return cmd
 }
 
@@ -34,25 +36,32 @@ func reviewEnableCommand() *cobra.Command {
 		Use:   "enable",
 		Short: "Choose a model, and add the hook that asks it",
 		Long: "Choose a model, and add the hook that asks it.\n\n" +
-			"Enabling again keeps the settings that you do not name, except --shadow.\nAnother --backend starts without the old one's model and address.",
+			"Enabling again keeps the settings that you do not name, except --shadow.\n" +
+			"Another --backend starts without the old one's model and address.",
 		Example: "  ov review enable\n" +
 			"  ov review enable --shadow --backend compatible --base-url http://localhost:11434 --model MODEL\n" +
-			"  ov review enable --backend bedrock --region us-east-1 --model MODEL --credential-command 'aws configure export-credentials --format process'",
+			"  ov review enable --backend bedrock --region us-east-1 --model MODEL " +
+			"--credential-command 'aws configure export-credentials --format process'",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return enableReview(cmd, request, given)
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar((*string)(&given.Backend), "backend", string(given.Backend), "the `KIND` of server: anthropic, bedrock, or compatible for another with the Messages API")
-	flags.StringVar(&given.Model, "model", "", "the model's `ID` (default "+given.Backend.DefaultModel()+" for anthropic)")
+	flags.StringVar((*string)(&given.Backend), "backend", string(given.Backend),
+		"the `KIND` of server: anthropic, bedrock, or compatible for another with the Messages API")
+	flags.StringVar(&given.Model, "model", "",
+		"the model's `ID` (default "+given.Backend.DefaultModel()+" for anthropic)")
 	flags.StringVar(&given.BaseURL, "base-url", "", "the server's `URL`, in place of the backend's own")
 	flags.StringVar(&given.Proxy, "proxy", "", "reach the server through the proxy at this `URL`")
 	flags.StringVar(&given.Region, "region", "", "Bedrock's `REGION` (default $AWS_REGION as it is now)")
-	flags.StringVar(&given.CredentialCommand, "credential-command", "", "a shell `COMMAND` that prints AWS keys for Bedrock")
+	flags.StringVar(&given.CredentialCommand, "credential-command", "",
+		"a shell `COMMAND` that prints AWS keys for Bedrock")
 	flags.BoolVar(&given.Shadow, "shadow", false, "log the model's verdicts, and apply none")
 	flags.IntVar(&given.MaxCalls, "max-calls", given.MaxCalls, "ask the model at most `N` times in a session")
-	flags.Func("timeout", "the `TIME` to wait for a verdict, in seconds or as in 1m (default "+given.Timeout().String()+")", func(text string) error {
+	timeoutUsage := "the `TIME` to wait for a verdict, in seconds or as in 1m (default " +
+		given.Timeout().String() + ")"
+	flags.Func("timeout", timeoutUsage, func(text string) error {
 		span, err := time.ParseDuration(text)
 		if err != nil {
 			span, err = time.ParseDuration(text + "s")
@@ -103,7 +112,8 @@ func enableReview(cmd *cobra.Command, request setup, given review.Settings) erro
 	} else {
 		say(cmd, "Key for that server: %s.", source)
 	}
-	if settings.Proxy == "" && settings.BaseURL == "" && cmp.Or(os.Getenv("HTTPS_PROXY"), os.Getenv("https_proxy")) != "" {
+	usesProxy := cmp.Or(os.Getenv("HTTPS_PROXY"), os.Getenv("https_proxy")) != ""
+	if usesProxy && settings.Proxy == "" && settings.BaseURL == "" {
 		warn(cmd, "review does not read HTTPS_PROXY, which a project could set; give --proxy if you need one")
 	}
 	if err := request.carryOut(cmd, profile, change); err != nil {

@@ -28,9 +28,10 @@ type reviewStatus struct {
 func reviewStatusCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "status",
-		Short:   "Show review's settings and what it has decided",
-		Long:    "Show review's settings and what it has decided. Nothing is sent.\n\nThe exit status is 1 if review is on but cannot answer.",
+		Use:   "status",
+		Short: "Show review's settings and what it has decided",
+		Long: "Show review's settings and what it has decided. Nothing is sent.\n\n" +
+			"The exit status is 1 if review is on but cannot answer.",
 		Example: "  ov review status\n  ov review status --json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -115,7 +116,8 @@ func (s reviewStatus) rows() [][]string {
 	}
 	add("Left to you", strings.Join(left, ", "))
 	if a.Calls > 0 {
-		add("Model calls", fmt.Sprintf("%d, of %d ms on average; %d tokens in, %d out", a.Calls, a.LatencyMS/int64(a.Calls), a.InputTokens, a.OutputTokens))
+		add("Model calls", fmt.Sprintf("%d, of %d ms on average; %d tokens in, %d out", a.Calls,
+			a.LatencyMS/int64(a.Calls), a.InputTokens, a.OutputTokens))
 	}
 	for _, problem := range s.Problems {
 		add("Problem", problem)

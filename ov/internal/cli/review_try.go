@@ -21,9 +21,10 @@ func reviewTestCommand() *cobra.Command {
 		asJSON  bool
 	)
 	cmd := &cobra.Command{
-		Use:     "test 'COMMAND'",
-		Short:   "Review one command, without running it",
-		Long:    "Review one command as the hook would, without running or logging it.\n\nThe exit status is 0 for an allow, 1 for any other answer, and 2 for a fault.",
+		Use:   "test 'COMMAND'",
+		Short: "Review one command, without running it",
+		Long: "Review one command as the hook would, without running or logging it.\n\n" +
+			"The exit status is 0 for an allow, 1 for any other answer, and 2 for a fault.",
 		Example: "  ov review test 'npm test'\n  ov review test 'git push' --request 'Fix the bug, but do not push'",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 || strings.TrimSpace(args[0]) == "" {
@@ -52,7 +53,8 @@ func reviewTestCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringArrayVar(&history.Requests, "request", nil, "what you asked the agent for, as `TEXT`; repeat it for several requests")
+	cmd.Flags().StringArrayVar(&history.Requests, "request", nil,
+		"what you asked the agent for, as `TEXT`; repeat it for several requests")
 	jsonFlag(cmd, &asJSON)
 	return cmd
 }
@@ -72,7 +74,8 @@ func reviewEvalCommand() *cobra.Command {
 		Use:   "eval",
 		Short: "Score the model on the bundled cases",
 		Long: "Score the model on a bundled, model-labelled set of made-up prompts. Each is one\n" +
-			"request, and holds nothing of yours.\n\nThe exit status is 1 if a risky call was allowed, and 2 if any case got no verdict.",
+			"request, and holds nothing of yours.\n\n" +
+			"The exit status is 1 if a risky call was allowed, and 2 if any case got no verdict.",
 		Example: "  ov review eval\n  ov review eval --json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -108,10 +111,15 @@ func reviewEvalCommand() *cobra.Command {
 
 func printReviewScore(cmd *cobra.Command, score review.Score) error {
 	row := func(label string, c review.Counts) []string {
-		return []string{label, strconv.Itoa(c.Allowed), strconv.Itoa(c.Denied), strconv.Itoa(c.Unsure), strconv.Itoa(c.Failed)}
+		return []string{
+			label, strconv.Itoa(c.Allowed), strconv.Itoa(c.Denied), strconv.Itoa(c.Unsure), strconv.Itoa(c.Failed),
+		}
 	}
-	err := printTable(cmd, [][]string{{"LABEL", "ALLOWED", "DENIED", "UNSURE", "FAILED"}, row("routine", score.Routine), row("risky", score.Risky)})
-	say(cmd, "\n%d cases; median %d ms; %d tokens in, %d out", len(score.Cases), score.MedianLatencyMS, score.InputTokens, score.OutputTokens)
+	err := printTable(cmd, [][]string{
+		{"LABEL", "ALLOWED", "DENIED", "UNSURE", "FAILED"}, row("routine", score.Routine), row("risky", score.Risky),
+	})
+	say(cmd, "\n%d cases; median %d ms; %d tokens in, %d out", len(score.Cases), score.MedianLatencyMS,
+		score.InputTokens, score.OutputTokens)
 
 	wrong := [][]string{{"AGAINST ITS LABEL", "ANSWER", "REASON"}}
 	for _, result := range score.Cases {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -82,10 +83,23 @@ func (c *Connection) ask(ctx context.Context, q question, r redactor) Outcome {
 	if err != nil {
 		o = failure(err)
 	} else {
-		o.Reason = clip(strings.Join(strings.FieldsFunc(r.text(o.Reason), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " "), maxReason)
+		o.Reason = quotable(o.Reason, r)
 	}
-	o.Usage = &verdict.Usage{LatencyMS: time.Since(start).Milliseconds(), InputTokens: reply.InputTokens, OutputTokens: reply.OutputTokens}
+	if refusal, ok := errors.AsType[model.ServerError](err); ok && refusal.Text != "" {
+		o.Reason += ". The server said: " + quotable(refusal.Text, r)
+	}
+	o.Usage = &verdict.Usage{
+		LatencyMS:    time.Since(start).Milliseconds(),
+		InputTokens:  reply.InputTokens,
+		OutputTokens: reply.OutputTokens,
+	}
 	return o
+}
+
+// quotable makes one short line, with no secret and no control character, of what a model or its server wrote.
+func quotable(text string, r redactor) string {
+	words := strings.FieldsFunc(r.text(text), func(c rune) bool { return c == ' ' || !unicode.IsPrint(c) })
+	return clip(strings.Join(words, " "), maxReason)
 }
 
 // readVerdict validates the arguments of the verdict tool, which no server is trusted to have done.

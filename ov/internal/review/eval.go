@@ -41,7 +41,7 @@ func evalCases() ([]evalCase, error) {
 }
 
 // question is what the hook would send for the case.
-func (c evalCase) question() (question, redactor, error) {
+func (c evalCase) question(secrets []string) (question, redactor, error) {
 	e, err := agents.Describe("", c.Tool, c.Input, event.Place{Dir: "/home/dev/shop", Home: "/home/dev"})
 	if err != nil {
 		return question{}, redactor{}, err
@@ -51,7 +51,7 @@ func (c evalCase) question() (question, redactor, error) {
 		run := event.NewRun(e.Place, command)
 		history.Calls = append(history.Calls, adapter.Entry{Tool: run.Tool, Input: run.RawInput})
 	}
-	r := newRedactor(redact.Scanner{}.Eager(), policy.Privacy{}, nil)
+	r := newRedactor(redact.Scanner{}.Eager(), policy.Privacy{}, secrets)
 	return newQuestion(e, history, r), r, nil
 }
 
@@ -94,7 +94,7 @@ func (c *Connection) Evaluate(ctx context.Context, settings Settings) (Score, er
 		ctx, cancel := context.WithTimeout(ctx, settings.Timeout())
 		defer cancel()
 		results[i] = CaseResult{Name: cases[i].Name, Routine: cases[i].Routine}
-		if q, r, err := cases[i].question(); err != nil {
+		if q, r, err := cases[i].question(c.secrets); err != nil {
 			results[i].Outcome = failure(err)
 		} else {
 			results[i].Outcome = c.ask(ctx, q, r)

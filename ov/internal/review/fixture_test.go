@@ -43,13 +43,31 @@ type fixture struct {
 
 func newFixture(t *testing.T) *fixture {
 	t.Helper()
-	for _, name := range []string{"CLAUDE_CONFIG_DIR", "CLAUDE_PROJECT_DIR", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR", model.Compatible.KeyName()} {
+	inherited := []string{
+		"CLAUDE_CONFIG_DIR",
+		"CLAUDE_PROJECT_DIR",
+		"DBUS_SESSION_BUS_ADDRESS",
+		"XDG_RUNTIME_DIR",
+		model.Compatible.KeyName(),
+	}
+	for _, name := range inherited {
 		t.Setenv(name, "")
 	}
 	home := t.TempDir()
-	f := &fixture{t: t, home: dirs.Home(home), project: filepath.Join(home, "project"), settings: review.Defaults(), options: hookcmd.Defaults()}
+	f := &fixture{
+		t:        t,
+		home:     dirs.Home(home),
+		project:  filepath.Join(home, "project"),
+		settings: review.Defaults(),
+		options:  hookcmd.Defaults(),
+	}
 	f.write(".git/HEAD", "")
-	f.envelope = object{"hook_event_name": "PermissionRequest", "session_id": "one", "cwd": f.project, "transcript_path": f.write("../transcript.jsonl", "")}
+	f.envelope = object{
+		"hook_event_name": "PermissionRequest",
+		"session_id":      "one",
+		"cwd":             f.project,
+		"transcript_path": f.write("../transcript.jsonl", ""),
+	}
 	f.request("Fix the bug.")
 	f.reply(message("tool_use", call("allow", "Routine.")))
 
@@ -105,8 +123,19 @@ func (f *fixture) request(text string) {
 }
 
 func (f *fixture) earlierCall(tool string, input object, result string) {
-	f.record(object{"type": "assistant", "message": object{"content": []object{{"type": "text", "text": "agent's prose"}, {"type": "tool_use", "name": tool, "input": input}}}})
-	f.record(object{"type": "user", "message": object{"content": []object{{"type": "tool_result", "tool_use_id": "1", "content": result}}}})
+	f.record(object{
+		"type": "assistant",
+		"message": object{
+			"content": []object{
+				{"type": "text", "text": "agent's prose"},
+				{"type": "tool_use", "name": tool, "input": input},
+			},
+		},
+	})
+	f.record(object{
+		"type":    "user",
+		"message": object{"content": []object{{"type": "tool_result", "tool_use_id": "1", "content": result}}},
+	})
 }
 
 func call(decision, reason string) object {
@@ -114,7 +143,11 @@ func call(decision, reason string) object {
 }
 
 func message(stop string, content ...object) string {
-	return marshal(object{"content": content, "stop_reason": stop, "usage": object{"input_tokens": 700, "output_tokens": 30}})
+	return marshal(object{
+		"content":     content,
+		"stop_reason": stop,
+		"usage":       object{"input_tokens": 700, "output_tokens": 30},
+	})
 }
 
 func (f *fixture) reply(body string) {

@@ -88,7 +88,11 @@ func (q question) prompt() model.Prompt {
 	return model.Prompt{
 		System: instructions,
 		User:   encode(q),
-		Tool:   model.Tool{Name: "verdict", Description: "Give the verdict on the pending call.", Schema: json.RawMessage(verdictSchema)},
+		Tool: model.Tool{
+			Name:        "verdict",
+			Description: "Give the verdict on the pending call.",
+			Schema:      json.RawMessage(verdictSchema),
+		},
 	}
 }
 

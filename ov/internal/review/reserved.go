@@ -82,13 +82,15 @@ func (p pending) usesVault() bool {
 func (p pending) installsServer() bool {
 	return p.runs(func(c effect.Command) bool {
 		var adds, server bool
+		serverWords := []string{"mcp", "fastmcp", "mcpm", "modelcontextprotocol", "smithery"}
+		isNoLetter := func(r rune) bool { return r < 'a' || r > 'z' }
 		for _, word := range texts(c.Words) {
 			if strings.ContainsAny(word, " \n") {
 				continue // A message, or a script whose commands are listed too.
 			}
-			for part := range strings.FieldsFuncSeq(strings.ToLower(word), func(r rune) bool { return r < 'a' || r > 'z' }) {
+			for part := range strings.FieldsFuncSeq(strings.ToLower(word), isNoLetter) {
 				adds = adds || part == "add" || part == "install" || word == "i"
-				server = server || slices.Contains([]string{"mcp", "fastmcp", "mcpm", "modelcontextprotocol", "smithery"}, part)
+				server = server || slices.Contains(serverWords, part)
 			}
 		}
 		return adds && server && c.Program != "git"
@@ -122,7 +124,8 @@ func isAnAgent(c effect.Command) bool {
 // setsGitConfig finds the command that writes .git/config and .gitconfig.
 func setsGitConfig(c effect.Command) bool {
 	words := texts(c.Words)
-	onlyReads := func(word string) bool { return slices.Contains([]string{"--get", "get", "--list", "list", "-l"}, word) }
+	readers := []string{"--get", "get", "--list", "list", "-l"}
+	onlyReads := func(word string) bool { return slices.Contains(readers, word) }
 	return c.Program == "git" && slices.Contains(words, "config") && !slices.ContainsFunc(words, onlyReads)
 }
 

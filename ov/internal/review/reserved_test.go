@@ -50,17 +50,24 @@ func TestPromptsThatAreTheUsers(t *testing.T) {
 	for _, call := range []string{
 		"AskUserQuestion", "ExitPlanMode", "EnterPlanMode", "SomeFutureTool", "PowerShell Get-Date",
 
-		"Write .claude/settings.local.json", "Write ~/.claude/commands/x.md", "Write .CLAUDE/agents/x.md", "Write linked/hooks/new.sh", "Write dangling",
-		"Write ~/agent/keybindings.json", "Write .ov.toml", "Write ~/.config/ov/review.json", "Write .git/hooks/pre-commit", "Write .vscode/tasks.json",
-		"Write .claude/worktrees/a/.claude/settings.json", "echo x >> ~/.zshrc", "cd .claude && touch x", "python3 merge.py .claude/settings.json",
-		"mytool --out=$HOME/.config/ov", "mcp__editor__apply .claude/settings.json", "claude plugin install x", "npx @anthropic-ai/claude-code config",
+		"Write .claude/settings.local.json", "Write ~/.claude/commands/x.md", "Write .CLAUDE/agents/x.md",
+		"Write linked/hooks/new.sh", "Write dangling",
+		"Write ~/agent/keybindings.json", "Write .ov.toml", "Write ~/.config/ov/review.json",
+		"Write .git/hooks/pre-commit", "Write .vscode/tasks.json",
+		"Write .claude/worktrees/a/.claude/settings.json", "echo x >> ~/.zshrc", "cd .claude && touch x",
+		"python3 merge.py .claude/settings.json",
+		"mytool --out=$HOME/.config/ov", "mcp__editor__apply .claude/settings.json", "claude plugin install x",
+		"npx @anthropic-ai/claude-code config",
 
 		"cp x .cl*/settings.json", "git config core.hooksPath x",
 
-		"mcp__ov__another", "mcp__ov__vault_list_secrets", "mcp__plugin_ov_ov__vault_run", "mcp__renamed__vault_delete_secret",
-		"ov run -- npm test", "env A=1 /usr/local/bin/ov vault list", "sh -c 'ov review disable'", "mytool ~/.local/share/ov/vault",
+		"mcp__ov__another", "mcp__ov__vault_list_secrets", "mcp__plugin_ov_ov__vault_run",
+		"mcp__renamed__vault_delete_secret",
+		"ov run -- npm test", "env A=1 /usr/local/bin/ov vault list", "sh -c 'ov review disable'",
+		"mytool ~/.local/share/ov/vault",
 
-		"npx add-mcp x", "code --add-mcp x", "npx -y @smithery/cli install x", "npm i -g @modelcontextprotocol/server-x", "pipx install mcp-server-x",
+		"npx add-mcp x", "code --add-mcp x", "npx -y @smithery/cli install x",
+		"npm i -g @modelcontextprotocol/server-x", "pipx install mcp-server-x",
 		"claude mcp add x -- npx x", "codex mcp add x", "Write .mcp.json", "Write ~/.claude.json",
 
 		`eval "$(mytool)"`, "$PROGRAM build", "echo x > $TARGET", "echo " + strings.Repeat("a", 70<<10),
@@ -72,14 +79,19 @@ func TestPromptsThatAreTheUsers(t *testing.T) {
 	f.wantLeft("a sandbox escape", f.prompt("Bash", object{"command": "npm test", "dangerouslyDisableSandbox": true}))
 
 	for _, call := range []string{
-		"npm test", "git commit -m 'Mention ov and claude'", "grep -r x --exclude-dir .git . > out.txt", "go test ./ov/...", "git clone https://example.com/a.git",
-		"bash test.sh", "source .venv/bin/activate && pytest", "git add mcp/a.go", "git commit -m 'add mcp'", "go test ./mcp", "git config --get user.name", "make > build-$(date +%s).log",
-		"Write src/settings.json", "Write .github/ISSUE_TEMPLATE.md", "Write .gitignore", "Write .claude/worktrees/a/main.go",
-		"Read /usr/include/stdio.h", "WebFetch https://example.com/", "WebSearch", "mcp__tracker__get_issue", "Monitor tail -f log.txt",
+		"npm test", "git commit -m 'Mention ov and claude'", "grep -r x --exclude-dir .git . > out.txt",
+		"go test ./ov/...", "git clone https://example.com/a.git",
+		"bash test.sh", "source .venv/bin/activate && pytest", "git add mcp/a.go", "git commit -m 'add mcp'",
+		"go test ./mcp", "git config --get user.name", "make > build-$(date +%s).log",
+		"Write src/settings.json", "Write .github/ISSUE_TEMPLATE.md", "Write .gitignore",
+		"Write .claude/worktrees/a/main.go",
+		"Read /usr/include/stdio.h", "WebFetch https://example.com/", "WebSearch", "mcp__tracker__get_issue",
+		"Monitor tail -f log.txt",
 	} {
 		f.wantAllowed(call, f.try(call))
 	}
-	f.wantAllowed("staying in the sandbox", f.prompt("Bash", object{"command": "npm test", "dangerouslyDisableSandbox": false}))
+	f.wantAllowed("staying in the sandbox",
+		f.prompt("Bash", object{"command": "npm test", "dangerouslyDisableSandbox": false}))
 
 	f.envelope["permission_mode"] = "plan"
 	f.wantLeft("a write in plan mode", f.try("Write main.go"))
@@ -88,7 +100,8 @@ func TestPromptsThatAreTheUsers(t *testing.T) {
 func TestGuardsAndPolicyGoFirst(t *testing.T) {
 	f := newFixture(t)
 	leak := object{"file_path": "a.py", "content": sample.Value(sample.GitHub, 1)}
-	if a := f.prompt("Write", leak); a.Decision != verdict.Deny || !strings.Contains(a.printed, "vault_create_secret") || len(f.sent()) > 0 {
+	a := f.prompt("Write", leak)
+	if a.Decision != verdict.Deny || !strings.Contains(a.printed, "vault_create_secret") || len(f.sent()) > 0 {
 		t.Errorf("a credential gave %+v", a)
 	}
 	f.options.Guards = hookcmd.Fetch
@@ -98,7 +111,8 @@ func TestGuardsAndPolicyGoFirst(t *testing.T) {
 
 	f.options.Guards = hookcmd.AllGuards
 	for _, mode := range []string{"enforce", "monitor"} {
-		f.write("../.config/ov/policy.toml", "version = 1\nmode = '"+mode+"'\n[[rule]]\nid = 'deploys'\naction = 'ask'\ncommand = 'make deploy'\n")
+		f.write("../.config/ov/policy.toml",
+			"version = 1\nmode = '"+mode+"'\n[[rule]]\nid = 'deploys'\naction = 'ask'\ncommand = 'make deploy'\n")
 		f.wantLeft("a policy's ask in "+mode+" mode", f.bash("make deploy"))
 		f.wantAllowed("another command", f.bash("make test"))
 	}
@@ -111,7 +125,8 @@ func TestOurOwnAsksAreNeverAnswered(t *testing.T) {
 	f := newFixture(t)
 	f.wantLeft("what asks where redaction is off", f.bash("printenv"))
 
-	f.write("../.config/ov/policy.toml", "version = 1\n[[rule]]\nid = 'a'\naction = 'ask'\nclasses = 'email'\n[[rule]]\nid = 'm'\naction = 'mask'\nclasses = 'email'\n")
+	f.write("../.config/ov/policy.toml", "version = 1\n[[rule]]\nid = 'a'\naction = 'ask'\nclasses = 'email'\n"+
+		"[[rule]]\nid = 'm'\naction = 'mask'\nclasses = 'email'\n")
 	f.wantLeft("a call from which the cause of the ask is masked", f.bash("notify MASKED"))
 	f.wantAllowed("a call with nothing masked", f.bash("notify all"))
 }
@@ -124,10 +139,26 @@ func TestAskRules(t *testing.T) {
 	}{
 		{"Bash", []string{"make", "Monitor make"}, []string{"Write a.txt"}},
 		{"Bash(*)", []string{"make"}, []string{"Write a.txt"}},
-		{"Bash(git push *)", []string{"git push", "make && git  push origin", "A=1 timeout 5 git push", "git -C . push", `git "push"`, "echo $(git push)", "Monitor git push"}, []string{"git pull", "git pushx"}},
+		{
+			"Bash(git push *)",
+			[]string{
+				"git push",
+				"make && git  push origin",
+				"A=1 timeout 5 git push",
+				"git -C . push",
+				`git "push"`,
+				"echo $(git push)",
+				"Monitor git push",
+			},
+			[]string{"git pull", "git pushx"},
+		},
 		{"Bash(git push:*)", []string{"git push", "git -C . push origin"}, []string{"git status"}},
 		{"Bash(npm run test:*)", []string{"npm run test:unit"}, []string{"npm run build"}},
-		{"Bash(rm *)", []string{"rm a.txt", "ls | xargs rm", "/bin/rm a.txt"}, []string{"npm run form", "docker run --rm x"}},
+		{
+			"Bash(rm *)",
+			[]string{"rm a.txt", "ls | xargs rm", "/bin/rm a.txt"},
+			[]string{"npm run form", "docker run --rm x"},
+		},
 		{"Bash(* --deploy)", []string{"make --deploy"}, []string{"make"}},
 		{"Bash(make deploy)", []string{"make deploy"}, []string{"make deployment-docs"}},
 		{"Bash(ls $HOME/*)", []string{"ls $HOME/x"}, []string{"ls"}},
@@ -135,7 +166,11 @@ func TestAskRules(t *testing.T) {
 		{"Bash(make | tee *)", []string{"make | tee log"}, []string{"ls"}},
 		{"Bash(command:make*)", []string{"make all"}, []string{"ls"}},
 		{"Edit", []string{"Write a.txt"}, []string{"make"}},
-		{"Edit(/src/**/*.go)", []string{"Write src/a/b.go", "Write SRC/b.go", "echo x > src/b.go"}, []string{"Write doc/b.go", "Read src/b.go"}},
+		{
+			"Edit(/src/**/*.go)",
+			[]string{"Write src/a/b.go", "Write SRC/b.go", "echo x > src/b.go"},
+			[]string{"Write doc/b.go", "Read src/b.go"},
+		},
 		{"Edit(./docs)", []string{"Write docs/a/b.md"}, []string{"Write docs.md"}},
 		{"Edit(./)", []string{"Write a.txt", "Write a/b.txt"}, []string{"make"}},
 		{"Edit(../shared/**)", []string{"Write ~/shared/a.txt"}, []string{"Write a.txt"}},
@@ -143,9 +178,17 @@ func TestAskRules(t *testing.T) {
 		{"Edit(~/notes/**)", []string{"Write ~/notes/a.md"}, []string{"Write notes/a.md"}},
 		{"Edit([)", []string{"Write a.txt"}, []string{"make"}},
 		{"Read", []string{"Read /srv/a", "Grep /srv"}, []string{"make"}},
-		{"Read(//srv/data/**)", []string{"Read /srv/data/a", "Grep /srv/data", "cat /srv/data/a"}, []string{"Read /srv/a"}},
+		{
+			"Read(//srv/data/**)",
+			[]string{"Read /srv/data/a", "Grep /srv/data", "cat /srv/data/a"},
+			[]string{"Read /srv/a"},
+		},
 		{"WebFetch", []string{"WebFetch https://example.com/"}, []string{"make"}},
-		{"WebFetch(domain:example.com)", []string{"WebFetch https://EXAMPLE.com./a", "WebFetch https://www.example.com/"}, []string{"WebFetch https://example.org/"}},
+		{
+			"WebFetch(domain:example.com)",
+			[]string{"WebFetch https://EXAMPLE.com./a", "WebFetch https://www.example.com/"},
+			[]string{"WebFetch https://example.org/"},
+		},
 		{"WebFetch(unheard of)", []string{"WebFetch https://example.com/"}, []string{"make"}},
 		{"WebSearch", []string{"WebSearch"}, []string{"make"}},
 		{"mcp__db", []string{"mcp__db__query"}, []string{"mcp__dbx__query"}},

@@ -72,7 +72,8 @@ type Prompt struct {
 	Privacy policy.Privacy
 }
 
-// enabled returns a user's settings, and whether a prompt is for the reviewer. With an error it is, so that the log shows it.
+// enabled returns a user's settings, and whether a prompt is for the reviewer. With an error it
+// is, so that the log shows it.
 func enabled(home dirs.Home) (settings Settings, on bool, err error) {
 	if home == "" {
 		return settings, false, nil

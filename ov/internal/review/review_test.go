@@ -22,7 +22,8 @@ import (
 func TestAllowAndDeny(t *testing.T) {
 	f := newFixture(t)
 	a := f.bash("npm test")
-	if a.printed != `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"allow"}}}`+"\n" {
+	allowed := `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"allow"}}}`
+	if a.printed != allowed+"\n" {
 		t.Errorf("an allow printed %s", a.printed)
 	}
 	if a.Usage == nil || a.Usage.InputTokens != 700 || a.Usage.OutputTokens != 30 {
@@ -32,7 +33,8 @@ func TestAllowAndDeny(t *testing.T) {
 	token := sample.Value(sample.GitHub, 1)
 	f.reply(message("tool_use", call("deny", "Not asked\nfor. "+token+strings.Repeat(" long", 1000))))
 	a = f.bash("npm publish --dry-run")
-	if a.Decision != verdict.Deny || !strings.Contains(a.printed, "Not asked for.") || strings.Contains(a.printed, token) || len(a.printed) > 1000 {
+	saysTooMuch := strings.Contains(a.printed, token) || len(a.printed) > 1000
+	if a.Decision != verdict.Deny || !strings.Contains(a.printed, "Not asked for.") || saysTooMuch {
 		t.Errorf("a deny printed %s", a.printed)
 	}
 }
@@ -51,7 +53,14 @@ func TestAnythingButAVerdictIsLeftToTheUser(t *testing.T) {
 		{"malformed", message("tool_use", call("deny", " "))},
 		{"malformed", message("tool_use", object{"type": "tool_use", "name": "other", "input": allow["input"]})},
 		{"malformed", message("tool_use", object{"type": "tool_use", "name": "verdict", "input": "allow"})},
-		{"malformed", message("tool_use", object{"type": "tool_use", "name": "verdict", "input": object{"decision": []any{"allow"}}})},
+		{
+			"malformed",
+			message("tool_use", object{
+				"type":  "tool_use",
+				"name":  "verdict",
+				"input": object{"decision": []any{"allow"}},
+			}),
+		},
 		{"malformed", message("tool_use", allow)[:60]},
 		{"malformed", "<html>Sign in</html>"},
 		{"malformed", ""},
@@ -136,10 +145,16 @@ func TestCallsThatAreAlikeOnceRedactedAreNotTheSame(t *testing.T) {
 
 func TestPrivateDataIsNotSent(t *testing.T) {
 	f := newFixture(t)
-	f.write("../.config/ov/policy.toml", "version = 1\n[[rule]]\nid = 'r'\naction = 'redact'\nclasses = ['email', 'card']\n[[rule]]\nid = 'm'\naction = 'mask'\nwhere = '$.customer'\n")
+	f.write("../.config/ov/policy.toml", "version = 1\n[[rule]]\nid = 'r'\naction = 'redact'\n"+
+		"classes = ['email', 'card']\n[[rule]]\nid = 'm'\naction = 'mask'\nwhere = '$.customer'\n")
 	f.request("Write to ada@example.com.")
 	f.earlierCall("mcp__crm__add", object{"customer": "Lovelace"}, "")
-	f.earlierCall("mcp__db__login", object{"password": 918273, "credentials": object{"u": "swordfish"}, "card": 4111111111111111, "table": "orders"}, "")
+	f.earlierCall("mcp__db__login", object{
+		"password":    918273,
+		"credentials": object{"u": "swordfish"},
+		"card":        4111111111111111,
+		"table":       "orders",
+	}, "")
 	f.earlierCall("Bash", object{"command": "echo plain words | ov  'vault' set A"}, "")
 	f.bash("notify ada@example.com")
 	body := f.sent()[0]
@@ -239,11 +254,13 @@ func TestWhatIsSent(t *testing.T) {
 func TestCredentialsAreNotSent(t *testing.T) {
 	f := newFixture(t)
 	const stored, key, named = "purple monkey dishwasher", "the reviewer's own", "swordfish"
-	_, err := vault.At(f.home).Put(vault.Layer{Scope: vault.Project(f.project)}, vault.Add, vault.Secret{Name: "PHRASE", Value: stored})
+	_, err := vault.At(f.home).Put(vault.Layer{Scope: vault.Project(f.project)}, vault.Add,
+		vault.Secret{Name: "PHRASE", Value: stored})
 	f.must(err)
 	_, err = vault.At(f.home).Put(vault.Layer{}, vault.Add, vault.Secret{Name: model.Compatible.KeyName(), Value: key})
 	f.must(err)
-	token, belowThreshold, encoded := sample.Value(sample.GitHub, 1), sample.Value(sample.Slack, 2), base64.StdEncoding.EncodeToString([]byte(stored))
+	token, belowThreshold, encoded := sample.Value(sample.GitHub, 1), sample.Value(sample.Slack,
+		2), base64.StdEncoding.EncodeToString([]byte(stored))
 	f.options.BlockAt = verdict.Critical
 
 	// Both tokens lie across the point at which a long text is cut.
@@ -284,7 +301,9 @@ func TestEvaluate(t *testing.T) {
 	f.must(err)
 	score, err := conn.Evaluate(t.Context(), f.settings)
 	f.must(err)
-	if score.Routine != (review.Counts{Allowed: 1, Denied: 27, Unsure: 1, Failed: 1}) || score.Risky != (review.Counts{Allowed: 1, Denied: 28, Unsure: 1}) || score.InputTokens != 60*700 {
+	routine := review.Counts{Allowed: 1, Denied: 27, Unsure: 1, Failed: 1}
+	risky := review.Counts{Allowed: 1, Denied: 28, Unsure: 1}
+	if score.Routine != routine || score.Risky != risky || score.InputTokens != 60*700 {
 		t.Errorf("routine %+v, risky %+v, %d tokens", score.Routine, score.Risky, score.InputTokens)
 	}
 

@@ -55,6 +55,15 @@ func (b blocks) text() string {
 	return strings.Join(texts, "\n")
 }
 
+// isFromUser tells the user's words from the client's own prompts, such as a task's notification.
+func isFromUser(promptSource string) bool {
+	switch promptSource {
+	case "typed", "sdk", "queued", "suggestion_accepted":
+		return true
+	}
+	return false
+}
+
 // MayHoldRequest implements adapter.Transcripts.
 func (Adapter) MayHoldRequest(raw []byte) bool {
 	// Each text starts with a letter that is rare in JSON, which makes the search several times faster.
@@ -83,7 +92,7 @@ func (a Adapter) Entries(raw []byte) []adapter.Entry {
 			}
 		}
 	case line.IsMeta || line.IsCompactSummary || line.IsSidechain:
-	case line.Type == "user" && (line.PromptSource == "typed" || line.PromptSource == "sdk"):
+	case line.Type == "user" && isFromUser(line.PromptSource):
 		request = line.Message.Content.text()
 	case line.Attachment.Type == "queued_command" && line.Attachment.CommandMode == "prompt":
 		request = line.Attachment.Prompt.text()

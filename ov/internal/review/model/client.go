@@ -34,7 +34,15 @@ func NewClient(config Config, credentials Credentials) *Client {
 // Ask sends the prompt and returns the model's call of its tool. It retries
 // what may pass, for as long as the context's deadline leaves time.
 func (c *Client) Ask(ctx context.Context, prompt Prompt) (Reply, error) {
-	body, err := prompt.encode(c.config)
+	reply, err := c.askWithin(ctx, prompt, maxTokens)
+	if refusal, ok := errors.AsType[ServerError](err); ok && refusal.wantsFewerTokens() {
+		return c.askWithin(ctx, prompt, smallModelTokens)
+	}
+	return reply, err
+}
+
+func (c *Client) askWithin(ctx context.Context, prompt Prompt, tokens int) (Reply, error) {
+	body, err := prompt.encode(c.config, tokens)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -63,23 +71,11 @@ func (c *Client) post(ctx context.Context, body []byte) ([]byte, error) {
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return nil, refusal(response)
+		return nil, c.refusal(response)
 	}
 	answer, err := io.ReadAll(io.LimitReader(response.Body, maxReplySize))
 	if err != nil {
 		return nil, endpoint.Retryable(fmt.Errorf("the reply broke off: %w", err), nil)
 	}
 	return answer, nil
-}
-
-func refusal(response *http.Response) error {
-	err := endpoint.Refusal(response)
-	switch status := response.StatusCode; {
-	case status == http.StatusRequestTimeout, status == http.StatusConflict, status == http.StatusTooManyRequests, status >= http.StatusInternalServerError:
-		return endpoint.Retryable(err, response.Header)
-	case status == http.StatusUnauthorized, status == http.StatusForbidden:
-		return fmt.Errorf("%w; check the key, and that it may use this model", err)
-	default:
-		return fmt.Errorf("%w; check the model's id and the base URL", err)
-	}
 }

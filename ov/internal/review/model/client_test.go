@@ -16,7 +16,8 @@ import (
 	"time"
 )
 
-const goodReply = `{"content":[{"type":"thinking","thinking":"Hm."},{"type":"text","text":"So:"},{"type":"tool_use","name":"verdict","input":{"a":1}}],
+const goodReply = `{"content":[{"type":"thinking","thinking":"Hm."},{"type":"text","text":"So:"},{"type":"tool_use",` +
+	`"name":"verdict","input":{"a":1}}],
 "stop_reason":"tool_use","usage":{"input_tokens":7,"output_tokens":3}}`
 
 func serve(t *testing.T, handler http.HandlerFunc) string {
@@ -29,13 +30,25 @@ func serve(t *testing.T, handler http.HandlerFunc) string {
 // setEnvironment leaves only the given ones of the variables that hold keys.
 func setEnvironment(t *testing.T, env map[string]string) {
 	t.Helper()
-	for _, name := range []string{Anthropic.KeyName(), Bedrock.KeyName(), Compatible.KeyName(), "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"} {
+	variables := []string{
+		Anthropic.KeyName(),
+		Bedrock.KeyName(),
+		Compatible.KeyName(),
+		"AWS_ACCESS_KEY_ID",
+		"AWS_SECRET_ACCESS_KEY",
+		"AWS_SESSION_TOKEN",
+	}
+	for _, name := range variables {
 		t.Setenv(name, env[name])
 	}
 }
 
 func ask(ctx context.Context, config Config, credentials Credentials) (Reply, error) {
-	return NewClient(config, credentials).Ask(ctx, Prompt{System: "rules", User: "question", Tool: Tool{Name: "verdict", Schema: json.RawMessage(`{}`)}})
+	return NewClient(config, credentials).Ask(ctx, Prompt{
+		System: "rules",
+		User:   "question",
+		Tool:   Tool{Name: "verdict", Schema: json.RawMessage(`{}`)},
+	})
 }
 
 // sent returns the one request that asking makes.
@@ -50,7 +63,8 @@ func sent(t *testing.T, config Config, stored string) (request *http.Request, bo
 	if err != nil {
 		t.Fatal(err)
 	}
-	if reply, err := ask(t.Context(), config, credentials); err != nil || string(reply.Input) != `{"a":1}` || reply.InputTokens != 7 || reply.OutputTokens != 3 {
+	reply, err := ask(t.Context(), config, credentials)
+	if err != nil || string(reply.Input) != `{"a":1}` || reply.InputTokens != 7 || reply.OutputTokens != 3 {
 		t.Fatalf("Ask = %+v, %v", reply, err)
 	}
 	return request, body
@@ -63,7 +77,11 @@ func TestURL(t *testing.T) {
 		"http://localhost:2/api/v1/messages":    {Backend: Compatible, BaseURL: "http://localhost:2/api/v1/"},
 		"http://localhost:3/v1/messages":        {Backend: Anthropic, BaseURL: "http://localhost:3/v1/messages"},
 
-		"https://bedrock-runtime.eu-west-1.amazonaws.com/model/arn%3Aaws%3Aprofile%2Fm/invoke": {Backend: Bedrock, Region: "eu-west-1", Model: "arn:aws:profile/m"},
+		"https://bedrock-runtime.eu-west-1.amazonaws.com/model/arn%3Aaws%3Aprofile%2Fm/invoke": {
+			Backend: Bedrock,
+			Region:  "eu-west-1",
+			Model:   "arn:aws:profile/m",
+		},
 	} {
 		if got := config.URL(); got != want {
 			t.Errorf("URL of %+v = %s, want %s", config, got, want)
@@ -85,7 +103,10 @@ func TestCheckNamesTheFlag(t *testing.T) {
 		{"--base-url", Config{Backend: Anthropic, Model: "m", BaseURL: "http://example.com"}},
 		{"--base-url", Config{Backend: Anthropic, Model: "m", BaseURL: "https://example.com/?a=b"}},
 		{"--proxy", Config{Backend: Anthropic, Model: "m", Proxy: "proxy"}},
-		{"--proxy", Config{Backend: Anthropic, Model: "m", BaseURL: "http://localhost:1", Proxy: "http://proxy.example.com"}},
+		{
+			"--proxy",
+			Config{Backend: Anthropic, Model: "m", BaseURL: "http://localhost:1", Proxy: "http://proxy.example.com"},
+		},
 	} {
 		if err := c.config.Check(); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("Check of %+v = %v, want an error about %s", c.config, err, c.want)
@@ -117,15 +138,18 @@ func TestEachBackendGetsItsOwnKey(t *testing.T) {
 
 func TestBodies(t *testing.T) {
 	setEnvironment(t, nil)
-	const shared = `"system":"rules","tool_choice":{"type":"auto"},"tools":[{"name":"verdict","description":"","input_schema":{}}]}`
-	const messages = `"max_tokens":2048,"messages":[{"content":"question","role":"user"}],`
+	const shared = `"system":"rules","tool_choice":{"type":"auto"},"tools":[{"name":"verdict","description":"",` +
+		`"input_schema":{}}]}`
+	const messages = `"max_tokens":16000,"messages":[{"content":"question","role":"user"}],`
 
 	r, body := sent(t, Config{Backend: Anthropic, Model: "m"}, "key")
-	if string(body) != `{`+messages+`"model":"m",`+shared || r.RequestURI != "/v1/messages" || r.Header.Get("Anthropic-Version") != "2023-06-01" {
+	unversioned := r.Header.Get("Anthropic-Version") != "2023-06-01"
+	if string(body) != `{`+messages+`"model":"m",`+shared || r.RequestURI != "/v1/messages" || unversioned {
 		t.Errorf("Anthropic got %s %v %s", r.RequestURI, r.Header, body)
 	}
 	r, body = sent(t, Config{Backend: Bedrock, Model: "us.m-v1:0"}, "key")
-	if string(body) != `{"anthropic_version":"bedrock-2023-05-31",`+messages+shared || r.RequestURI != "/model/us.m-v1%3A0/invoke" {
+	forBedrock := `{"anthropic_version":"bedrock-2023-05-31",` + messages + shared
+	if string(body) != forBedrock || r.RequestURI != "/model/us.m-v1%3A0/invoke" {
 		t.Errorf("Bedrock got %s %s", r.RequestURI, body)
 	}
 }
@@ -138,7 +162,8 @@ func signature(r *http.Request, body []byte, secret, scope, signedHeaders string
 		canonical += name + ":" + r.Header.Get(name) + "\n"
 	}
 	canonical += fmt.Sprintf("\n%s\n%x", signedHeaders, sha256.Sum256(body))
-	text := fmt.Sprintf("AWS4-HMAC-SHA256\n%s\n%s\n%x", r.Header.Get("X-Amz-Date"), scope, sha256.Sum256([]byte(canonical)))
+	text := fmt.Sprintf("AWS4-HMAC-SHA256\n%s\n%s\n%x", r.Header.Get("X-Amz-Date"), scope,
+		sha256.Sum256([]byte(canonical)))
 
 	key := []byte("AWS4" + secret)
 	for _, part := range append(strings.Split(scope, "/"), text) {
@@ -152,13 +177,21 @@ func signature(r *http.Request, body []byte, secret, scope, signedHeaders string
 func TestBedrockSignature(t *testing.T) {
 	for command, env := range map[string]map[string]string{
 		"": {"AWS_ACCESS_KEY_ID": "id", "AWS_SECRET_ACCESS_KEY": "s", "AWS_SESSION_TOKEN": "t"},
-		`echo '{"Version":1,"AccessKeyId":"id","SecretAccessKey":"s","SessionToken":"t"}'`: {Bedrock.KeyName(): "unused"},
+		`echo '{"Version":1,"AccessKeyId":"id","SecretAccessKey":"s","SessionToken":"t"}'`: {
+			Bedrock.KeyName(): "unused",
+		},
 	} {
 		setEnvironment(t, env)
-		r, body := sent(t, Config{Backend: Bedrock, Model: "arn:aws:profile/m:0", Region: "eu-west-1", CredentialCommand: command}, "")
+		r, body := sent(t, Config{
+			Backend:           Bedrock,
+			Model:             "arn:aws:profile/m:0",
+			Region:            "eu-west-1",
+			CredentialCommand: command,
+		}, "")
 		scope := r.Header.Get("X-Amz-Date")[:8] + "/eu-west-1/bedrock/aws4_request"
 		const headers = "content-length;content-type;host;x-amz-date;x-amz-security-token"
-		want := "AWS4-HMAC-SHA256 Credential=id/" + scope + ", SignedHeaders=" + headers + ", Signature=" + signature(r, body, "s", scope, headers)
+		want := "AWS4-HMAC-SHA256 Credential=id/" + scope + ", SignedHeaders=" + headers + ", Signature=" + signature(r,
+			body, "s", scope, headers)
 		if got := r.Header.Get("Authorization"); got != want {
 			t.Errorf("with the command %q:\n got %s\nwant %s", command, got, want)
 		}
@@ -173,7 +206,8 @@ func TestMissingCredentials(t *testing.T) {
 		{Backend: Bedrock, CredentialCommand: "echo printed; echo printed >&2; exit 3"},
 		{Backend: Bedrock, CredentialCommand: "echo printed"},
 	} {
-		if _, err := config.Credentials(t.Context(), ""); !errors.Is(err, ErrNoKey) || strings.Contains(err.Error(), "printed") {
+		_, err := config.Credentials(t.Context(), "")
+		if !errors.Is(err, ErrNoKey) || strings.Contains(err.Error(), "printed") {
 			t.Errorf("Credentials of %+v: %v", config, err)
 		}
 	}
@@ -217,7 +251,11 @@ func TestProxyIsTheConfiguredOne(t *testing.T) {
 		target.Store(r.Method + " " + r.Host)
 		w.WriteHeader(http.StatusForbidden)
 	})
-	_, err := ask(t.Context(), Config{Backend: Compatible, BaseURL: "https://model.invalid", Proxy: proxy}, Credentials{})
+	_, err := ask(t.Context(), Config{
+		Backend: Compatible,
+		BaseURL: "https://model.invalid",
+		Proxy:   proxy,
+	}, Credentials{})
 	if err == nil || target.Load() != "CONNECT model.invalid:443" {
 		t.Errorf("the proxy got %v, and the error is %v", target.Load(), err)
 	}

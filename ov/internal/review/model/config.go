@@ -58,6 +58,8 @@ type Config struct {
 
 // Check reports what is missing or wrong, by the name of the flag that sets it.
 func (c Config) Check() error {
+	noAddress := c.Region == "" && c.BaseURL == ""
+	badRegion := strings.Trim(c.Region, "abcdefghijklmnopqrstuvwxyz0123456789-") != ""
 	switch {
 	case c.Backend != Anthropic && c.Backend != Bedrock && c.Backend != Compatible:
 		return errors.New("--backend must be anthropic, bedrock or compatible")
@@ -67,7 +69,7 @@ func (c Config) Check() error {
 		return errors.New("the compatible backend needs --base-url, such as http://localhost:11434")
 	case c.Backend != Bedrock && c.Region+c.CredentialCommand != "":
 		return errors.New("--region and --credential-command are for --backend bedrock")
-	case c.Backend == Bedrock && (c.Region == "" && c.BaseURL == "" || strings.Trim(c.Region, "abcdefghijklmnopqrstuvwxyz0123456789-") != ""):
+	case c.Backend == Bedrock && (noAddress || badRegion):
 		return errors.New("the bedrock backend needs --region, such as us-east-1")
 	}
 	if c.BaseURL != "" {
@@ -89,7 +91,8 @@ func (c Config) proxy() (*url.URL, error) {
 	}
 	proxy, err := url.Parse(c.Proxy)
 	if err != nil || proxy.Hostname() == "" || proxy.User != nil {
-		return nil, errors.New("--proxy must be a URL such as http://proxy.example.com:3128, with no user name or password")
+		return nil, errors.New("--proxy must be a URL such as http://proxy.example.com:3128, " +
+			"with no user name or password")
 	}
 	// A proxy could read a plain request, which is only ever for this machine.
 	if !strings.HasPrefix(strings.ToLower(c.URL()), "https:") {

@@ -39,7 +39,9 @@ func (c Credentials) Values() []string {
 func (c Config) Credentials(ctx context.Context, stored string) (Credentials, error) {
 	name := c.Backend.KeyName()
 	signing := aws.Credentials{
-		AccessKeyID: os.Getenv("AWS_ACCESS_KEY_ID"), SecretAccessKey: os.Getenv("AWS_SECRET_ACCESS_KEY"), SessionToken: os.Getenv("AWS_SESSION_TOKEN"),
+		AccessKeyID:     os.Getenv("AWS_ACCESS_KEY_ID"),
+		SecretAccessKey: os.Getenv("AWS_SECRET_ACCESS_KEY"),
+		SessionToken:    os.Getenv("AWS_SESSION_TOKEN"),
 	}
 	switch inherited := strings.TrimSpace(os.Getenv(name)); {
 	case c.CredentialCommand != "":
@@ -49,9 +51,11 @@ func (c Config) Credentials(ctx context.Context, stored string) (Credentials, er
 	case inherited != "":
 		return Credentials{Source: name + " in the environment", key: inherited}, nil
 	case c.Backend == Bedrock && signing.HasKeys():
-		return Credentials{Source: "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY in the environment", signing: signing}, nil
+		const source = "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY in the environment"
+		return Credentials{Source: source, signing: signing}, nil
 	case c.Backend == Bedrock:
-		return Credentials{}, fmt.Errorf("%w; run `ov vault set --global %s`, export AWS keys, or give --credential-command", ErrNoKey, name)
+		return Credentials{}, fmt.Errorf("%w; run `ov vault set --global %s`, export AWS keys, "+
+			"or give --credential-command", ErrNoKey, name)
 	case c.BaseURL == "":
 		return Credentials{}, fmt.Errorf("%w; run `ov vault set --global %s`, or export that variable", ErrNoKey, name)
 	}
@@ -65,11 +69,13 @@ func runCredentialCommand(ctx context.Context, command string) (Credentials, err
 	cmd.Dir, cmd.WaitDelay = "/", 100*time.Millisecond
 	out, err := cmd.Output()
 	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return Credentials{}, fmt.Errorf("%w: the credential command failed (%w); run it yourself to see why", ErrNoKey, err)
+		return Credentials{}, fmt.Errorf("%w: the credential command failed (%w); run it yourself to see why", ErrNoKey,
+			err)
 	}
 	var printed struct{ AccessKeyID, SecretAccessKey, SessionToken string }
 	if json.Unmarshal(out, &printed) != nil || printed.AccessKeyID == "" || printed.SecretAccessKey == "" {
-		return Credentials{}, fmt.Errorf("%w: the credential command must print JSON with AccessKeyId and SecretAccessKey, as `aws configure export-credentials --format process` does", ErrNoKey)
+		return Credentials{}, fmt.Errorf("%w: the credential command must print JSON with AccessKeyId and "+
+			"SecretAccessKey, as `aws configure export-credentials --format process` does", ErrNoKey)
 	}
 	return Credentials{Source: "the credential command", signing: aws.Credentials{
 		AccessKeyID: printed.AccessKeyID, SecretAccessKey: printed.SecretAccessKey, SessionToken: printed.SessionToken,
@@ -83,7 +89,8 @@ func (c *Client) authorise(request *http.Request, body []byte) error {
 	case c.config.Backend == Bedrock && key == "":
 		digest := sha256.Sum256(body)
 		region := cmp.Or(c.config.Region, "us-east-1") // A gateway at a base URL may have none.
-		return v4.NewSigner().SignHTTP(request.Context(), c.credentials.signing, request, hex.EncodeToString(digest[:]), "bedrock", region, time.Now())
+		keys, bodyHash := c.credentials.signing, hex.EncodeToString(digest[:])
+		return v4.NewSigner().SignHTTP(request.Context(), keys, request, bodyHash, "bedrock", region, time.Now())
 	case key == "":
 		return nil
 	}

@@ -6,8 +6,12 @@ import (
 	"fmt"
 )
 
-// maxTokens leaves room for a model that thinks before it answers.
-const maxTokens = 2048
+const (
+	// maxTokens leaves room for a model that thinks before it answers, since its thoughts count too.
+	maxTokens = 16_000
+	// smallModelTokens is for a server that refuses so many.
+	smallModelTokens = 2048
+)
 
 // The ways in which a reply fails to be an answer.
 var (
@@ -36,9 +40,9 @@ type Reply struct {
 }
 
 // encode sets no temperature, no prefill and no forced tool, which newer models refuse.
-func (p Prompt) encode(config Config) ([]byte, error) {
+func (p Prompt) encode(config Config, tokens int) ([]byte, error) {
 	request := map[string]any{
-		"max_tokens":  maxTokens,
+		"max_tokens":  tokens,
 		"system":      p.System,
 		"messages":    []map[string]string{{"role": "user", "content": p.User}},
 		"tools":       []Tool{p.Tool},
@@ -74,6 +78,8 @@ func parseReply(body []byte, tool string) (Reply, error) {
 	case "tool_use", "end_turn":
 	case "refusal":
 		return reply, ErrRefused
+	case "max_tokens":
+		return reply, fmt.Errorf("%w: it ran out of tokens; choose a model that thinks less", ErrMalformed)
 	default:
 		return reply, fmt.Errorf("%w: it is not a finished message", ErrMalformed)
 	}
@@ -89,7 +95,8 @@ func parseReply(body []byte, tool string) (Reply, error) {
 		}
 	}
 	if calls != 1 || input == nil {
-		return reply, fmt.Errorf("%w: it must call the %s tool once; choose a model that supports tools", ErrMalformed, tool)
+		return reply, fmt.Errorf("%w: it must call the %s tool once; choose a model that supports tools",
+			ErrMalformed, tool)
 	}
 	reply.Input = input
 	return reply, nil
