@@ -10,5 +10,7 @@
   name: ov scan (files)
   description: Scan the files that pre-commit selects, so that exclude and --all-files apply.
   entry: ov scan
+  # What follows is file names, even "-notes.txt". Your own args must end with it too.
+  args: [--]
   language: system
   require_serial: true

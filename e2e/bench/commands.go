@@ -29,6 +29,13 @@ func scanRows() []row {
 			l.git("add", ".")
 			return l.ov("scan", "--staged")
 		}),
+		alone("`ov scan`, 20 findings in the baseline", func(l *lab) job {
+			for i := range 20 {
+				l.write(fmt.Sprintf("file%d.py", i), fmt.Sprintf("token = %q\n", l.token()))
+			}
+			l.do(l.ov("scan", "--write-baseline"))
+			return l.ov("scan")
+		}),
 	}
 }
 

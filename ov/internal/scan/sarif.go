@@ -2,6 +2,7 @@ package scan
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"net/url"
@@ -10,6 +11,11 @@ import (
 
 	"github.com/ov-guard/ov/detectors/secret"
 	"github.com/ov-guard/ov/shared/verdict"
+)
+
+const (
+	sarifRisk = "Anyone who can read this file, or its history, can use the credential."
+	sarifHelp = "Rotate the credential, store it with `ov vault set`, and supply it at run time with `ov run`."
 )
 
 // object is a JSON object. SARIF nests too many kinds of them to give each a type.
@@ -24,23 +30,32 @@ func (r Report) SARIF(version string) any {
 	var names []string
 	worst := map[string]verdict.Severity{}
 	results := []sarifResult{}
+	alike := map[[3]string]int{}
 	for _, f := range r.Findings {
 		if worst[f.Detector] == 0 {
 			names = append(names, f.Detector)
 		}
 		worst[f.Detector] = max(worst[f.Detector], f.Severity)
-		results = append(results, sarifResult{f, slices.Index(names, f.Detector)})
+		identity := [3]string{filepath.ToSlash(f.File), f.Detector, f.Label}
+		alike[identity]++
+		// A digest of the value or of its line would let a weak password be guessed.
+		digest := sha256.Sum256(fmt.Appendf(nil, "%q", identity))
+		fingerprint := fmt.Sprintf("%x:%d", digest[:8], alike[identity])
+		results = append(results, sarifResult{f, slices.Index(names, f.Detector), fingerprint})
 	}
 	rules := []object{}
 	for _, name := range names {
 		_, score := sarifRating(worst[name])
+		description := cmp.Or(descriptions[name], "Credential defined by a policy")
 		rules = append(rules, object{
 			"id":               name,
-			"shortDescription": object{"text": cmp.Or(descriptions[name], "Credential defined by a policy")},
-			"help":             object{"text": "Rotate the credential, store it with `ov vault set`, and supply it at run time with `ov run`."},
+			"shortDescription": object{"text": description},
+			"fullDescription":  object{"text": description + ". " + sarifRisk},
+			"help":             object{"text": sarifHelp},
 			"properties":       object{"tags": []string{"security"}, "security-severity": score},
 		})
 	}
+	problems := append(notifications("error", r.Errors), notifications("warning", r.Warnings)...)
 	return object{
 		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
 		"version": "2.1.0",
@@ -50,7 +65,7 @@ func (r Report) SARIF(version string) any {
 			"results":    results,
 			"invocations": []object{{
 				"executionSuccessful":        len(r.Errors) == 0,
-				"toolExecutionNotifications": append(notifications("error", r.Errors), notifications("warning", r.Warnings)...),
+				"toolExecutionNotifications": problems,
 			}},
 		}},
 	}
@@ -59,12 +74,16 @@ func (r Report) SARIF(version string) any {
 // sarifResult builds its objects only while it is encoded, since those of a whole report would take 5 KB a finding.
 type sarifResult struct {
 	Finding
-	ruleIndex int
+	ruleIndex   int
+	fingerprint string
 }
 
 func (r sarifResult) MarshalJSON() ([]byte, error) {
 	place := artifact(r.File)
-	place["region"] = object{"startLine": r.Line, "startColumn": r.Column, "endLine": r.EndLine, "endColumn": r.EndColumn}
+	place["region"] = object{
+		"startLine": r.Line, "startColumn": r.Column,
+		"endLine": r.EndLine, "endColumn": r.EndColumn,
+	}
 	level, _ := sarifRating(r.Severity)
 	return json.Marshal(object{
 		"ruleId":     r.Detector,
@@ -73,6 +92,8 @@ func (r sarifResult) MarshalJSON() ([]byte, error) {
 		"message":    object{"text": fmt.Sprintf("Credential found by %s (%s).", r.Detector, r.Severity)},
 		"locations":  []object{{"physicalLocation": place}},
 		"properties": object{"severity": r.Severity},
+		// GitHub reads no other kind of fingerprint.
+		"partialFingerprints": object{"primaryLocationLineHash": r.fingerprint},
 	})
 }
 
@@ -91,7 +112,11 @@ func sarifRating(severity verdict.Severity) (level, score string) {
 func notifications(level string, problems []Problem) []object {
 	list := []object{}
 	for _, p := range problems {
-		list = append(list, object{"level": level, "message": object{"text": p.Reason}, "locations": []object{{"physicalLocation": artifact(p.File)}}})
+		list = append(list, object{
+			"level":     level,
+			"message":   object{"text": p.Reason},
+			"locations": []object{{"physicalLocation": artifact(p.File)}},
+		})
 	}
 	return list
 }

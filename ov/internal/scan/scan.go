@@ -23,6 +23,13 @@ import (
 // several goroutines, and must not keep the text.
 type Finder func(text string) []secret.Finding
 
+// Options say what counts in the files of one project.
+type Options struct {
+	Find Finder
+	// Baseline may be nil.
+	Baseline *Baseline
+}
+
 // Finding is a credential's place in a file. Lines and columns count from 1, columns in characters.
 type Finding struct {
 	File      string           `json:"file"`
@@ -32,6 +39,8 @@ type Finding struct {
 	EndColumn int              `json:"end_column"`
 	Detector  string           `json:"detector"`
 	Severity  verdict.Severity `json:"severity"`
+	// Label is the name that the value is assigned to, if there is one. It is never printed.
+	Label string `json:"-"`
 }
 
 // Problem is something that went wrong with a file or a directory.
@@ -48,24 +57,25 @@ type Report struct {
 	Warnings []Problem `json:"warnings"`
 	Scanned  int64     `json:"files_scanned"`
 	Binaries int64     `json:"binaries_skipped"`
+	// Baselined counts the findings that a baseline accepts, which are not among the Findings.
+	Baselined int `json:"baselined,omitempty"`
 }
 
 // source is one text to scan.
 type source struct {
 	name string
 	open func() (io.ReadCloser, error)
-	find Finder
+	Options
 	// keepBinary is set for standard input, which was sent to be scanned whatever it holds.
 	keepBinary bool
-	// reveal, if set, is given each finding's value, which it must not keep.
-	reveal func(f Finding, value string)
 }
 
 // Scanner scans what is added to it in the background, until Finish is called.
 // Its methods are for one goroutine, except Progress.
 type Scanner struct {
-	sources chan source
-	workers sync.WaitGroup
+	sources  chan source
+	workers  sync.WaitGroup
+	excluded Exclusions
 	// seen holds the absolute paths that were added, so that overlapping arguments are scanned once.
 	seen         map[string]bool
 	files, bytes atomic.Int64
@@ -77,8 +87,8 @@ type Scanner struct {
 }
 
 // Start returns a Scanner whose workers are waiting.
-func Start() *Scanner {
-	s := &Scanner{sources: make(chan source, 256), seen: map[string]bool{}}
+func Start(excluded Exclusions) *Scanner {
+	s := &Scanner{sources: make(chan source, 256), excluded: excluded, seen: map[string]bool{}}
 	s.report = Report{Findings: []Finding{}, Errors: []Problem{}, Warnings: []Problem{}}
 	for range runtime.GOMAXPROCS(0) {
 		s.workers.Go(func() {
@@ -93,7 +103,8 @@ func Start() *Scanner {
 
 // AddReader scans a stream under the given name.
 func (s *Scanner) AddReader(name string, r io.Reader, find Finder) {
-	s.sources <- source{name: name, find: find, keepBinary: true, open: func() (io.ReadCloser, error) { return io.NopCloser(r), nil }}
+	open := func() (io.ReadCloser, error) { return io.NopCloser(r), nil }
+	s.sources <- source{name: name, Options: Options{Find: find}, keepBinary: true, open: open}
 }
 
 // Progress returns how much has been scanned so far.
@@ -116,10 +127,20 @@ func (s *Scanner) scan(src source, window []byte) {
 		return
 	}
 	defer func() { _ = file.Close() }() // It was only read.
-	findings, err := scanStream(src, file, window, &s.bytes)
-	// A known value belongs in a credential file.
-	if path, _ := filepath.Abs(src.name); len(findings) > 0 && sensitive.CredentialOdds(path) > sensitive.Unlikely {
-		findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Detector == secret.KnownValue })
+	var findings []Finding
+	var values []string
+	err = scanStream(src, file, window, &s.bytes, func(f Finding, value string) {
+		if f.Detector == secret.KnownValue && isCredentialFile(src.name) {
+			return // It belongs there.
+		}
+		findings = append(findings, f)
+		if src.Baseline != nil {
+			values = append(values, strings.Clone(value))
+		}
+	})
+	all := len(findings)
+	if len(values) > 0 {
+		findings = src.Baseline.newAmong(findings, values)
 	}
 	binary := errors.Is(err, errBinary)
 	if err == nil {
@@ -130,9 +151,15 @@ func (s *Scanner) scan(src source, window []byte) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.report.Findings = append(s.report.Findings, findings...)
+	s.report.Baselined += all - len(findings)
 	if binary {
 		s.report.Binaries++
 	}
+}
+
+func isCredentialFile(name string) bool {
+	path, _ := filepath.Abs(name)
+	return sensitive.CredentialOdds(path) > sensitive.Unlikely
 }
 
 // note adds a problem to one of the report's lists.

@@ -33,29 +33,33 @@ type Reader struct {
 func (r *Reader) Scanned() int64 { return r.scanned.Load() }
 
 // Values calls visit with each finding that a scan of file reports, and with its value, which visit must not keep.
-func (r *Reader) Values(file io.Reader, find Finder, visit func(f Finding, value string)) error {
+func (r *Reader) Values(file io.Reader, find Finder, visit visitor) error {
 	if r.window == nil {
 		r.window = make([]byte, windowLength)
 	}
-	_, err := scanStream(source{find: find, reveal: visit}, file, r.window, &r.scanned)
+	err := scanStream(source{Options: Options{Find: find}}, file, r.window, &r.scanned, visit)
 	if errors.Is(err, errBinary) {
 		return nil
 	}
 	return err
 }
 
-// scanStream returns the findings in file, reading it through window and counting its bytes in progress.
-func scanStream(src source, file io.Reader, window []byte, progress *atomic.Int64) ([]Finding, error) {
+// visitor is given a finding and its value, which it must not keep.
+type visitor = func(f Finding, value string)
+
+// scanStream visits the findings in file, reading it through window and counting its bytes in progress.
+func scanStream(src source, file io.Reader, window []byte, progress *atomic.Int64, visit visitor) error {
 	filled, err := io.ReadFull(file, window[:headLength])
 	if head := window[:filled]; hasByteOrderMark(head) && (err == nil || isEnd(err)) {
-		file = transform.NewReader(io.MultiReader(bytes.NewReader(bytes.Clone(head)), file), unicode.BOMOverride(transform.Nop))
+		whole := io.MultiReader(bytes.NewReader(bytes.Clone(head)), file)
+		file = transform.NewReader(whole, unicode.BOMOverride(transform.Nop))
 		filled, err = io.ReadFull(file, window[:headLength])
 	}
 	if !src.keepBinary && bytes.IndexByte(window[:filled], 0) >= 0 {
-		return nil, errBinary
+		return errBinary
 	}
-	var findings []Finding
-	// In the window, findings that start before reported were taken from the one before, and the last of them ends at covered.
+	// In the window, findings that start before reported were taken from the one before,
+	// and the last of them ends at covered.
 	origin, reported, covered := position{line: 1, column: 1}, 0, 0
 	for {
 		if err == nil {
@@ -70,24 +74,24 @@ func scanStream(src source, file io.Reader, window []byte, progress *atomic.Int6
 			limit -= margin
 		}
 		at, offset := origin, 0
-		for _, f := range src.find(text) {
+		for _, f := range src.Find(text) {
 			// Base64 may be longer than any margin, and is then decoded a window at a time.
-			if f.Start >= limit || f.Start < reported && (f.End <= reported || f.Start < covered) {
+			taken := f.Start < reported && (f.End <= reported || f.Start < covered)
+			if taken || f.Start >= limit {
 				continue
 			}
+			label := labelBefore(text[min(max(0, covered), f.Start):f.Start])
 			at, offset = at.after(text[offset:f.Start]), f.Start
 			end := at.after(text[f.Start:f.End])
-			findings = append(findings, Finding{src.name, at.line, at.column, end.line, end.column, f.Detector, f.Severity})
+			found := Finding{src.name, at.line, at.column, end.line, end.column, f.Detector, f.Severity, label}
+			visit(found, text[f.Start:f.End])
 			covered = max(covered, f.End)
-			if src.reveal != nil {
-				src.reveal(findings[len(findings)-1], text[f.Start:f.End])
-			}
 		}
 		progress.Add(int64(limit - reported))
 		if isEnd(err) {
-			return findings, nil
+			return nil
 		} else if err != nil {
-			return findings, err
+			return err
 		}
 		cut := nextWindowStart(text, limit-margin)
 		origin, reported, covered = origin.after(text[:cut]), limit-cut, covered-cut
@@ -98,7 +102,19 @@ func scanStream(src source, file io.Reader, window []byte, progress *atomic.Int6
 func isEnd(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
 
 func hasByteOrderMark(head []byte) bool {
-	return bytes.HasPrefix(head, []byte("\xef\xbb\xbf")) || bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff"))
+	isUTF16 := bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff"))
+	return isUTF16 || bytes.HasPrefix(head, []byte("\xef\xbb\xbf"))
+}
+
+// labelBefore returns the name in a text that ends like `name = "` or `"name": `, or else "".
+func labelBefore(text string) string {
+	const padding, maxLabel = "\"'` \t", 100
+	text = strings.TrimRight(text[max(0, len(text)-maxLabel):], padding)
+	if !strings.HasSuffix(text, "=") && !strings.HasSuffix(text, ":") {
+		return ""
+	}
+	text = strings.TrimRight(text, "=:"+padding)
+	return strings.Clone(text[strings.LastIndexAny(text, "\n=:,;&?({["+padding)+1:])
 }
 
 // nextWindowStart returns the start of the line around offset near, or in a very long line that of a character.

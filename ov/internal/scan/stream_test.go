@@ -16,7 +16,7 @@ import (
 )
 
 func scanReader(r io.Reader) Report {
-	scanner := Start()
+	scanner := Start(Exclusions{})
 	scanner.AddReader("in", r, secret.Scan)
 	return scanner.Finish()
 }
@@ -30,6 +30,7 @@ func scanWhole(text string) []Finding {
 	var findings []Finding
 	for _, f := range secret.Scan(text) {
 		found := Finding{File: "in", Detector: f.Detector, Severity: f.Severity}
+		found.Label = labelBefore(text[:f.Start])
 		found.Line, found.Column = locate(f.Start)
 		found.EndLine, found.EndColumn = locate(f.End)
 		findings = append(findings, found)
@@ -42,12 +43,15 @@ func TestWindowsChangeNoFinding(t *testing.T) {
 		for _, value := range []string{sample.Value(sample.GitHub, 1), sample.Value(sample.PrivateKey, 1)} {
 			for _, shift := range []int{0, 20, len(value)} {
 				var text strings.Builder
-				for _, edge := range []int{windowLength - 2*margin, windowLength - margin, windowLength, 2*windowLength - 3*margin} {
+				edges := []int{windowLength - 2*margin, windowLength - margin, windowLength, 2*windowLength - 3*margin}
+				for _, edge := range edges {
 					room := edge - shift - text.Len()
-					text.WriteString(strings.Repeat(filler, room/len(filler)) + strings.Repeat(" ", room%len(filler)) + value + " ")
+					text.WriteString(strings.Repeat(filler, room/len(filler)) + strings.Repeat(" ",
+						room%len(filler)) + value + " ")
 				}
 				want := scanWhole(text.String())
-				if diff := cmp.Diff(want, scanReader(strings.NewReader(text.String())).Findings); diff != "" || len(want) != 4 {
+				diff := cmp.Diff(want, scanReader(strings.NewReader(text.String())).Findings)
+				if diff != "" || len(want) != 4 {
 					t.Errorf("%d findings, shifted by %d:\n%s", len(want), shift, diff)
 				}
 			}
@@ -63,7 +67,8 @@ func TestBase64LongerThanAWindowIsDecoded(t *testing.T) {
 }
 
 func TestEncodingsWithAByteOrderMarkReadAlike(t *testing.T) {
-	text := "é " + sample.Value(sample.GitHub, 1) + "\r\n" + strings.Repeat("more\r\n", 3000) + sample.Value(sample.AWS, 1)
+	text := "é " + sample.Value(sample.GitHub, 1) + "\r\n" + strings.Repeat("more\r\n", 3000) + sample.Value(sample.AWS,
+		1)
 	for name, encode := range map[string]func(string) (string, error){
 		"UTF-8":    unicode.UTF8BOM.NewEncoder().String,
 		"UTF-16LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String,
@@ -80,7 +85,8 @@ func TestEncodingsWithAByteOrderMarkReadAlike(t *testing.T) {
 }
 
 func TestAFailedReadIsAnErrorAndKeepsItsFindings(t *testing.T) {
-	report := scanReader(io.MultiReader(strings.NewReader(sample.Value(sample.AWS, 1)), iotest.ErrReader(errors.New("disk gone"))))
+	report := scanReader(io.MultiReader(strings.NewReader(sample.Value(sample.AWS, 1)),
+		iotest.ErrReader(errors.New("disk gone"))))
 	if len(report.Findings) != 1 || !cmp.Equal(report.Errors, []Problem{{"in", "disk gone"}}) {
 		t.Errorf("report = %+v", report)
 	}

@@ -15,8 +15,11 @@ import (
 
 // AddPath scans a file, or the files under a directory that Git does not ignore.
 // A path that is named is scanned even if it is ignored or a symbolic link.
-func (s *Scanner) AddPath(path string, find Finder) {
+func (s *Scanner) AddPath(path string, options Options) {
 	path = filepath.Clean(path)
+	if s.excluded.Match(path) {
+		return
+	}
 	info, err := os.Stat(path)
 	if err != nil {
 		s.note(&s.report.Errors, path, err)
@@ -28,24 +31,25 @@ func (s *Scanner) AddPath(path string, find Finder) {
 		return
 	}
 	if !info.IsDir() {
-		s.addFile(path, absolute, find)
+		s.addFile(path, absolute, options)
 		return
 	}
 	var rules ignored
 	if !dirs.IsRepository(absolute) && inWorkTree(absolute) {
 		rules = s.loadIgnored(path, true)
 	}
-	s.walk(path, absolute, rules, find)
+	s.walk(path, absolute, rules, options)
 }
 
 // walk adds the files under dir. Until a directory with ignore rules is reached, rules is nil.
-func (s *Scanner) walk(dir, absolute string, rules ignored, find Finder) {
+func (s *Scanner) walk(dir, absolute string, rules ignored, options Options) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		s.note(&s.report.Errors, dir, err)
 	}
 	holds := func(name string) bool {
-		_, found := slices.BinarySearchFunc(entries, name, func(e os.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+		byName := func(e os.DirEntry, name string) int { return strings.Compare(e.Name(), name) }
+		_, found := slices.BinarySearchFunc(entries, name, byName)
 		return found
 	}
 	if isRepository := holds(".git"); isRepository || rules == nil && holds(".gitignore") {
@@ -53,11 +57,11 @@ func (s *Scanner) walk(dir, absolute string, rules ignored, find Finder) {
 	}
 	for _, entry := range entries {
 		switch path := filepath.Join(dir, entry.Name()); {
-		case entry.Name() == ".git" || rules[path]:
+		case entry.Name() == ".git" || rules[path] || s.excluded.Match(path):
 		case entry.IsDir():
-			s.walk(path, filepath.Join(absolute, entry.Name()), rules, find)
+			s.walk(path, filepath.Join(absolute, entry.Name()), rules, options)
 		case entry.Type().IsRegular() && !isPlaceholder(entry):
-			s.addFile(path, filepath.Join(absolute, entry.Name()), find)
+			s.addFile(path, filepath.Join(absolute, entry.Name()), options)
 		}
 	}
 }
@@ -69,10 +73,11 @@ func isPlaceholder(entry os.DirEntry) bool {
 	return err == nil && info.Mode()&os.ModeDevice != 0
 }
 
-func (s *Scanner) addFile(path, absolute string, find Finder) {
+func (s *Scanner) addFile(path, absolute string, options Options) {
 	if !s.seen[absolute] {
 		s.seen[absolute] = true
-		s.sources <- source{name: path, find: find, open: func() (io.ReadCloser, error) { return os.Open(path) }}
+		open := func() (io.ReadCloser, error) { return os.Open(path) }
+		s.sources <- source{name: path, Options: options, open: open}
 	}
 }
 
@@ -84,7 +89,8 @@ func (s *Scanner) loadIgnored(dir string, inRepository bool) ignored {
 	rules, err := askIgnored(dir, inRepository)
 	if err != nil {
 		s.lacksGit = errors.Is(err, exec.ErrNotFound)
-		s.note(&s.report.Warnings, dir, fmt.Errorf("ignored files were scanned too, since Git could not list them: %w", err))
+		err = fmt.Errorf("ignored files were scanned too, since Git could not list them: %w", err)
+		s.note(&s.report.Warnings, dir, err)
 		return ignored{}
 	}
 	return rules
