@@ -157,7 +157,7 @@ func routes() []route {
 			s.Env["CLAUDE_CODE_DISABLE_BACKGROUND_TASKS"] = "1"
 			return calls(harness.Bash("cat key.txt; sleep 60").With("timeout", 2000))
 		})},
-		{name: "background command", play: simply(func(s *harness.Sandbox, _ string) harness.Session {
+		{name: "background command", play: simply(func(_ *harness.Sandbox, _ string) harness.Session {
 			const show = `cat "$TMPDIR"/*/*/*/tasks/*.output "$TMPDIR"/*/*/tasks/*.output 2>/dev/null | grep ^use`
 			return calls(
 				harness.Bash("cat key.txt; exit 3").With("run_in_background", true),
