@@ -2,6 +2,7 @@ package adapter
 
 import (
 	"bytes"
+	"encoding/json"
 
 	"github.com/ov-guard/ov/runtime/internal/jsonwalk"
 	"github.com/ov-guard/ov/shared/event"
@@ -16,8 +17,6 @@ type Envelope struct {
 	Input, Result, Rest Member
 
 	event event.Event
-	// malformed is set when the envelope is not JSON, so that no member can be rewritten.
-	malformed bool
 }
 
 // Read takes an envelope apart, given the keys of its input and its result, and fills in the event
@@ -46,7 +45,12 @@ func (e *Envelope) Read(command hookcmd.Command, raw []byte, inputKey, resultKey
 		Planning: e.Rest.Text("permission_mode") == "plan",
 	}
 	if err != nil {
-		e.malformed = true
+		// A reply is made from a member's own bytes, so one that is not JSON counts as absent.
+		for _, m := range [...]*Member{&e.Input, &e.Result} {
+			if !json.Valid(m.Raw()) {
+				m.Whole = jsonwalk.Value{}
+			}
+		}
 		return verdict.ParseError
 	}
 	return nil

@@ -39,7 +39,7 @@ func (e *Envelope) filterEnd() string {
 func (e *Envelope) Filtered(o verdict.Outcome) []verdict.Edit {
 	redacts := e.Command.Guards.Has(hookcmd.Redact) && !e.Command.Monitor
 	runs := e.event.Class == event.ShellTool && e.event.Does(event.Run) && o.Decision < verdict.Ask
-	if !redacts || !runs || e.malformed || len(o.Edits) > 0 {
+	if !redacts || !runs || e.Input.Raw() == nil || len(o.Edits) > 0 {
 		return o.Edits
 	}
 	index, command := e.command()
@@ -62,7 +62,7 @@ func (e *Envelope) Filtered(o verdict.Outcome) []verdict.Edit {
 func (e *Envelope) Unfilter() {
 	index, command := e.command()
 	rest, ok := cutFilterStart(command)
-	if !ok || e.malformed {
+	if !ok || e.Input.Raw() == nil {
 		return
 	}
 	inner, ok := strings.CutSuffix(rest, e.filterEnd())
