@@ -20,6 +20,8 @@ const (
 	maxMessage = 1000
 	// maxSuggestions bounds the searches of all built-in ids, which each call would pay for while the file is broken.
 	maxSuggestions = 20
+	// maxProblems ends the reading of rules and detectors: nobody mends more at once.
+	maxProblems = 1000
 )
 
 var topKeys = [...]string{"version", "mode", "block_at", "credential_paths", "builtin", "detector", "rule", "log"}
@@ -85,11 +87,17 @@ func readPolicy(top table) *Policy {
 	}
 	taken := map[string]bool{}
 	for _, t := range top.tables("detector") {
+		if len(t.reader.problems) >= maxProblems {
+			return nil
+		}
 		p.Detectors = append(p.Detectors, readDetector(t, taken))
 	}
 	rules := top.tables("rule")
 	p.Rules = make([]Rule, len(rules))
 	for i, t := range rules {
+		if len(t.reader.problems) >= maxProblems {
+			return nil
+		}
 		p.Rules[i] = readRule(t, p.Mode, taken)
 	}
 	return p
