@@ -25,7 +25,8 @@ const KnownValue = "known-value"
 // Detectors returns the catalogue, sorted by name.
 func Detectors() []Detector {
 	all := []Detector{{jwt.Name, jwt.Severity, jwt.About}, {privatekey.Name, privatekey.Severity, privatekey.About}}
-	all = append(all, Detector{KnownValue, verdict.High, "A value from your own credential files, vault or environment"})
+	all = append(all, Detector{KnownValue, verdict.High,
+		"A value from your own credential files, vault or environment"})
 	format.Detectors(func(name, about string, severity verdict.Severity) {
 		all = append(all, Detector{name, severity, about})
 	})

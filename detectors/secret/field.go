@@ -11,7 +11,8 @@ import (
 func ScanField(name, value string) []Finding {
 	// A long value or one of several lines is a document, with context of its own.
 	const maxField = 8192
-	if len(value) > maxField || sensitive.GradeName(name) < sensitive.Hinted || strings.Contains(strings.TrimRight(value, "\r\n"), "\n") {
+	isDocument := len(value) > maxField || strings.Contains(strings.TrimRight(value, "\r\n"), "\n")
+	if isDocument || sensitive.GradeName(name) < sensitive.Hinted {
 		return Scan(value)
 	}
 	quote := `"`

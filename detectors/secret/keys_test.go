@@ -44,19 +44,23 @@ func keyForms() []string {
 	forms := []string{
 		key, numbered,
 		strings.ReplaceAll(strings.ReplaceAll(key, "/", `\/`), "\n", `\n`),
-		armoured("RSA PRIVATE KEY", sample.Expand("Proc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,{HEX 32}\n\n", 1)+noiseLines(9)),
+		armoured("RSA PRIVATE KEY", sample.Expand("Proc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,{HEX 32}\n\n",
+			1)+noiseLines(9)),
 		armoured("PGP PRIVATE KEY BLOCK", "Version: GnuPG v2\nComment: A key\n\n"+noiseLines(40)+"\n=Ab3d"),
 		armoured("OPENSSH PRIVATE KEY", noiseLines(5)),
 		armoured("PRIVATE KEY", "asdfghjklqwertyuiopzxcvbnmasdfghjklqwerty"),
 		armoured("OpenVPN Static key V1", sample.Expand(strings.Repeat("{hex 32}\n", 15)+"{hex 32}", 1)),
-		"---- BEGIN SSH2 ENCRYPTED PRIVATE KEY ----\nComment: \"rsa\"\n" + noiseLines(9) + "\n---- END SSH2 ENCRYPTED PRIVATE KEY ----",
+		"---- BEGIN SSH2 ENCRYPTED PRIVATE KEY ----\nComment: \"rsa\"\n" + noiseLines(9) +
+			"\n---- END SSH2 ENCRYPTED PRIVATE KEY ----",
 		"PuTTY-User-Key-File-3: ssh-ed25519\nEncryption: none\nPublic-Lines: 2\n" + noiseLines(1) +
 			sample.Expand("\nPrivate-Lines: 1\n{base64 48}\nPrivate-MAC: {hex 64}", 1),
 		"<RSAKeyValue><Modulus>AQAB</Modulus><D>" + sample.Expand("{base64 172}", 1) + "</D></RSAKeyValue>",
 		strings.Join(lines[:2], "\n"), strings.Join(lines[:6], "\n"), strings.Join(lines[1:4], "\n"),
-		strings.Join(lines[5:], "\n"), strings.Join(lines[len(lines)-2:], "\n"), strings.Join(lines[:len(lines)-1], "\n"),
+		strings.Join(lines[5:], "\n"), strings.Join(lines[len(lines)-2:], "\n"), strings.Join(lines[:len(lines)-1],
+			"\n"),
 	}
-	for _, separator := range []string{"\r\n", `\n`, `\\n`, `\r\n`, "", " ", "\n      ", "\n// ", "\n+", "\n    12\t", "\\n\" +\n\t\t\"", "',\n  '", "\\n\\\n", "&#10;", "<br>"} {
+	for _, separator := range []string{"\r\n", `\n`, `\\n`, `\r\n`, "", " ", "\n      ", "\n// ", "\n+",
+		"\n    12\t", "\\n\" +\n\t\t\"", "',\n  '", "\\n\\\n", "&#10;", "<br>"} {
 		forms = append(forms, strings.Join(lines, separator))
 	}
 	return forms
@@ -73,7 +77,8 @@ func TestKeysOfEveryAlgorithmAreFoundBareAndPublicOnesAreNot(t *testing.T) {
 	rsaKey := must(rsa.GenerateKey(rand.Reader, 1024))
 	edKey := ed25519.NewKeyFromSeed([]byte(sample.Expand("{alnum 32}", 1)))
 	private := [][]byte{
-		x509.MarshalPKCS1PrivateKey(rsaKey), must(x509.MarshalPKCS8PrivateKey(rsaKey)), must(x509.MarshalPKCS8PrivateKey(edKey)),
+		x509.MarshalPKCS1PrivateKey(rsaKey), must(x509.MarshalPKCS8PrivateKey(rsaKey)),
+		must(x509.MarshalPKCS8PrivateKey(edKey)),
 		must(x509.MarshalPKCS8PrivateKey(must(ecdh.X25519().GenerateKey(rand.Reader)))),
 		[]byte("openssh-key-v1\x00" + sample.Expand("{alnum 200}", 1)),
 	}
@@ -117,7 +122,8 @@ func TestPKCS12IsAKeyOnlyIfItHoldsOne(t *testing.T) {
 		Data []byte
 	}
 	store := func(bag int) string {
-		safe := must(asn1.Marshal(content{asn1.ObjectIdentifier{1, 2, 840, 113549, 1, 12, 10, 1, bag}, must(base64.StdEncoding.DecodeString(sample.Expand("{base64 800}", 1)))}))
+		safe := must(asn1.Marshal(content{asn1.ObjectIdentifier{1, 2, 840, 113549, 1, 12, 10, 1, bag},
+			must(base64.StdEncoding.DecodeString(sample.Expand("{base64 800}", 1)))}))
 		return base64.StdEncoding.EncodeToString(must(asn1.Marshal(struct {
 			Version int
 			Safe    content
@@ -135,7 +141,8 @@ func TestTalkOfKeysPasses(t *testing.T) {
 	opening := strings.Split(sample.Value(sample.PrivateKey, 1), "\n")[1]
 	for _, text := range []string{
 		header, footer, header + "\n" + footer, header + footer[1:], footer + footer[1:],
-		`if (pem.startsWith("` + header + `")) { return decodeTraditionalOpenSSLPrivateKey(pem.replace("` + footer + `", "")); }`,
+		`if (pem.startsWith("` + header + `")) { return decodeTraditionalOpenSSLPrivateKey(pem.replace("` +
+			footer + `", "")); }`,
 		`const head = "` + header + `\n";` + "\nreturn head + base64EncodedPrivateKeyMaterial + \"" + footer + `";`,
 		`marker = "` + header + "\"\npublic = `" + armoured("PUBLIC KEY", noiseLines(4)) + "`",
 		armoured("CERTIFICATE", noiseLines(4)) + "\nend = '" + footer + "'",

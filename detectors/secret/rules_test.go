@@ -82,7 +82,8 @@ func TestSampleValuesBlockByThemselves(t *testing.T) {
 		for seed := range uint64(50) {
 			value := sample.Value(name, seed)
 			got := secret.Scan(value)
-			if len(got) != 1 || got[0].Detector != name || got[0].Severity < verdict.High || got[0].Start != 0 || got[0].End != len(value) {
+			coversAll := len(got) == 1 && got[0].Start == 0 && got[0].End == len(value)
+			if !coversAll || got[0].Detector != name || got[0].Severity < verdict.High {
 				t.Errorf("%s: Scan(%q) = %v", name, value, got)
 				break
 			}

@@ -38,12 +38,15 @@ func expect(t *testing.T, text string, want ...string) {
 func joined(text string) string { return strings.ReplaceAll(text, "|", "") }
 
 func TestTokensAreFoundInAnySurroundings(t *testing.T) {
-	befores := []string{"", " ", "\n", "\r\n\t", `"`, "'", "`", "=", ": ", "(", "[", ">", ",", "?a=", "é", "\ufeff", "${X:-"}
+	befores := []string{"", " ", "\n", "\r\n\t", `"`, "'", "`", "=", ": ", "(", "[", ">", ",", "?a=",
+		"é", "\ufeff", "${X:-"}
 	afters := []string{"", " ", "\n", "\r\n", `"`, "'", "`", ";", "<", ")", ". Next", `\n`, "é"}
 	rapid.Check(t, func(t *rapid.T) {
-		value := sample.Value(rapid.SampledFrom(sample.Names()).Draw(t, "name"), rapid.Uint64Range(0, 49).Draw(t, "seed"))
+		value := sample.Value(rapid.SampledFrom(sample.Names()).Draw(t, "name"), rapid.Uint64Range(0, 49).Draw(t,
+			"seed"))
 		padding := strings.Repeat("plain words\n", rapid.IntRange(0, 400).Draw(t, "lines"))
-		text := padding + rapid.SampledFrom(befores).Draw(t, "before") + value + rapid.SampledFrom(afters).Draw(t, "after")
+		text := padding + rapid.SampledFrom(befores).Draw(t, "before") + value + rapid.SampledFrom(afters).Draw(t,
+			"after")
 		if got := found(text); len(got) != 1 || !strings.Contains(got[0], value) || len(got[0]) > len(value)+1 {
 			t.Fatalf("found %q in %q", got, text[len(padding):])
 		}
@@ -86,10 +89,12 @@ func TestTypedTokensBlock(t *testing.T) {
 }
 
 func TestAChecksumRaisesSeverity(t *testing.T) {
-	for _, name := range []string{"github-token", "npm-token", "atlassian-token", "bitbucket-app-password", "grafana-service-token"} {
+	for _, name := range []string{"github-token", "npm-token", "atlassian-token", "bitbucket-app-password",
+		"grafana-service-token"} {
 		right := sample.Value(name, 1)
 		wrong := right[:len(right)-4] + "0000"
-		if a, b := secret.Scan(right)[0].Severity, secret.Scan(wrong)[0].Severity; a != verdict.Critical || b != verdict.High {
+		if a, b := secret.Scan(right)[0].Severity, secret.Scan(wrong)[0].Severity; a != verdict.Critical ||
+			b != verdict.High {
 			t.Errorf("%s is %v with the right checksum and %v with a wrong one", name, a, b)
 		}
 	}
@@ -156,7 +161,8 @@ func TestJWTs(t *testing.T) {
 }
 
 func TestBase64IsDecoded(t *testing.T) {
-	plain := "# settings ???>>>\nregion=eu-west-1\n" + strings.Repeat("more=text\n", 9) + "id=" + sample.Value(sample.AWS, 1) + "\n"
+	plain := "# settings ???>>>\nregion=eu-west-1\n" + strings.Repeat("more=text\n", 9) + "id=" +
+		sample.Value(sample.AWS, 1) + "\n"
 	std := base64.StdEncoding.EncodeToString([]byte(plain))
 	wrap := func(width int, separator string) string {
 		var lines []string
@@ -214,7 +220,8 @@ func TestSplicedFragmentsGiveOrderedSpans(t *testing.T) {
 	for _, name := range sample.Names() {
 		wholes = append(wholes, sample.Value(name, 1))
 	}
-	marks := []string{"-", "----", "-----", "BEGIN PRIVATE KEY", "END PRIVATE KEY", "Private-Lines:", "kty", "<RSAKeyValue>", "RSAKeyValue>", "\n", `\`, `\/`, "=", ".", " "}
+	marks := []string{"-", "----", "-----", "BEGIN PRIVATE KEY", "END PRIVATE KEY", "Private-Lines:", "kty",
+		"<RSAKeyValue>", "RSAKeyValue>", "\n", `\`, `\/`, "=", ".", " "}
 	rapid.Check(t, func(t *rapid.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		for range 200 {
@@ -233,8 +240,10 @@ func TestSplicedFragmentsGiveOrderedSpans(t *testing.T) {
 // BenchmarkNearMisses shows the cost of texts made to keep the matchers busy. It must not grow faster than their size.
 func BenchmarkNearMisses(b *testing.B) {
 	for _, unit := range []string{
-		"A", "sk-", "ghp_", "sk-ant-api03-", "xai-", "AKIA", "EAAB/", "eyJ", "eyJ.", "eyJhbGciOi.eyJ", "a_key_", "00!", "1:AA", "sl.", "sig=", "kty ", "MIIE ", "QUJD",
-		"<RSAKeyValue>", "Private-Lines: ", "-----BEGIN PRIVATE KEY-----\n", "-----END PRIVATE KEY-----\n", "PRIVATE KEY",
+		"A", "sk-", "ghp_", "sk-ant-api03-", "xai-", "AKIA", "EAAB/", "eyJ", "eyJ.", "eyJhbGciOi.eyJ", "a_key_",
+		"00!", "1:AA", "sl.", "sig=", "kty ", "MIIE ", "QUJD",
+		"<RSAKeyValue>", "Private-Lines: ", "-----BEGIN PRIVATE KEY-----\n", "-----END PRIVATE KEY-----\n",
+		"PRIVATE KEY",
 		"MIIEowIBAAKCAQEAaaaaaaaaaaaaaaaa. ", "key-0123456789abcdef0123456789abcdef ", "ghp_xxxxxxxxxxxxxxxxxxxxxx ",
 	} {
 		text := strings.Repeat(unit, 2<<20/len(unit))

@@ -11,7 +11,8 @@ func TestPlantedLinesAreWhereTheCaseSays(t *testing.T) {
 		counts[c.Row]++
 		planted := strings.Join(strings.Split(text, "\n")[c.FirstLine-1:c.LastLine], "\n")
 		if planted != c.Origin || strings.Contains(planted, "«") {
-			t.Fatalf("lines %d to %d are %q, want %q with every slot filled", c.FirstLine, c.LastLine, planted, c.Origin)
+			t.Fatalf("lines %d to %d are %q, want %q with every slot filled", c.FirstLine, c.LastLine, planted,
+				c.Origin)
 		}
 	}
 	if len(counts) != 3 {

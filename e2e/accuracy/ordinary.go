@@ -44,7 +44,8 @@ func ordinaryFiles(visit func(c testCase, text string) error) error {
 			}
 			content, err := os.ReadFile(path)
 			text, sum := string(content), sha256.Sum256(content)
-			if err != nil || text == "" || len(text) > maxFileSize || !utf8.ValidString(text) || strings.Contains(text, "\x00") || seen[sum] {
+			isText := text != "" && utf8.ValidString(text) && !strings.Contains(text, "\x00")
+			if err != nil || !isText || len(text) > maxFileSize || seen[sum] {
 				return err
 			}
 			seen[sum] = true

@@ -38,7 +38,8 @@ func (m maker) draw(alphabet string, length int) string {
 }
 
 func (m maker) uuid() string {
-	return strings.Join([]string{m.draw(hex, 8), m.draw(hex, 4), "4" + m.draw(hex, 3), m.draw("89ab", 1) + m.draw(hex, 3), m.draw(hex, 12)}, "-")
+	return strings.Join([]string{m.draw(hex, 8), m.draw(hex, 4), "4" + m.draw(hex, 3), m.draw("89ab", 1) +
+		m.draw(hex, 3), m.draw(hex, 12)}, "-")
 }
 
 // provider makes a value of a listed format, named after its service.
@@ -55,14 +56,18 @@ func (m maker) provider() credential {
 		}
 		body = m.draw(string(alphabet), length)
 	}
-	return credential{service + m.pick(" api key", " api key", " key", " token", " access token", " secret", " auth", ""), prefix + body}
+	return credential{service + m.pick(" api key", " api key", " key", " token", " access token", " secret",
+		" auth", ""), prefix + body}
 }
 
 // token makes a value of no particular service.
 func (m maker) token() credential {
-	name := m.pick("api key", "apikey", "key", "secret", "secret key", "client secret", "consumer secret", "consumer key", "app secret", "app key",
-		"token", "access token", "refresh token", "auth token", "oauth token", "api token", "session token", "private token", "access key", "private key",
-		"signing key", "encryption key", "master key", "license key", "webhook secret", "jwt secret", "secret key base", "test token", "credential")
+	name := m.pick("api key", "apikey", "key", "secret", "secret key", "client secret", "consumer secret",
+		"consumer key", "app secret", "app key",
+		"token", "access token", "refresh token", "auth token", "oauth token", "api token", "session token",
+		"private token", "access key", "private key",
+		"signing key", "encryption key", "master key", "license key", "webhook secret", "jwt secret",
+		"secret key base", "test token", "credential")
 	return credential{name, m.pick(
 		m.draw(hex, 32), m.draw(hex, 40), m.draw(hex, 64), strings.ToUpper(m.draw(hex, 32)), m.uuid(),
 		m.draw(alnum, m.between(10, 20)), m.draw(alnum, m.between(20, 64)), m.draw(alnum+"-_", 43),
@@ -83,20 +88,25 @@ func everyByte() string {
 // password makes one that a person chose, the same with its characters
 // scrambled as labelled data sets do, or one from a password manager.
 func (m maker) password() credential {
-	name := m.pick("password", "password", "password", "passwd", "pass", "pwd", "db password", "db pass", "admin password", "smtp password",
+	name := m.pick("password", "password", "password", "passwd", "pass", "pwd", "db password", "db pass",
+		"admin password", "smtp password",
 		"root password", "keystore password", "user password", "proxy password", "passphrase")
 	word := func() string {
-		return m.pick("autumn", "badger", "cactus", "dragon", "eagle", "falcon", "ginger", "harbour", "island", "jaguar", "kitten", "london", "monkey",
-			"nebula", "orange", "pepper", "quartz", "rocket", "summer", "tiger", "umbrella", "violet", "walrus", "yellow", "marie", "kevin", "acme", "blue")
+		return m.pick("autumn", "badger", "cactus", "dragon", "eagle", "falcon", "ginger", "harbour", "island",
+			"jaguar", "kitten", "london", "monkey",
+			"nebula", "orange", "pepper", "quartz", "rocket", "summer", "tiger", "umbrella", "violet", "walrus",
+			"yellow", "marie", "kevin", "acme", "blue")
 	}
 	title := func(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
 	year := strconv.Itoa(m.between(1970, 2026))
 	chosen := m.pick(
-		word(), word()+word(), word()+m.draw(digits, m.between(1, 3)), title(word())+year, title(word())+year+m.draw("!#*", 1),
+		word(), word()+word(), word()+m.draw(digits, m.between(1, 3)), title(word())+year,
+		title(word())+year+m.draw("!#*", 1),
 		title(word())+title(word())+m.draw(digits, 2), word()+m.draw("_-.", 1)+word()+m.draw(digits, 2),
 		strings.NewReplacer("a", "4", "e", "3", "o", "0", "i", "1").Replace(title(word())+word()),
 	)
-	return credential{name, m.pick(chosen, chosen, m.scramble(chosen), m.scramble(chosen), m.draw(alnum+"!#*^_-", m.between(8, 24)))}
+	return credential{name, m.pick(chosen, chosen, m.scramble(chosen), m.scramble(chosen), m.draw(alnum+"!#*^_-",
+		m.between(8, 24)))}
 }
 
 // scramble replaces each letter and digit with another of its class.

@@ -113,7 +113,8 @@ func parseRun(text string) (Step, bool) {
 	low, lowErr := strconv.Atoi(shortest)
 	high, highErr := strconv.Atoi(longest)
 	run := Step{Alphabet: issues, Accepts: accepts + extra, Min: low, Max: high, Padded: name == "base64"}
-	return run, issues != "" && lowErr == nil && highErr == nil && 0 <= low && low <= high && high > 0
+	isRange := 0 <= low && low <= high && high > 0
+	return run, issues != "" && lowErr == nil && highErr == nil && isRange
 }
 
 // extend follows each form with each choice, joining neighbouring literals.

@@ -92,7 +92,9 @@ func StartsWord(text string, at int) bool {
 	case start == 0:
 		return false
 	case text[start-1] == '\\':
-		return at-start == 1 || at-start == 3 && text[start] == 'x' || at-start == 5 && text[start] == 'u'
+		isByte := at-start == 3 && text[start] == 'x'
+		isRune := at-start == 5 && text[start] == 'u'
+		return at-start == 1 || isByte || isRune
 	case text[start-1] == '%':
 		return at-start == 2 && Hex.All(text[start:at])
 	case text[start-1] == '[' || text[start-1] == ';':

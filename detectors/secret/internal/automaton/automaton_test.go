@@ -18,7 +18,8 @@ func collect(hits *[]hit) func(Anchor, int) {
 }
 
 func TestLanesAndSplitsFindWhatOneLaneFinds(t *testing.T) {
-	words := []string{"ghp_", "AKIA", "PRIVATE KEY", "Private-Lines:", "<RSAKeyValue>", "password", "sk", "eyJ", " ", "x", "\xff", strings.Repeat("-", 97)}
+	words := []string{"ghp_", "AKIA", "PRIVATE KEY", "Private-Lines:", "<RSAKeyValue>", "password", "sk", "eyJ",
+		" ", "x", "\xff", strings.Repeat("-", 97)}
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 200, 600).Draw(t, "words"), "")
 		var want, got []hit

@@ -19,7 +19,8 @@ func judge(text string, f *form, t token) (sighting.Sighting, bool) {
 	if body == "" {
 		return sighting.Harmless(t.secret, t.end), true
 	}
-	if r.near.length > 0 && !isNear(text, t, r.near.String()) || r.fit >= random && !standsAlone(text, t) || insideBlob(text, t) {
+	lacksKeyword := r.near.length > 0 && !isNear(text, t, r.near.String())
+	if lacksKeyword || r.fit >= random && !standsAlone(text, t) || insideBlob(text, t) {
 		return sighting.Sighting{}, false
 	}
 	if isPlaceholder(body) {
@@ -32,7 +33,8 @@ func judge(text string, f *form, t token) (sighting.Sighting, bool) {
 	if r.public {
 		return sighting.Harmless(t.secret, t.end), true
 	}
-	s := sighting.Sighting{Detector: r.name.String(), Severity: r.severity, Start: t.secret, End: t.end, Evidence: evidence(f, t)}
+	s := sighting.Sighting{Detector: r.name.String(), Severity: r.severity, Start: t.secret, End: t.end}
+	s.Evidence = evidence(f, t)
 	if t.exact && r.checksum.Proves(value) {
 		s.Severity = verdict.Critical
 	}

@@ -15,7 +15,8 @@ const (
 
 // isNear reports whether one of the words, joined by spaces, stands close to the token.
 func isNear(text string, t token, words string) bool {
-	around := strings.ToLower(text[max(t.start-nearBefore, 0):t.start] + " " + text[t.end:min(t.end+nearAfter, len(text))])
+	before, behind := text[max(t.start-nearBefore, 0):t.start], text[t.end:min(t.end+nearAfter, len(text))]
+	around := strings.ToLower(before + " " + behind)
 	for word := range strings.SplitSeq(words, " ") {
 		if strings.Contains(around, word) {
 			return true
@@ -46,7 +47,8 @@ func insideBlob(text string, t token) bool {
 			continue
 		}
 		isData := func(from, to int) bool { return to-from == blobLength && ascii.LooksEncoded(text[from:to]) }
-		if isData(alphabet.Start(text, t.start, blobLength), t.start) || isData(t.end, alphabet.End(text, t.end, blobLength)) {
+		start, end := alphabet.Start(text, t.start, blobLength), alphabet.End(text, t.end, blobLength)
+		if isData(start, t.start) || isData(t.end, end) {
 			return true
 		}
 		if alphabet == &ascii.Base64 && t.body > t.start && continuesLine(text, t) {

@@ -64,13 +64,15 @@ type dfa struct {
 func buildDFA(patterns []pattern) (*dfa, error) {
 	for _, p := range patterns {
 		if len(p.sets) > automaton.Depth {
-			return nil, fmt.Errorf("anchor %d of matcher %d is longer than %d bytes", p.Index, p.Matcher, automaton.Depth)
+			return nil, fmt.Errorf("anchor %d of matcher %d is longer than %d bytes", p.Index, p.Matcher,
+				automaton.Depth)
 		}
 	}
 	d := new(dfa)
 	members := d.classifyBytes(patterns)
 	if len(members) > automaton.Columns {
-		return nil, fmt.Errorf("the anchors tell %d kinds of byte apart, and a row holds %d", len(members), automaton.Columns)
+		return nil, fmt.Errorf("the anchors tell %d kinds of byte apart, and a row holds %d", len(members),
+			automaton.Columns)
 	}
 	fresh := make([]progress, len(patterns))
 	for i := range fresh {
@@ -178,7 +180,8 @@ func (d *dfa) source() string {
 		first = append(first, len(anchors))
 	}
 	return fmt.Sprintf("const states, firstAccepting = %d, %d\n\n", len(d.rows), d.firstAccepting) +
-		array("columnOf", "uint8", d.columnOf[:], 32) + array("firstAnchor", "uint16", first, 20) + array("anchors", "Anchor", anchors, 8)
+		array("columnOf", "uint8", d.columnOf[:], 32) + array("firstAnchor", "uint16", first, 20) +
+		array("anchors", "Anchor", anchors, 8)
 }
 
 // array declares a Go array, perLine elements to a line.

@@ -77,9 +77,11 @@ func (t *formatTables) addForm(rule int, loose bool, form rules.Form) error {
 		}
 	}
 	t.patterns = append(t.patterns, anchorPattern(len(t.forms), form.Steps, anchor))
-	t.forms = append(t.forms, fmt.Sprintf("{%d, %d, %d, %d, %d, %d, %d}", rule, len(t.steps), len(form.Steps), anchor, form.Secret, looseSet, looseMin))
+	t.forms = append(t.forms, fmt.Sprintf("{%d, %d, %d, %d, %d, %d, %d}", rule, len(t.steps), len(form.Steps),
+		anchor, form.Secret, looseSet, looseMin))
 	for _, step := range form.Steps {
-		t.steps = append(t.steps, fmt.Sprintf("{%s, %d, %d, %d, %t}", t.text(step.Literal), step.Min, step.Max, t.set(step.Accepts), step.Padded))
+		t.steps = append(t.steps, fmt.Sprintf("{%s, %d, %d, %d, %t}", t.text(step.Literal), step.Min, step.Max,
+			t.set(step.Accepts), step.Padded))
 	}
 	return nil
 }
@@ -101,7 +103,8 @@ func anchorPattern(index int, steps []rules.Step, anchor int) pattern {
 	literal := steps[anchor].Literal
 	literal = literal[:min(len(literal), anchorLength)]
 	p := newPattern(automaton.Format, index, literal)
-	switch common := len(literal) <= 2 || len(literal) == 3 && ascii.Alnum.All(strings.TrimSuffix(literal, ".")) || strings.Trim(literal, literal[:1]) == ""; {
+	isShort := len(literal) <= 2 || len(literal) == 3 && ascii.Alnum.All(strings.TrimSuffix(literal, "."))
+	switch common := isShort || strings.Trim(literal, literal[:1]) == ""; {
 	case !common:
 		return p
 	case anchor > 0:

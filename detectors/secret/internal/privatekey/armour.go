@@ -28,7 +28,8 @@ func armourAround(text string, at int) (armour, bool) {
 	open += from + len(dashes)
 	word, label, _ := strings.Cut(strings.TrimSpace(text[open:at+length]), " ")
 	dash := ascii.Of("-")
-	line := armour{start: dash.Start(text, open, 5), end: dash.End(text, at+length, 5), begins: strings.EqualFold(word, "BEGIN"), label: label}
+	line := armour{start: dash.Start(text, open, 5), end: dash.End(text, at+length, 5),
+		begins: strings.EqualFold(word, "BEGIN"), label: label}
 	return line, line.begins || strings.EqualFold(word, "END")
 }
 
@@ -111,7 +112,8 @@ func (m *Matcher) matchFooter(footer armour) sighting.Sighting {
 			from = max(from, last.end)
 		}
 	}
-	if closing, ok := footerAfter(m.Text, last.end); !ok || closing != footer || last.length < least || last.isAbridged(m.Text) {
+	closing, ok := footerAfter(m.Text, last.end)
+	if !ok || closing != footer || last.length < least || last.isAbridged(m.Text) {
 		return sighting.Sighting{}
 	}
 	return keyAt(last.start, footer.end)

@@ -52,7 +52,8 @@ func opensKey(data string) bool {
 	}
 	if algorithm, ok := enterSequence(inside); ok {
 		// Encrypted PKCS #8 names a password-based scheme of PKCS #5 or #12.
-		return strings.HasPrefix(algorithm, "\x06\x09"+pkcs+"\x05") || strings.HasPrefix(algorithm, "\x06\x0a"+pkcs+"\x0c\x01")
+		return strings.HasPrefix(algorithm, "\x06\x09"+pkcs+"\x05") ||
+			strings.HasPrefix(algorithm, "\x06\x0a"+pkcs+"\x0c\x01")
 	}
 	rest, versioned := strings.CutPrefix(inside, "\x02\x01")
 	if !versioned {
@@ -63,7 +64,9 @@ func opensKey(data string) bool {
 		return rest[0] <= 3 && algorithm[0] == 0x06
 	}
 	// PKCS #1 and DSA go on with a long INTEGER, and SEC 1 with an OCTET STRING.
-	return rest[0] <= 1 && rest[1] == 0x02 && rest[2] >= 0x20 || rest[0] == 1 && rest[1] == 0x04
+	isPKCS1 := rest[0] <= 1 && rest[1] == 0x02 && rest[2] >= 0x20
+	isSEC1 := rest[0] == 1 && rest[1] == 0x04
+	return isPKCS1 || isSEC1
 }
 
 // isTrustStore reports whether a body with this opening is a whole PKCS #12 file that

@@ -56,14 +56,16 @@ func readBody(text string, from int) body {
 	for at := from; b.end-from < longestKey; {
 		start, end := nextRun(text, at, min(b.end+widestGap, len(text)))
 		gap := text[b.end:start]
-		if start == end || len(gap) >= widestGap || strings.Contains(text[at:start], dashes) || breaksIn(gap) > mostBreaks {
+		isFar := len(gap) >= widestGap || breaksIn(gap) > mostBreaks
+		if start == end || isFar || strings.Contains(text[at:start], dashes) {
 			break
 		}
 		at = end
 		run := text[start:end]
 		// A last line is short. It is known by its padding, or by being all that is left.
 		last := b.length > 0 && len(run)%4 == 0 && !strings.Contains(gap, " ") &&
-			(strings.HasSuffix(run, "=") && !ascii.Alnum.At(text, end) || strings.TrimSpace(text[end:min(end+4, len(text))]) == "") && breaksIn(gap) == 1
+			(strings.HasSuffix(run, "=") && !ascii.Alnum.At(text, end) || strings.TrimSpace(text[end:min(end+4,
+				len(text))]) == "") && breaksIn(gap) == 1
 		if !last && !isKeyLine(run) {
 			continue
 		}

@@ -30,7 +30,8 @@ const (
 // the DER of a key, or OpenSSH's own format, starts in base64.
 func Anchors() []string {
 	return []string{"private key", "static key v1", "private-lines:", "kty", "<rsakeyvalue>",
-		"mii", "mig", "mih", "mc4caq", "md4caq", "meecaq", "meccaq", "mfecaq", "mfmcaq", "mhccaq", "mhqcaq", "mhgcaq", "mggcaq", "b3blbnnz"}
+		"mii", "mig", "mih", "mc4caq", "md4caq", "meecaq", "meccaq", "mfecaq", "mfmcaq", "mhccaq", "mhqcaq",
+		"mhgcaq", "mggcaq", "b3blbnnz"}
 }
 
 // Matcher tests the anchors of one text, in ascending order.

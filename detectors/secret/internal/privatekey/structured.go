@@ -30,7 +30,8 @@ func (m *Matcher) matchJWK(found []sighting.Sighting, at int) []sighting.Sightin
 		}
 		value := m.Text[from:end]
 		// The members d, p, q, dp, dq and qi are private, and k is a symmetric key.
-		if isPrivateMember(name) && len(value) >= 22 && ascii.LooksEncoded(value) && !strings.HasPrefix(m.Text[end:], "..") {
+		isWhole := len(value) >= 22 && !strings.HasPrefix(m.Text[end:], "..")
+		if isPrivateMember(name) && isWhole && ascii.LooksEncoded(value) {
 			found = append(found, keyAt(from, ascii.PaddingEnd(m.Text, end)))
 		}
 		name, from = value, end

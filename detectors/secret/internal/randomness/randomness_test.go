@@ -10,7 +10,8 @@ func TestRandomStringsAreRandom(t *testing.T) {
 	const lower, upper, digits = "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789"
 	const trials = 2000
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, alphabet := range []string{digits + "abcdef", lower, lower + digits, upper + digits, lower + upper + digits} {
+	for _, alphabet := range []string{digits + "abcdef", lower, lower + digits, upper + digits, lower + upper +
+		digits} {
 		for length, floor := range map[int]float64{16: 0.97, 32: 0.998} {
 			recognised := 0
 			for range trials {
@@ -30,8 +31,10 @@ func TestRandomStringsAreRandom(t *testing.T) {
 }
 
 func TestLanguageIsNot(t *testing.T) {
-	for word := range strings.FieldsSeq(`correcthorsebatterystaple TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256 x509KeyPairV2 mysql_native_password
-		XMLHttpRequest ecdsaP256Sha256 pkcs8PrivKeyDER Summer2024! Zugangsschluessel contrasena kubernetes.io/service-account oauth2_access_token_v2`) {
+	for word := range strings.FieldsSeq(`correcthorsebatterystaple TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256
+		x509KeyPairV2 mysql_native_password
+		XMLHttpRequest ecdsaP256Sha256 pkcs8PrivKeyDER Summer2024!
+		Zugangsschluessel contrasena kubernetes.io/service-account oauth2_access_token_v2`) {
 		if Random(word) {
 			t.Errorf("%s scored %d bits", word, Bits(word))
 		}
