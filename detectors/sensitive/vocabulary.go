@@ -42,9 +42,9 @@ type Role uint8
 const (
 	// OtherWord is any word that is not known to do either.
 	OtherWord Role = iota
-	// A Variant leaves the meaning alone: token_value, KEY_PROD.
+	// Variant leaves the meaning alone: token_value, KEY_PROD.
 	Variant
-	// An Attribute is about the credential, not the credential: key_id, password_hash.
+	// Attribute is about the credential, not the credential: key_id, password_hash.
 	Attribute
 )
 

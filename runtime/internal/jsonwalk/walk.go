@@ -111,7 +111,13 @@ func Walk(doc []byte, visit func(path []Step, v Value)) error {
 	return nil
 }
 
-func endsLiteral(c byte) bool { return c <= ' ' || c == ',' || c == '}' || c == ']' || c == '"' }
+func endsLiteral(c byte) bool {
+	switch c {
+	case ',', '}', ']', '"':
+		return true
+	}
+	return c <= ' '
+}
 
 // asString views bytes that are never written again as a string, sparing a copy of up to 128 MiB.
 func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -77,7 +77,7 @@ var anchors = [...]struct {
 	{"ldap", commandRule},
 	{"cqlsh", commandRule},
 	{"psexec", commandRule},
-	{"mosquitto_", commandRule},
+	{"mosquitto_", commandRule}, //nolint:misspell // The broker is spelt so.
 	{"ipmitool", commandRule},
 	{"zip -", commandRule},
 	{"7z a", commandRule},

@@ -44,7 +44,7 @@ func passwordFlag(command string) (flag string, joined bool) {
 		return "-p", false
 	case "redis-cli":
 		return "-a", false
-	case "sqlcmd", "mosquitto_pub", "mosquitto_sub", "ipmitool", "zip":
+	case "sqlcmd", "mosquitto_pub", "mosquitto_sub", "ipmitool", "zip": //nolint:misspell // The broker is spelt so.
 		return "-P", false
 	case "ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami":
 		return "-w", false

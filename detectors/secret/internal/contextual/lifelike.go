@@ -45,7 +45,7 @@ func passwordIn(value string) string {
 func isStandIn(value string) bool {
 	core := strings.TrimRightFunc(value, func(r rune) bool { return r < 'A' || !isLetter(byte(r)) })
 	digits := strings.Map(keepDigit, value[len(core):])
-	counts := len(digits) <= 1 || digits == "01" || strings.HasPrefix("1234567890", digits)
+	counts := len(digits) <= 1 || digits == "01" || digits == window("1234567890", 0, len(digits))
 	if core == "" || !counts {
 		return false
 	}

@@ -205,7 +205,8 @@ func (f *Finder) laterString(n name) bool {
 func (f *Finder) claimsString(n name, l literal) bool {
 	between, value := f.Text[n.end:l.start-1], f.textOf(l)
 	isPassword := n.kind == sensitive.Password
-	if !(isPassword && isAlnum(value[0])) && !isClearlyRandom(value) {
+	mayBeChosen := isPassword && isAlnum(value[0])
+	if !mayBeChosen && !isClearlyRandom(value) {
 		return false
 	}
 	// These calls take nothing but the value itself.
