@@ -75,9 +75,9 @@ func writeRows() []row {
 	}
 	return []row{
 		write("Write 2 KB", 2*kb, instant()),
-		write("Write 100 KB", 100*kb, faster(15)),
-		write("Write 1 MiB", mib, faster(25)),
-		write("Write 10 MB", 10*mb, faster(10), memory(48)),
+		write("Write 100 KB", 100*kb, faster(20)),
+		write("Write 1 MiB", mib, faster(40)),
+		write("Write 10 MB", 10*mb, faster(15), memory(48)),
 		alone("Write 2 KB, denied", func(l *lab) job {
 			return l.beforeWrite(l.source.first(2*kb) + "\n" + l.token()).wanting(denial)
 		}, instant()),
