@@ -1,6 +1,7 @@
 package credential
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"maps"
 	"path"
@@ -15,9 +16,27 @@ import (
 // Assignment is a value that a file gives to a name.
 type Assignment struct{ Name, Value string }
 
+// SureValues returns the parts of the value that are surely secret, also one that is too short to look for elsewhere.
+func (a Assignment) SureValues() []string {
+	if len(a.Value) < MinLength {
+		harmless := IsSetting(a.Name, a.Value) || IsReference(a.Value) || isCommonplace(a.Value)
+		if harmless || !sensitive.SecretVariable(a.Name) {
+			return nil
+		}
+		return []string{a.Value}
+	}
+	var values []string
+	for _, found := range In(a.Name, a.Value) {
+		if found.Sure {
+			values = append(values, found.Value)
+		}
+	}
+	return values
+}
+
 // InFile returns the secrets in the text of a credential file, each once.
 func InFile(file, text string) []Secret {
-	assignments := Assignments(file, text)
+	assignments := withLoginsDecoded(Assignments(file, text))
 	// A password that is also the user's or the database's name is all over the project.
 	settled := map[string]bool{}
 	for _, a := range assignments {
@@ -28,6 +47,10 @@ func InFile(file, text string) []Secret {
 	var secrets []Secret
 	for _, a := range assignments {
 		for _, s := range In(a.Name, a.Value) {
+			// Among a program's variables, a key of two words is as often that of a cookie or a cache.
+			if sensitive.Dotenv(file) && strings.HasSuffix(strings.ToLower(s.Name), "key") && isTerm(s.Value) {
+				s.Sure = false
+			}
 			// Only in a file of variables is a doubtful value more often a secret than not.
 			if !settled[s.Value] && (s.Sure || sensitive.Dotenv(file)) {
 				settled[s.Value] = s.Sure
@@ -59,9 +82,14 @@ func Assignments(file, text string) []Assignment {
 		all = append(all, Assignment{entry.Name, entry.Value})
 	}
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if name == ".pgpass" {
+		switch {
+		case name == ".pgpass":
 			all = append(all, pgpassPassword(line)...)
-		} else {
+		case strings.HasSuffix(name, ".xml"):
+			for element := range strings.SplitSeq(line, "><") {
+				all = append(all, onLine(element)...)
+			}
+		default:
 			all = append(all, onLine(line)...)
 		}
 	}
@@ -84,10 +112,26 @@ func membersOf(all []Assignment, name string, value any) []Assignment {
 	return all
 }
 
+const registryLogin = "registry_auth"
+
+// withLoginsDecoded adds the password of each USER:PASSWORD that a registry's login holds in base64.
+func withLoginsDecoded(all []Assignment) []Assignment {
+	for _, a := range all {
+		if a.Name != registryLogin {
+			continue
+		}
+		login, err := base64.StdEncoding.DecodeString(a.Value)
+		if _, password, found := strings.Cut(string(login), ":"); found && err == nil {
+			all = append(all, Assignment{"registry_password", password})
+		}
+	}
+	return all
+}
+
 // loginName spells out the names under which registries keep a login.
 func loginName(name string) string {
 	if name == "auth" || name == "_auth" {
-		return "registry_auth"
+		return registryLogin
 	}
 	return name
 }

@@ -1,6 +1,7 @@
 package credential
 
 import (
+	"encoding/base64"
 	"slices"
 	"strings"
 	"testing"
@@ -36,6 +37,7 @@ func TestEveryUsualFormIsRead(t *testing.T) {
 		{"credentials.json", `{"db":{"host":"db.internal","password":"VALUE"}}`},
 		{"prod.tfvars", `db_password = "VALUE"`},
 		{".m2/settings.xml", "<server>\n<password>VALUE</password>\n</server>"},
+		{".m2/settings.xml", "<server><id>a</id><password>VALUE</password></server>"},
 		{"config.json", `{"auths":{"r":{"auth":"VALUE"}}}`},
 	} {
 		if got := sureValues("/p/"+c[0], c[1]); !slices.Equal(got, []string{phrase}) {
@@ -57,10 +59,41 @@ TOKEN_URL=https://login.example.org/oauth/token
 DATABASE_URL=postgres://postgres:postgres@localhost:5432/shop
 API_KEY_HEADER=X-Service-Key
 NEXT_PUBLIC_MAP_KEY=VALUE
+SORT_KEY=created_at
+AUTH_TOKEN_KEY=access_token
+SESSION_COOKIE=storefront_session
+JWT_PRIVATE_KEY=jwt-private.pem
+JWT_ISSUER=acme-auth-service
+SLACK_CHANNEL=#deploy-alerts
 ACCOUNT_ID=481516234208
 DB_USER=VALUE;DB_PASSWORD=VALUE`) {
 		if got := InFile("/p/.env", strings.NewReplacer(";", "\n", "VALUE", phrase).Replace(line)); got != nil {
 			t.Errorf("%s: got %+v", line, got)
+		}
+	}
+}
+
+func TestARegistryLoginIsDecoded(t *testing.T) {
+	login := base64.StdEncoding.EncodeToString([]byte("me:" + phrase))
+	got := sureValues("/h/.docker/config.json", `{"auths":{"r":{"auth":"`+login+`"}}}`)
+	if !slices.Contains(got, phrase) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTwoWordsAreSureOnlyAsAPassword(t *testing.T) {
+	words := "plum" + "-harbor"
+	for name, want := range map[string]bool{"DB_PASSWORD": true, "JWT_SECRET": true, "SESSION_KEY": false} {
+		if got := InFile("/p/.env", name+"="+words); len(got) != 1 || got[0].Sure != want {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
+func TestShortValuesThatStopACommit(t *testing.T) {
+	for value, want := range map[string]int{"k9mQ2": 1, "sid": 0, "unused": 0, "": 0, "true": 0, "$PW": 0} {
+		if got := (Assignment{"DB_PASSWORD", value}).SureValues(); len(got) != want {
+			t.Errorf("%q: got %q", value, got)
 		}
 	}
 }

@@ -56,6 +56,8 @@ func In(name, value string) []Secret {
 		if strings.Contains(value, "://") && slices.ContainsFunc(runsOf(value), isLongAndRandom) {
 			add(value, sensitive.ConnectionVariable(name) || sensitive.SecretVariable(name))
 		}
+	case isTerm(value) && (!namesSecret(name) || sensitive.MayBeSecret(value)):
+		// SORT_KEY=created_at and TOKEN_KEY=access_token name things that are all over the code.
 	case !IsSetting(name, value):
 		add(value, len(secrets) > 0 || namesSecret(name))
 	}
@@ -98,7 +100,8 @@ func IsReference(value string) bool {
 
 var references = [...]string{
 	"${*}", "$(*)", "{{*}}", "<*>", "%*%", "op://*", "ENC[*]", "encrypted:*", "vault:*", "ref+*://*", "sm://*", "ssm:*",
-	"arn:aws:*", "@Microsoft.KeyVault(*", "projects/*/secrets/*", "keyring:*", "env:*", "file:/*", "!vault*", "$ANSIBLE_VAULT*",
+	"arn:aws:*", "@Microsoft.KeyVault(*", "projects/*/secrets/*", "keyring:*", "env:*", "file:/*",
+	"!vault*", "$ANSIBLE_VAULT*",
 }
 
 func isVariable(value string) bool {
@@ -108,14 +111,16 @@ func isVariable(value string) bool {
 
 // isDistinctive reports whether finding a value in some text would mean that the secret is there.
 func isDistinctive(value string) bool {
+	return len(value) >= MinLength && utf8.ValidString(value) && !IsReference(value) && !isCommonplace(value)
+}
+
+// isCommonplace reports whether a value, which is not empty, is a word, a stock password or a stand-in.
+func isCommonplace(value string) bool {
 	const longestWord = 11
-	if len(value) < MinLength || !utf8.ValidString(value) || IsReference(value) {
-		return false
-	}
 	notLower := func(r rune) bool { return r < 'a' || r > 'z' }
 	oneWord := len(value) <= longestWord && !strings.ContainsFunc(value, notLower) && isPronounceable(value)
 	oneCharacter := strings.Trim(value, value[:1]) == ""
-	return !oneWord && !oneCharacter && !secret.IsStock(value) && !secret.IsPlaceholder(value)
+	return oneWord || oneCharacter || secret.IsStock(value) || secret.IsPlaceholder(value)
 }
 
 // namesSecret passes over a prefix that hands a variable to the browser, since a password there is a mistake.
@@ -134,8 +139,9 @@ func isPublic(name string) bool {
 }
 
 var publicNames = [...]string{
-	"*_public_*", "*_publishable_*", "*_anon_key", "*_site_key", "*_pubkey", "*_id", "*_ids", "*_sid", "*_uuid", "*_arn",
-	"*_sha", "*_commit", "*_address", "*_email", "*_path", "*_file", "*_dir", "*_sock", "*_header", "*_name",
+	"*_public_*", "*_publishable_*", "*_anon_key", "*_site_key", "*_pubkey", "*_id", "*_ids", "*_sid", "*_uuid",
+	"*_arn", "*_sha", "*_commit", "*_address", "*_email", "*_path", "*_file", "*_dir", "*_sock", "*_header", "*_name",
+	"*_channel", "*_color", "_debug",
 }
 
 // isLocation reports whether a value is an address or a path. Base64 may start with a slash too.
@@ -143,7 +149,19 @@ func isLocation(value string) bool {
 	if wildcard.MatchAny([]string{"*://*", "./*", "../*", "~/*"}, value) {
 		return true
 	}
-	return strings.Contains(value, "/") && !slices.ContainsFunc(runsOf(value), looksRandom) && !strings.ContainsAny(value, "!#$%^&*+=")
+	plain := !slices.ContainsFunc(runsOf(value), looksRandom) && !strings.ContainsAny(value, "!#$%^&*+=")
+	return plain && wildcard.MatchAny([]string{"*/*", "*.pem", "*.key", "*.json", "*.p12", "*.pfx", "*.jks"}, value)
+}
+
+// isTerm reports whether a value is one or two plain words, as the name of a column or a cookie is.
+func isTerm(value string) bool {
+	words := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune("_-.", r) })
+	const longestWord = 16
+	odd := func(word string) bool {
+		notLetter := func(r rune) bool { return !unicode.IsLetter(r) }
+		return len(word) > longestWord || strings.ContainsFunc(word, notLetter) || looksRandom(word)
+	}
+	return len(words) <= 2 && !slices.ContainsFunc(words, odd)
 }
 
 func isLongAndRandom(run string) bool {

@@ -39,12 +39,15 @@ func IsSetting(name, value string) bool {
 		return false
 	case namesSetting(name):
 		// Such a name vouches for a long number or a word with a year, but not for a random id.
-		return !slices.ContainsFunc(runs, func(run string) bool { return looksRandom(strings.TrimRight(run, "0123456789")) })
+		isID := func(run string) bool { return looksRandom(strings.TrimRight(run, "0123456789")) }
+		return !slices.ContainsFunc(runs, isID)
 	}
 	return !slices.ContainsFunc(runs, looksRandom) && !mayBePassphrase(value, runs)
 }
 
-var authSchemes = [...]string{"basic", "bearer", "digest", "jwt", "oauth", "oauth2", "oidc", "saml", "ldap", "local", "plain", "login"}
+var authSchemes = [...]string{
+	"basic", "bearer", "digest", "jwt", "oauth", "oauth2", "oidc", "saml", "ldap", "local", "plain", "login",
+}
 
 // namesSetting reports whether the last word of a name says what its value is, and that is no credential.
 func namesSetting(name string) bool {
@@ -53,8 +56,9 @@ func namesSetting(name string) bool {
 		"namespace", "project", "service", "app", "title", "host", "hostname", "domain", "region", "zone", "env",
 		"environment", "stage", "mode", "level", "format", "type", "driver", "engine", "backend", "provider", "adapter",
 		"model", "version", "branch", "tag", "image", "theme", "locale", "charset", "collation", "algorithm", "header",
-		"profile", "profiles", "store", "class", "strategy", "platform",
-		"options", "opts", "flags", "features", "file", "dir", "size", "bytes", "limit", "timeout", "ttl", "ms", "seconds":
+		"profile", "profiles", "store", "class", "strategy", "platform", "issuer", "audience", "realm", "group",
+		"cluster", "deployment", "org", "organization", "team", "tenant", "disk", "connection", "seconds",
+		"options", "opts", "flags", "features", "file", "dir", "size", "bytes", "limit", "timeout", "ttl", "ms":
 		return true
 	}
 	return false
@@ -67,7 +71,8 @@ func mayBePassphrase(value string, runs []string) bool {
 	if strings.ContainsAny(value, "/.,:@") {
 		return false
 	}
-	return len(value) >= shortest && !strings.Contains(value, " ") || slices.ContainsFunc(runs, sensitive.SecretVariable)
+	longWord := len(value) >= shortest && !strings.Contains(value, " ")
+	return longWord || slices.ContainsFunc(runs, sensitive.SecretVariable)
 }
 
 // hasLogin finds USER:PASSWORD@, with or without a scheme before it.

@@ -26,7 +26,7 @@ func (s Scanner) Summary(call *facts.Call, hide func(string) string) string {
 	s = s.Eager()
 	s.BlockAt = verdict.Low
 	text, _ = output.Readable(text[:min(len(text), maxSummarised)])
-	text = hide(s.Redact(text))
+	text = withoutNamedValues(hide(s.Redact(text)))
 	// Later lines are mostly the body of a file.
 	line, rest, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(text), "\\\n", " "), "\n")
 	characters := []rune(strings.Join(strings.Fields(line), " "))
@@ -43,8 +43,7 @@ func subjectOf(call *facts.Call) string {
 		case event.Run, event.RunOther:
 			return withoutStored(call, action.Command)
 		case event.Fetch:
-			address, _, _ := strings.Cut(action.URL, "?")
-			return address
+			return action.URL[:strings.IndexAny(action.URL+"?", "?#")]
 		case event.CallServer:
 			subjects = append(subjects, action.Server+" "+action.ServerTool)
 		case event.StoreSecret:

@@ -36,7 +36,7 @@ func IsCommunal(dir string) bool {
 // ProjectKey returns the name under which a project's secrets and allowances are
 // stored: the real path of its root, which for a linked Git worktree is the main one's.
 func ProjectKey(root string) string {
-	if main := mainWorktree(root); main != "" {
+	if main := MainWorktree(root); main != "" {
 		root = main
 	}
 	if resolved, err := filepath.EvalSymlinks(root); err == nil {
@@ -45,8 +45,8 @@ func ProjectKey(root string) string {
 	return root
 }
 
-// mainWorktree follows a linked worktree's .git file, and returns "" for any other root.
-func mainWorktree(root string) string {
+// MainWorktree follows a linked worktree's .git file, and returns "" for any other root.
+func MainWorktree(root string) string {
 	gitDir := readPointer(root, ".git", "gitdir: ")
 	if gitDir == "" {
 		return ""

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ov-guard/ov/detectors/location"
@@ -28,22 +27,22 @@ func Check(call *facts.Call, settings guard.Settings) []verdict.Verdict {
 	if call.Phase != event.BeforeTool || !call.Does(event.Run) || !call.Runs("git") {
 		return nil
 	}
-	steps := stepsOf(call.Effects())
-	takes := func(s step) bool { return slices.Contains([]string{"add", "stage", "commit", "push"}, s.verb) }
-	if !slices.ContainsFunc(steps, takes) {
+	steps := stepsOf(call)
+	if !slices.ContainsFunc(steps, step.takes) {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	search := &searcher{ctx: ctx, scanner: settings.Scanner(call.Place), credentials: call.Credentials(settings.AddedCredential)}
+	search := &searcher{ctx: ctx, scanner: settings.Scanner(call.Place)}
+	search.credentials = call.Credentials(settings.AddedCredential)
 	search.scanner.Known = call.Secrets
 
 	var verdicts []verdict.Verdict
 	for root, own := range byRepository(steps) {
-		l := &load{ctx: ctx, root: root, staged: map[string]bool{}, files: map[string]bool{}}
-		for _, action := range call.Actions {
-			l.ignores = append(l.ignores, newIgnores(call.Effects(), action.Command)...)
+		if !slices.ContainsFunc(own, step.takes) {
+			continue
 		}
+		l := &load{ctx: ctx, root: root, tip: head, staged: map[string]bool{}, files: map[string]bool{}}
 		found, err := l.judge(own, search)
 		// Any other failure is one that Git will meet too, such as a path outside the repository.
 		if len(found) == 0 && (errors.Is(err, errTooMuch) || ctx.Err() != nil) {
@@ -90,35 +89,18 @@ func (l *load) judge(steps []step, search *searcher) (verdicts []verdict.Verdict
 	search.root = l.root
 
 	err = errors.Join(err, search.inFiles(l.files), search.inBlobs(repo, l.blobs))
-	if leaks := search.takeNew(repo, l.parents); len(leaks) > 0 {
-		v := stop(leaks, search.scanner, "This would put a credential into Git, and so into every clone", unstageAdvice)
+	if leaks := search.takeNew(repo, l.history); len(leaks) > 0 {
+		const what = "This would put a credential into Git, and so into every clone"
+		v := stop(leaks, search.scanner, what, unstageAdvice)
 		if l.guessed {
 			v.Decision = verdict.Ask
 		}
 		verdicts = append(verdicts, v)
 	}
 	err = errors.Join(err, search.inBlobs(repo, l.pushed))
-	if leaks := search.takeNew(repo, l.boundary); len(leaks) > 0 {
-		verdicts = append(verdicts, stop(leaks, search.scanner, "This would push a commit that holds a credential", rewriteAdvice))
+	if leaks := search.takeNew(repo, l.history); len(leaks) > 0 {
+		const what = "This would push a commit that holds a credential"
+		verdicts = append(verdicts, stop(leaks, search.scanner, what, rewriteAdvice))
 	}
 	return verdicts, err
-}
-
-// parents returns the commits whose content is history to the next one.
-func (l *load) parents() []string {
-	out, _ := l.repo(l.root).Ask(l.ctx, "rev-list", "--no-walk", "--ignore-missing",
-		"HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD", "--")
-	return strings.Fields(out)
-}
-
-// boundary returns the commits that a remote has, on which the pushed ones build.
-func (l *load) boundary() []string {
-	out, _ := l.repo(l.root).Ask(l.ctx, append([]string{"rev-list", "--boundary"}, l.unshared...)...)
-	var commits []string
-	for _, line := range strings.Fields(out) {
-		if commit, isBoundary := strings.CutPrefix(line, "-"); isBoundary {
-			commits = append(commits, commit)
-		}
-	}
-	return commits
 }

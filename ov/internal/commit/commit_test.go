@@ -113,3 +113,54 @@ func TestARepositoryThatTheCommandMakes(t *testing.T) {
 	p.want(verdict.Deny, "git init && git add . && git commit -m first")
 	p.want(verdict.None, "git init && git add src && git commit -m first", "git add .")
 }
+
+func TestStepsCountInTheirOrder(t *testing.T) {
+	p := newProject(t)
+	p.write(".env", "DB_PASSWORD="+"plum"+"-harbor-31\n")
+	p.want(verdict.Deny, "git add -A && echo .env >> .gitignore", "echo .env >> src/.gitignore && git add -A",
+		"git add -A && rm .env && git commit -m x", "mv .env prod.env && git add -A")
+	p.want(verdict.None, "rm .env && git add -A", "mv .env .. && git add -A", "git add -A && git reset -- '*.env'")
+	p.want(verdict.Ask, "cd $APP && git add -A")
+
+	p.git("add .env")
+	p.want(verdict.Deny, "git reset && git add -A && git commit -m x", "git rm --cached .env && git add .")
+	p.want(verdict.None, "git reset && echo .env >> .gitignore && git add -A && git commit -m x")
+}
+
+func TestALeakCanBeTakenOutAndPushedInOneCommand(t *testing.T) {
+	p := newProject(t)
+	p.git("branch clean")
+	p.write("key.txt", liveKey)
+	p.git("add .", "commit -m leak")
+	p.want(verdict.None, "git rm key.txt && git commit --amend --no-edit && git push origin main",
+		"git reset --soft HEAD~1 && git rm --cached key.txt && git commit -m x && git push",
+		"git reset HEAD~1 && echo key.txt >> .gitignore && git add -A && git commit -m x && git push",
+		"git reset --hard origin/main && git push", "git switch clean && git push", "git commit --amend -m x")
+	p.want(verdict.Deny, "git commit --amend --no-edit && git push", "git commit --amend src/app.js && git push",
+		"git reset --soft HEAD~1 && git commit -m x && git push", "git rm key.txt && git commit -m x && git push",
+		"git reset HEAD~1 && git add -A && git commit -m x && git push", "git switch clean && git push origin main",
+		"git commit --allow-empty -m x && git reset --soft HEAD~1 && git push")
+	p.git("switch clean")
+	p.want(verdict.Deny, "git switch main && git push", "git merge main && git push")
+}
+
+func TestMerges(t *testing.T) {
+	p := newProject(t)
+	p.git("switch -c topic")
+	p.write("theirs.txt", sample.Value(sample.Stripe, 3))
+	p.git("add .", "commit -m theirs", "push origin topic", "switch main", "merge --squash topic")
+	p.want(verdict.None, "git commit -m x", "git commit -m x && git push")
+	p.git("reset --hard", "merge --no-ff --no-commit topic")
+	p.want(verdict.None, "git merge --continue && git push")
+	p.write("src/app.js", liveKey)
+	p.git("add .")
+	p.want(verdict.Deny, "git merge --continue")
+	p.git("commit -m merged")
+	p.want(verdict.Deny, "git push")
+}
+
+func TestARevertBringsBackNothingNew(t *testing.T) {
+	p := newProject(t)
+	p.git("rm test/keys.txt", "commit -m gone", "push", "revert -n HEAD")
+	p.want(verdict.None, "git commit -m back && git push")
+}

@@ -13,7 +13,6 @@ import (
 
 	"github.com/ov-guard/ov/detectors/credential"
 	"github.com/ov-guard/ov/detectors/output"
-	"github.com/ov-guard/ov/detectors/secret"
 	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/ov/internal/git"
 	"github.com/ov-guard/ov/ov/internal/scan"
@@ -98,29 +97,13 @@ func (s *searcher) inCredentialFile(name string, odds sensitive.Odds, text strin
 		return
 	}
 	for _, a := range credential.Assignments(filepath.Join(s.root, name), text) {
-		for _, value := range secretsIn(a) {
+		for _, value := range a.SureValues() {
 			if !s.scanner.Allowed.Has(value) {
 				line := 1 + strings.Count(text[:max(0, strings.Index(text, value))], "\n")
 				s.leaks = append(s.leaks, leak{name, detector, value, line})
 			}
 		}
 	}
-}
-
-// secretsIn also takes a password that is too short to be looked for elsewhere.
-func secretsIn(a credential.Assignment) []string {
-	var values []string
-	for _, found := range credential.In(a.Name, a.Value) {
-		if found.Sure {
-			values = append(values, found.Value)
-		}
-	}
-	isShort := len(a.Value) < credential.MinLength && sensitive.SecretVariable(a.Name)
-	standsIn := secret.IsStock(a.Value) || secret.IsPlaceholder(a.Value) || credential.IsReference(a.Value)
-	if isShort && !standsIn && !credential.IsSetting(a.Name, a.Value) {
-		values = append(values, a.Value)
-	}
-	return values
 }
 
 // untilDone ends the scan of one huge file at the deadline.
@@ -134,36 +117,4 @@ func (r untilDone) Read(p []byte) (int, error) {
 		return 0, errTooMuch
 	}
 	return r.Reader.Read(p)
-}
-
-// takeNew returns the leaks found so far that none of the commits has. What Git cannot say counts as new.
-func (s *searcher) takeNew(repo git.Repo, commits func() []string) []leak {
-	leaks := s.leaks
-	s.leaks = nil
-	if len(leaks) == 0 {
-		return nil
-	}
-	var lines []string
-	for _, l := range leaks {
-		if l.value != "" {
-			lines = append(lines, longestLine(l.value))
-		}
-	}
-	for _, commit := range commits() {
-		// The values go in on stdin, where no other process sees them.
-		held, _ := repo.Feed(s.ctx, strings.Join(lines, "\n"), "grep", "-hoaF", "-f", "-", commit, "--", ":/")
-		leaks = slices.DeleteFunc(leaks, func(l leak) bool {
-			if l.value == "" {
-				_, err := repo.Ask(s.ctx, "cat-file", "-e", commit+":"+l.file)
-				return err == nil
-			}
-			return strings.Contains(held, longestLine(l.value))
-		})
-	}
-	return leaks
-}
-
-func longestLine(value string) string {
-	lines := strings.FieldsFunc(value, func(r rune) bool { return r == '\n' || r == '\r' })
-	return slices.MaxFunc(append(lines, ""), func(a, b string) int { return len(a) - len(b) })
 }

@@ -7,38 +7,53 @@ import (
 
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
+	"github.com/ov-guard/ov/runtime/facts"
 )
 
-// step is one Git command that stages, unstages, commits or pushes.
+// step is one Git command.
 type step struct {
 	dir, verb string
 	// flags has each long option, and each letter of a short one. operands follow them.
 	flags    map[string]bool
 	operands []string
 	// vague is set when only running the command would tell some of its operands.
-	vague bool
+	vague  bool
+	before prelude
 }
 
 func (s step) has(flags ...string) bool {
 	return slices.ContainsFunc(flags, func(flag string) bool { return s.flags[flag] })
 }
 
-// stepsOf lists the steps among a script's commands, in order.
-func stepsOf(script *effect.Script) []step {
+// takes reports whether the step brings content into the index, a commit or a remote.
+func (s step) takes() bool { return s.verb == "add" || s.verb == "commit" || s.verb == "push" }
+
+// stepsOf lists the steps among the commands of a call, in order.
+func stepsOf(call *facts.Call) []step {
 	var steps []step
-	for _, c := range script.Commands {
+	script := call.Effects()
+	for i, c := range script.Commands {
 		if c.Program != "git" || c.Machine != effect.Local || len(c.Words) < 2 {
 			continue
 		}
 		s := parse(c)
-		switch s.verb {
-		case "add", "stage", "commit", "push", "init", "rm", "reset", "restore":
-			// For a commit, -n skips its hooks.
-			dry := s.has("--dry-run", "--help", "h") || s.has("n") && s.verb != "commit"
-			if !dry && !strings.Contains(s.dir, effect.Unknown) {
-				steps = append(steps, s)
-			}
+		// For a commit, -n skips its hooks.
+		if s.has("--dry-run", "--help", "h") || s.has("n") && s.verb != "commit" {
+			continue
 		}
+		switch {
+		case s.verb == "stage":
+			s.verb = "add"
+		case s.has("--continue"):
+			s.verb = "commit" // of a merge, a rebase or a cherry-pick
+		}
+		if strings.Contains(s.dir, effect.Unknown) {
+			s.dir, s.vague = call.Dir, true
+		}
+		if s.takes() {
+			s.before = preludeOf(call, i)
+		}
+		steps = append(steps, s)
 	}
 	return steps
 }
@@ -109,24 +124,4 @@ func (s step) pathspecs() []string {
 		specs = append(specs, matches...)
 	}
 	return specs
-}
-
-// newIgnores returns the patterns that a script may add to a .gitignore before Git reads it.
-func newIgnores(script *effect.Script, line string) []string {
-	writesIgnores := func(e effect.Effect) bool {
-		return e.Kind == effect.Write && (filepath.Base(e.Path) == ".gitignore" || strings.HasSuffix(e.Path, "/info/exclude"))
-	}
-	if !script.Has(writesIgnores) {
-		return nil
-	}
-	// Those of a here-document are lines of the command itself.
-	text := line
-	for _, c := range script.Commands {
-		if c.Program == "echo" || c.Program == "printf" {
-			for _, word := range c.Words[1:] {
-				text += "\n" + strings.ReplaceAll(word.Text, `\n`, "\n")
-			}
-		}
-	}
-	return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return line == "" || strings.Contains(line, " ") })
 }

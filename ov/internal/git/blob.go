@@ -23,14 +23,16 @@ func RawChanges() []string {
 func Blobs(list string) ([]Blob, error) {
 	var blobs []Blob
 	// An entry is ":OLD-MODE MODE OLD-ID ID STATUS", then its path.
+	// A merge's has a colon, a mode and an id for each parent.
 	for fields := Fields(list); len(fields) >= 2; fields = fields[2:] {
 		entry := strings.Fields(fields[0])
-		if len(entry) != 5 {
+		parents := strings.Count(fields[0], ":")
+		if len(entry) != 2*parents+3 {
 			return nil, errors.New("git gave a list that ov cannot read")
 		}
 		// Symbolic links and submodules have other modes.
-		if strings.HasPrefix(entry[1], "100") {
-			blobs = append(blobs, Blob{Name: fields[1], ID: entry[3]})
+		if strings.HasPrefix(entry[parents], "100") {
+			blobs = append(blobs, Blob{Name: fields[1], ID: entry[2*parents+1]})
 		}
 	}
 	return blobs, nil

@@ -37,9 +37,12 @@ type fileIndex struct {
 	// Folders are those that are watched for new files, and Searched counts the names seen in the last search.
 	Folders  []folder `json:"folders"`
 	Searched int      `json:"searched"`
+	// Main is the main work tree of a linked one, which has the files that Git ignores.
+	Main string `json:"main,omitempty"`
 
-	inv     *Inventory
-	changed bool
+	inv         *Inventory
+	changed     bool
+	gitDeadline time.Time
 }
 
 type file struct {
@@ -61,12 +64,14 @@ func (x *fileIndex) path() string {
 func loadFileIndex(inv *Inventory) *fileIndex {
 	x := &fileIndex{inv: inv}
 	stored, err := statefile.Read(x.path(), maxIndex)
-	if inv.at.Home == "" || err != nil || json.Unmarshal(stored, x) != nil || x.Version != indexVersion || inv.Thorough == Search {
+	usable := inv.at.Home != "" && err == nil && json.Unmarshal(stored, x) == nil
+	switch {
+	case !usable || x.Version != indexVersion || inv.Thorough == Search:
 		x = &fileIndex{Version: indexVersion, inv: inv}
 		x.search()
-	} else if inv.Thorough == SearchIfSmall && x.Searched < smallProject {
+	case inv.Thorough == SearchIfSmall && x.Searched < smallProject:
 		x.search()
-	} else {
+	default:
 		x.watch()
 	}
 	if inv.Written != nil {
@@ -92,7 +97,7 @@ func (x *fileIndex) refresh(f *file) {
 		return
 	}
 	f.Stamp, x.changed = settledStamp(f.Path), true
-	f.Digests = digest(withoutExamples(x.inv.at, f.Path, credential.InFile(f.Path, textOf(f.Path))))
+	f.Digests = digest(x.withoutExamples(f.Path, credential.InFile(f.Path, textOf(f.Path))))
 }
 
 func settledStamp(path string) string {

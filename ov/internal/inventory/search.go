@@ -26,7 +26,11 @@ const (
 func (x *fileIndex) search() {
 	at := x.inv.at
 	if at.Project != "" {
-		x.Searched = x.walk(at.Project, func(string) bool { return true })
+		everywhere := func(string) bool { return true }
+		x.Searched = x.walk(at.Project, everywhere)
+		if x.Main = dirs.MainWorktree(at.Project); x.Main != "" && dirs.IsRepository(x.Main) {
+			x.Searched += x.walk(x.Main, everywhere)
+		}
 	}
 	if at.Home == "" {
 		return
@@ -97,7 +101,7 @@ func mayHoldSecrets(folder string) bool {
 
 // consider adds a file of the project's if its name says that it may hold credentials.
 func (x *fileIndex) consider(path string) {
-	if !location.Within(path, x.inv.at.Project) {
+	if x.rootOf(path) == "" {
 		return
 	}
 	named := !sensitive.SourceCode(path) && sensitive.CredentialOdds(path) > sensitive.Unlikely
@@ -107,6 +111,16 @@ func (x *fileIndex) consider(path string) {
 			x.watchFolder(dir)
 		}
 	}
+}
+
+// rootOf returns the work tree of the project's that holds a path, or "".
+func (x *fileIndex) rootOf(path string) string {
+	for _, root := range []string{x.inv.at.Project, x.Main} {
+		if root != "" && location.Within(path, root) {
+			return root
+		}
+	}
+	return ""
 }
 
 func (x *fileIndex) folderIndex(dir string) int {

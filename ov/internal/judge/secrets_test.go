@@ -70,7 +70,8 @@ func (m *machine) before(tool string, input object) string {
 // wantShown checks the marker that a program's output gets, or with no name that it stays as it is.
 func (m *machine) wantShown(output, name string) {
 	m.Helper()
-	envelope := object{"tool_name": "Bash", "tool_input": object{"command": "./app"}, "tool_response": object{"stdout": output}}
+	envelope := object{"tool_name": "Bash", "tool_input": object{"command": "./app"}}
+	envelope["tool_response"] = object{"stdout": output}
 	reply := string(m.answer(event.AfterTool, envelope).Reply.Stdout)
 	if name == "" && reply != "" || name != "" && !strings.Contains(reply, "by ov: "+name+" ") {
 		m.Errorf("%q: got %q, want the marker of %q", output, reply, name)
@@ -154,4 +155,44 @@ func TestOnlyACommittedTemplateMakesAnExample(t *testing.T) {
 	m.write(".env.example", both)
 	m.wantShown(phrase("shared"), "")
 	m.wantShown(phrase("own"), "B_SECRET")
+}
+
+func TestWhatEveryCloneHasIsNoSecret(t *testing.T) {
+	m := newMachine(t)
+	m.write("deploy.yml", phrase("cluster")+" "+phrase("leaked"))
+	m.write(".env.test", "A_SECRET="+phrase("fixture"))
+	m.git("init")
+	m.git("add", ".")
+	m.git("commit", "-m", "first")
+	m.write(".env", "TARGET="+phrase("cluster")+"\nOTHER="+phrase("doubt")+"\nB_SECRET="+phrase("leaked"))
+	for word, name := range map[string]string{"cluster": "", "fixture": "", "doubt": "OTHER", "leaked": "B_SECRET"} {
+		m.wantShown(phrase(word), name)
+	}
+}
+
+func TestALinkedWorktreeKnowsTheSecretsOfTheMainOne(t *testing.T) {
+	m := newMachine(t)
+	m.git("init")
+	m.git("commit", "--allow-empty", "-m", "first")
+	m.git("worktree", "add", "../topic")
+	m.write(".env", "A_SECRET="+phrase("main"))
+	m.Dir = m.Absolute("../topic")
+	m.wantShown(phrase("main"), "A_SECRET")
+}
+
+func TestASummaryHidesAValueByItsPlace(t *testing.T) {
+	m := newMachine(t)
+	for command, want := range map[string]string{
+		"env DB_PASSWORD=V ./x":                      "env DB_PASSWORD=… ./x",
+		"app --password 'V V' --api-key=V --port 80": "app --password … --api-key=… --port 80",
+		"psql postgres://app:V@db/shop":              "psql postgres://app:…@db/shop",
+		"curl 'h/?token=V&page=2'":                   "curl 'h/?token=…&page=2'",
+		"curl -H 'Authorization: Bearer V' h":        "curl -H 'Authorization: Bearer …' h",
+		"kubectl get secret shop --token-file t":     "kubectl get secret shop --token-file t",
+	} {
+		call := object{"tool_name": "Bash", "tool_input": object{"command": "sudo " + command}}
+		if got := m.answer(event.BeforeTool, call).Summary; got != "sudo "+want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }
