@@ -45,6 +45,7 @@ func InFile(file, text string) []Secret {
 		}
 	}
 	var secrets []Secret
+	doubted := map[Secret]bool{}
 	for _, a := range assignments {
 		for _, s := range In(a.Name, a.Value) {
 			// Among a program's variables, a key of two words is as often that of a cookie or a cache.
@@ -52,8 +53,9 @@ func InFile(file, text string) []Secret {
 				s.Sure = false
 			}
 			// Only in a file of variables is a doubtful value more often a secret than not.
-			if !settled[s.Value] && (s.Sure || sensitive.Dotenv(file)) {
-				settled[s.Value] = s.Sure
+			wanted := s.Sure || sensitive.Dotenv(file)
+			if wanted && !settled[s.Value] && !doubted[s] {
+				settled[s.Value], doubted[s] = s.Sure, !s.Sure
 				secrets = append(secrets, s)
 			}
 		}

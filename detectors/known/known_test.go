@@ -103,7 +103,8 @@ func TestNearMissesAndDigestsShowNothing(t *testing.T) {
 	if found := set.Find("plum harbor 31, blum-harbor-31 and " + value[1:]); found != nil {
 		t.Errorf("got %+v", found)
 	}
-	if stored := fmt.Sprintf("%s", set.sources[0].Digests); strings.Contains(stored, "plum") || strings.Contains(stored, "r-31") {
+	stored := fmt.Sprintf("%s", set.sources[0].Digests)
+	if strings.Contains(stored, "plum") || strings.Contains(stored, "r-31") {
 		t.Errorf("the digests hold part of the value: %q", stored)
 	}
 }

@@ -72,7 +72,8 @@ func (s *Set) Find(text string) []Finding {
 	for _, match := range mask.New(values).Find(text) {
 		found := seen.secrets[match.Secret]
 		// A long value is known in pieces.
-		if last := len(findings) - 1; last >= 0 && findings[last].End == match.Start && findings[last].Name == found.Name {
+		last := len(findings) - 1
+		if last >= 0 && findings[last].End == match.Start && findings[last].Name == found.Name {
 			findings[last].End = match.End
 		} else {
 			findings = append(findings, Finding{match.Start, match.End, found.Name, found.Sure})

@@ -57,7 +57,8 @@ func escapeAt(text string) (meaning string, length int) {
 	}
 	const pair = len(`\ud83d\ude00`)
 	var character string
-	if len(text) >= pair && strings.EqualFold(text[:3], `\ud`) && json.Unmarshal([]byte(`"`+text[:pair]+`"`), &character) == nil {
+	startsPair := len(text) >= pair && strings.EqualFold(text[:3], `\ud`)
+	if startsPair && json.Unmarshal([]byte(`"`+text[:pair]+`"`), &character) == nil {
 		return character, pair
 	}
 	switch r, multibyte, rest, err := strconv.UnquoteChar(text, '"'); {

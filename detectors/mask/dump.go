@@ -15,7 +15,8 @@ func isHexDigit(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|0x20 && c
 // inDumpRow reports whether the line that holds offset at starts with an offset, and has only hex up to there.
 func (m *matcher) inDumpRow(at int) bool {
 	start := at
-	for start > 0 && at-start < lookBehind && (isHexDigit(m.text[start-1]) || m.text[start-1] == ' ' || m.text[start-1] == ':') {
+	inRow := func(c byte) bool { return isHexDigit(c) || c == ' ' || c == ':' }
+	for start > max(0, at-lookBehind) && inRow(m.text[start-1]) {
 		start--
 	}
 	if at-start == lookBehind || start > 0 && m.text[start-1] != '\n' {

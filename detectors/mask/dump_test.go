@@ -20,7 +20,8 @@ func TestHexDumpsShowNothingOfAValue(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		// Neither these letters nor their hex digits, 7 to 9, stand anywhere else in a dump this short.
 		value := rapid.StringMatching(`[wxy]{8,60}`).Draw(t, "value")
-		plain := rapid.StringMatching(`!{0,33}`).Draw(t, "before") + value + rapid.StringMatching(`!{0,18}`).Draw(t, "after")
+		before := rapid.StringMatching(`!{0,33}`).Draw(t, "before")
+		plain := before + value + rapid.StringMatching(`!{0,18}`).Draw(t, "after")
 		set, sizes := setOf(value), chunkSizes.Draw(t, "sizes")
 		for _, dump := range []string{
 			hex.Dump([]byte(plain)),

@@ -230,12 +230,14 @@ func TestPartsOfAValue(t *testing.T) {
 	address := func(login string) string { return "postgres://" + login + "@db.test/app" }
 	for _, c := range []struct{ name, value, text, want string }{
 		{"block", block, block, "§\n"},
-		{"indented block", block, "  " + strings.ReplaceAll(block, "\n", "\n  "), "  " + begin + "\n  §\n  §\n  " + end + "\n  "},
+		{"indented block", block, "  " + strings.ReplaceAll(block, "\n", "\n  "),
+			"  " + begin + "\n  §\n  §\n  " + end + "\n  "},
 		{"line of an escaped block", inJSON(block), "2: " + first, "2: §"},
 		{"URL", address("app:" + password), address("app:"+password) + " app " + password, "§ app §"},
 		{"decoded password", address("app:" + password + "%40%2F"), password + "@/ " + password + "%40%2f", "§ §"},
 		{"unescaped password", address("app:" + password + "@/#x"), password + "@/#x", "§"},
-		{"password in base64", address("app:" + password), base64.StdEncoding.EncodeToString([]byte("ap:" + password)), "YXA6§"},
+		{"password in base64", address("app:" + password),
+			base64.StdEncoding.EncodeToString([]byte("ap:" + password)), "YXA6§"},
 		{"token as the user", address(second), second, "§"},
 		{"no scheme", "app:" + password + "@tcp(db)/app", password, "§"},
 		{"every letter escaped", "abcd", `"\u0061\u0062\u0063\u0064"`, `"\u00§"`},
@@ -355,7 +357,8 @@ func TestColourCodesHideNothing(t *testing.T) {
 
 func TestStockWordsAndDoubledQuotes(t *testing.T) {
 	set := setOf("postgres", "postgres://app:secret@db/app", `plum"harbor"31`)
-	if got := masked(set, `OWNER TO postgres; a secret; "plum""harbor""31"`, 5); got != `OWNER TO postgres; a secret; "§"` {
+	got := masked(set, `OWNER TO postgres; a secret; "plum""harbor""31"`, 5)
+	if got != `OWNER TO postgres; a secret; "§"` {
 		t.Error(got)
 	}
 }

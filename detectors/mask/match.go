@@ -116,7 +116,8 @@ func (m *matcher) advance(p *pattern, i int) (end, reached int) {
 		m.next = m.next[:0]
 		for _, from := range m.ends {
 			for _, spelling := range spellings {
-				if after, ok := step(from, spelling); ok && len(m.next) < mostReadings && !slices.Contains(m.next, after) {
+				after, ok := step(from, spelling)
+				if ok && len(m.next) < mostReadings && !slices.Contains(m.next, after) {
 					m.next, earliest = append(m.next, after), min(earliest, from)
 				}
 			}

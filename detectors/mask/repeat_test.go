@@ -27,7 +27,8 @@ func TestRepetitiveValuesAreFoundAmongNearMisses(t *testing.T) {
 			miss := encode(before+value[:len(value)-1]) + " - "
 			got, found := strings.CutPrefix(masked(set, miss+encode(before+value), sizes...), miss)
 			// What comes before the value may also read as an escape of it.
-			if kept, ends := strings.CutSuffix(got, hidden); !found || !ends || !strings.HasPrefix(encode(before), kept) {
+			kept, ends := strings.CutSuffix(got, hidden)
+			if !found || !ends || !strings.HasPrefix(encode(before), kept) {
 				t.Fatalf("%s: got %q", name, got)
 			}
 		}
@@ -42,7 +43,8 @@ func TestRepetitiveValuesAgreeWithASimpleSearch(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		value := runs(6).Draw(t, "value")
 		text := runs(30).Draw(t, "before") + value + value[len(value)/2:] + value + runs(30).Draw(t, "after")
-		if got, want := masked(setOf(value), text, chunkSizes.Draw(t, "sizes")...), simplyMasked(text, value); got != want {
+		got := masked(setOf(value), text, chunkSizes.Draw(t, "sizes")...)
+		if want := simplyMasked(text, value); got != want {
 			t.Fatalf("got %q, want %q", got, want)
 		}
 	})

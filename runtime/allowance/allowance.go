@@ -107,7 +107,7 @@ func (s *Set) Add(id, rule string, fingerprints []string) error {
 	return nil
 }
 
-var errDamagedRecord = errors.New("the record's fingerprints are damaged; repeat the call that was blocked, then allow it")
+var errDamagedRecord = errors.New("the record is damaged; repeat the call that was stopped, then allow it")
 
 func (s *Set) newAllowance(id, rule, fingerprint string, call *Call) Allowance {
 	return Allowance{version, fingerprint, id, rule, s.project(), time.Now().UTC().Truncate(time.Second), call}

@@ -39,7 +39,9 @@ func TestStoredFormats(t *testing.T) {
 	}
 	set := Of(home, "/home/dev/project")
 	list, err := set.List()
-	if err != nil || len(list) != 1 || list[0].Rule != "github-token" || !set.Has("accepted") || set.Has("other") || Of(home, "/elsewhere").Has("accepted") {
+	listed := err == nil && len(list) == 1 && list[0].Rule == "github-token"
+	tooWide := set.Has("other") || Of(home, "/elsewhere").Has("accepted")
+	if !listed || !set.Has("accepted") || tooWide {
 		t.Fatalf("format 1 reads as %+v, %v", list, err)
 	}
 	if err := os.WriteFile(set.path(list[0].Fingerprint), []byte(`{"version":2}`), 0o600); err != nil {

@@ -48,7 +48,7 @@ func (s *Set) ForCall(identity func() string) (Allowance, bool) {
 	return s.readCall(identity(), "")
 }
 
-// JustUsed returns the allowance that a call has used up in the last minute, for those who judge the call after the hook.
+// JustUsed returns the allowance that a call used up in the last minute, for those who judge it after the hook.
 func (s *Set) JustUsed(identity string) (Allowance, bool) {
 	a, found := s.readCall(identity, usedSuffix)
 	info, err := os.Stat(s.path(a.Fingerprint) + usedSuffix)

@@ -73,7 +73,8 @@ func TestLogIsBoundedAndPrivate(t *testing.T) {
 	files, _ := os.ReadDir(log.dir)
 	info, err := os.Stat(log.Path())
 	records, _ := read(t, log, Cursor{})
-	if err != nil || len(files) != keptSegments+1 || info.Mode().Perm() != 0o600 || records[len(records)-1].ToolUseID != "199" {
+	rotated := err == nil && len(files) == keptSegments+1
+	if !rotated || info.Mode().Perm() != 0o600 || records[len(records)-1].ToolUseID != "199" {
 		t.Errorf("%d files, %v, %v", len(files), info, err)
 	}
 }
@@ -116,7 +117,8 @@ func TestCursorIntoADeletedLogStartsAgain(t *testing.T) {
 
 func TestWhatWasDoneDecidesTheRecord(t *testing.T) {
 	record, _ := NewRecord(&event.Event{}, []verdict.Verdict{
-		{Rule: "logged", Decision: verdict.Log}, {Rule: "watched", Decision: verdict.Deny, Monitored: true}, {Rule: "asked", Decision: verdict.Ask}, {Notice: "hello"},
+		{Rule: "logged", Decision: verdict.Log}, {Rule: "watched", Decision: verdict.Deny, Monitored: true},
+		{Rule: "asked", Decision: verdict.Ask}, {Notice: "hello"},
 	})
 	if record.Rule != "asked" || len(record.Also) != 2 || record.Also[0].Rule != "watched" {
 		t.Errorf("got %+v", record)
@@ -128,7 +130,8 @@ func TestWhatWasDoneDecidesTheRecord(t *testing.T) {
 
 func TestStoredFormats(t *testing.T) {
 	records, _ := read(t, Log{dir: "testdata/v1"}, Cursor{})
-	if len(records) != 2 || records[0].Rule != "github-token" || len(records[0].Fingerprints) != 1 || !records[1].Also[0].Monitored {
+	denial := len(records) == 2 && records[0].Rule == "github-token" && len(records[0].Fingerprints) == 1
+	if !denial || !records[1].Also[0].Monitored {
 		t.Errorf("format 1 reads as %+v", records)
 	}
 	newer := Log{dir: t.TempDir()}

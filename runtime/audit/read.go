@@ -30,7 +30,9 @@ func (l Log) Read(from Cursor, visit func(Record, Cursor) error) (Cursor, error)
 	defer func() { _ = current.Close() }()
 
 	newest := nextNumber(numbers)
-	if info, err := current.Stat(); from.Segment > newest || err == nil && from.Segment == newest && from.Offset > info.Size() {
+	info, err := current.Stat()
+	pastTheEnd := err == nil && from.Segment == newest && from.Offset > info.Size()
+	if from.Segment > newest || pastTheEnd {
 		from = Cursor{} // The log was deleted and has started again.
 	}
 	for _, number := range numbers {
@@ -102,7 +104,8 @@ func readSegment(file *os.File, number int, from Cursor, visit func(Record, Curs
 func parse(line []byte, name string) (record Record, ok bool, err error) {
 	damage := json.Unmarshal(line, &record)
 	if record.Version > Version {
-		return record, false, fmt.Errorf("%s has records of format %d, which a newer ov wrote; upgrade ov to read them", name, record.Version)
+		const newer = "%s has records of format %d, which a newer ov wrote; upgrade ov to read them"
+		return record, false, fmt.Errorf(newer, name, record.Version)
 	}
 	return record, damage == nil && record.Version > 0, nil
 }

@@ -85,7 +85,8 @@ func NewRecord(e *event.Event, verdicts []verdict.Verdict) (Record, bool) {
 	record.Fingerprints = slices.Compact(record.Fingerprints)
 	record.Ruling, record.Also = rulings[0], rulings[1:]
 	record.Version, record.ID, record.Time = Version, newID(), time.Now().UTC().Truncate(time.Millisecond)
-	deciding := verdicts[slices.IndexFunc(verdicts, func(v verdict.Verdict) bool { return rulingOf(v) == record.Ruling })]
+	decides := func(v verdict.Verdict) bool { return rulingOf(v) == record.Ruling }
+	deciding := verdicts[slices.IndexFunc(verdicts, decides)]
 	if deciding.Stops() {
 		reason := deciding.Explanation()
 		record.Reason = strings.ToValidUTF8(reason[:min(len(reason), maxReason)], "")

@@ -91,7 +91,8 @@ func (o *Output) unattributedLines(text string) []secret.Finding {
 	if len(lines) == 0 && !only {
 		return nil
 	}
-	spans := output.UnattributedValues(text, func(line string) bool { return lines[line] || only && output.Assigns(line) })
+	fromFile := func(line string) bool { return lines[line] || only && output.Assigns(line) }
+	spans := output.UnattributedValues(text, fromFile)
 	for _, match := range mask.New(bare).Find(text) {
 		spans = append(spans, output.Span{Start: match.Start, End: match.End})
 	}

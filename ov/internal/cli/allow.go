@@ -136,14 +136,16 @@ func recordToAllow(at event.Place, set *allowance.Set, argument string) (audit.R
 			"Run `ov allow` in "+record.Project+".")
 	}
 	if record.Call == "" && len(record.Fingerprints) == 0 {
-		return record, withHint(fmt.Errorf("decision %s (%s) cannot be lifted", record.ID, record.Rule), whyNotLifted(record))
+		err := fmt.Errorf("decision %s (%s) cannot be lifted", record.ID, record.Rule)
+		return record, withHint(err, whyNotLifted(record))
 	}
 	return record, nil
 }
 
 // isStop passes over the question that is asked when the agent itself runs this command.
 func isStop(r audit.Record) bool {
-	return r.Decision >= verdict.Ask && !(r.Rule == guard.SelfPrefix+"weaken" && strings.Contains(r.Summary, "ov allow"))
+	aboutAllowing := r.Rule == guard.SelfPrefix+"weaken" && strings.Contains(r.Summary, "ov allow")
+	return r.Decision >= verdict.Ask && !aboutAllowing
 }
 
 func errNoSuchRecord() error {

@@ -46,7 +46,8 @@ func recordOfLine(at event.Place, set *allowance.Set, position string) (audit.Re
 	case err != nil:
 		return audit.Record{}, withHint(fmt.Errorf("cannot read the file: %w", cmp.Or(errors.Unwrap(err), err)), hint)
 	case len(v.Fingerprints) == 0:
-		return audit.Record{}, withHint(errors.New("that line has no finding, or it is allowed already, or only your team can allow it"), hint)
+		const nothing = "that line has no finding, or it is allowed already, or only your team can allow it"
+		return audit.Record{}, withHint(errors.New(nothing), hint)
 	}
 	record, _ := audit.NewRecord(&event.Event{Place: at}, []verdict.Verdict{v})
 	return record, keyErr

@@ -26,10 +26,11 @@ func logCommand() *cobra.Command {
 		thisProject, summary, follow, asJSON bool
 	)
 	cmd := &cobra.Command{
-		Use:     "log [ID]",
-		Short:   "Show what ov decided",
-		Long:    "Show the decision log, oldest first. With an ID, show that decision's reason and the ways on.",
-		Example: "  ov log --here --last 10\n  ov log 3f9c1a7be204\n  ov log --since 7d --summary\n  ov log --follow --json",
+		Use:   "log [ID]",
+		Short: "Show what ov decided",
+		Long:  "Show the decision log, oldest first. With an ID, show that decision's reason and the ways on.",
+		Example: "  ov log --here --last 10\n  ov log 3f9c1a7be204\n" +
+			"  ov log --since 7d --summary\n  ov log --follow --json",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 1 && strings.Trim(args[0], "0123456789abcdefABCDEF") == "" && args[0] != "" {
 				return nil
@@ -82,7 +83,8 @@ func logCommand() *cobra.Command {
 	flags.Func("decision", "only this `DECISION`: deny, ask, rewrite, allow or log", func(name string) error {
 		return filter.Decision.UnmarshalText([]byte(name))
 	})
-	flags.Func("since", "only records newer than `WHEN`: an age such as 90m or 7d, or a date", func(when string) (err error) {
+	const since = "only records newer than `WHEN`: an age such as 90m or 7d, or a date"
+	flags.Func("since", since, func(when string) (err error) {
 		filter.Since, err = parseSince(when, time.Now())
 		return err
 	})
@@ -97,7 +99,8 @@ func logCommand() *cobra.Command {
 }
 
 func parseSince(when string, now time.Time) (time.Time, error) {
-	if days, err := strconv.ParseUint(strings.TrimSuffix(when, "d"), 10, 16); err == nil && strings.HasSuffix(when, "d") {
+	number, inDays := strings.CutSuffix(when, "d")
+	if days, err := strconv.ParseUint(number, 10, 16); err == nil && inDays {
 		return now.AddDate(0, 0, -int(days)), nil
 	}
 	if age, err := time.ParseDuration(when); err == nil && age >= 0 {
@@ -165,7 +168,8 @@ func countByRule(records []audit.Record) []ruleCount {
 		sorted = append(sorted, ruleCount{ruling, count})
 	}
 	slices.SortFunc(sorted, func(a, b ruleCount) int {
-		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Guard, b.Guard), cmp.Compare(a.Layer, b.Layer),
+		return cmp.Or(b.Count-a.Count,
+			cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Guard, b.Guard), cmp.Compare(a.Layer, b.Layer),
 			cmp.Compare(decisionText(a.Decision, a.Monitored), decisionText(b.Decision, b.Monitored)))
 	})
 	return sorted

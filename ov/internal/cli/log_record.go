@@ -37,8 +37,8 @@ func showRecord(cmd *cobra.Command, log audit.Log, id string, asJSON bool) error
 	add("Session", r.Session)
 	add("Call", strings.TrimSpace(r.Tool+" "+r.Summary))
 	for _, ruling := range r.Rulings() {
-		add("Rule", fmt.Sprintf("%s: %s (%s guard, %s)",
-			ruling.Rule, decisionText(ruling.Decision, ruling.Monitored), ruling.Guard, cmp.Or(ruling.Layer, "built-in")))
+		decision, layer := decisionText(ruling.Decision, ruling.Monitored), cmp.Or(ruling.Layer, "built-in")
+		add("Rule", fmt.Sprintf("%s: %s (%s guard, %s)", ruling.Rule, decision, ruling.Guard, layer))
 	}
 	// A record of 0.1 has no reason.
 	rule, _ := guard.RuleByID(r.Rule)
@@ -51,7 +51,8 @@ func waysOn(r audit.Record) string {
 	var ways string
 	switch {
 	case r.Call != "":
-		ways = fmt.Sprintf("`ov allow %s` lets this call through once.\n`ov allow %[1]s --always` lets it through for good.\n", r.ID)
+		ways = "`ov allow " + r.ID + "` lets this call through once.\n"
+		ways += "`ov allow " + r.ID + " --always` lets it through for good.\n"
 	case len(r.Fingerprints) > 0:
 		ways = "`ov allow " + r.ID + "` accepts the values, if they are no credentials.\n"
 	case r.Decision >= verdict.Ask && !r.Monitored:

@@ -33,6 +33,10 @@ func Check(call *facts.Call, settings guard.Settings) []verdict.Verdict {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
+	return check(ctx, call, steps, settings)
+}
+
+func check(ctx context.Context, call *facts.Call, steps []step, settings guard.Settings) []verdict.Verdict {
 	search := &searcher{ctx: ctx, scanner: settings.Scanner(call.Place)}
 	search.credentials = call.Credentials(settings.AddedCredential)
 	search.scanner.Known = call.Secrets

@@ -1,6 +1,7 @@
 package commit
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -32,7 +33,8 @@ func newProject(t *testing.T) project {
 	p.write("test/keys.txt", testKey+"\n")
 	p.write("src/app.js", "one\n")
 	p.write(".gitignore", "ignored.txt\n")
-	p.git("init -b main", "init --bare ../remote", "remote add origin ../remote", "add .", "commit -m first", "push -u origin main")
+	p.git("init -b main", "init --bare ../remote", "remote add origin ../remote")
+	p.git("add .", "commit -m first", "push -u origin main")
 	return p
 }
 
@@ -55,7 +57,8 @@ func (p project) git(commands ...string) {
 func (p project) want(decision verdict.Decision, commands ...string) {
 	p.Helper()
 	for _, command := range commands {
-		v := verdict.Strictest(Check(facts.Of(event.NewRun(p.Place, command)), guard.Settings{Options: hookcmd.Defaults()}))
+		call := facts.Of(event.NewRun(p.Place, command))
+		v := verdict.Strictest(Check(call, guard.Settings{Options: hookcmd.Defaults()}))
 		if v.Decision != decision || strings.Contains(v.Explanation(), liveKey) {
 			p.Errorf("%s: got %s %q, want %s", command, v.Decision, v.Reason, decision)
 		}
@@ -69,7 +72,8 @@ func TestAnUntrackedSecret(t *testing.T) {
 	p.write("src/app.js", "two\n")
 	p.want(verdict.Deny, "git add -A && git commit -m x && git push", "git add .", "cd src && git add --all",
 		"git -C src add ..", "git add -f ignored.txt", "sh -c 'git stage .e*'")
-	p.want(verdict.None, "git add src && git commit -m '-a .env'", "git commit -am x", "git add -u", "git add *", "git add -n .",
+	p.want(verdict.None, "git add src && git commit -m '-a .env'", "git commit -am x", "git add -u",
+		"git add *", "git add -n .",
 		"cd src && git add .", "echo .env >> .gitignore && git add -A", "cat >> .gitignore <<E\n.env*\nE\ngit add .",
 		"git add -A && git reset HEAD .env && git commit -m x", "git add -- . ':!.env'", "git push", "git status")
 	p.want(verdict.Ask, "git add $FILES")
@@ -163,4 +167,16 @@ func TestARevertBringsBackNothingNew(t *testing.T) {
 	p := newProject(t)
 	p.git("rm test/keys.txt", "commit -m gone", "push", "revert -n HEAD")
 	p.want(verdict.None, "git commit -m back && git push")
+}
+
+func TestWhatCannotBeCheckedInTimeIsNotPassed(t *testing.T) {
+	p := newProject(t)
+	p.write("src/app.js", "two\n")
+	late, cancel := context.WithCancel(t.Context())
+	cancel()
+	call := facts.Of(event.NewRun(p.Place, "git commit -am x"))
+	v := verdict.Strictest(check(late, call, stepsOf(call), guard.Settings{Options: hookcmd.Defaults()}))
+	if v.Decision != verdict.Ask || v.Rule != verdict.CommitUnchecked {
+		t.Errorf("got %s by %q", v.Decision, v.Rule)
+	}
 }

@@ -14,17 +14,20 @@ import (
 // maxNamed bounds the files that one reply names, and maxFingerprints the values that one record can allow.
 const maxNamed, maxFingerprints = 5, 1_000
 
-const rewriteAdvice = "Take it out of the commits that are not pushed yet: `git reset --soft` to the last pushed one, " +
-	"`git restore --staged` the file, ignore it or move the value to the vault, and commit again."
+const rewriteAdvice = "Take it out of the commits that are not pushed yet: " +
+	"`git reset --soft` to the last pushed one, `git restore --staged` the file, " +
+	"ignore it or move the value to the vault, and commit again."
 
 func stop(leaks []leak, scanner redact.Scanner, what, advice string) verdict.Verdict {
 	var places []string
 	for _, l := range firstOfEachFile(leaks) {
-		places = append(places, fmt.Sprintf("%s:%d (%s)", shellword.Join(scanner.Redact(l.file)), max(l.line, 1), l.detector))
+		file := shellword.Join(scanner.Redact(l.file))
+		places = append(places, fmt.Sprintf("%s:%d (%s)", file, max(l.line, 1), l.detector))
 	}
 	v := verdict.Verdict{
 		Decision: verdict.Deny, Guard: hookcmd.Secrets.String(), Rule: verdict.CommitCredential,
-		Reason: "ov (" + verdict.CommitCredential + "): " + what + ": " + strings.Join(places, ", ") + ".", Advice: advice,
+		Reason: "ov (" + verdict.CommitCredential + "): " + what + ": " + strings.Join(places, ", ") + ".",
+		Advice: advice,
 	}
 	if slices.ContainsFunc(leaks, func(l leak) bool { return !scanner.Allowable(l.detector) }) {
 		v.Lift = verdict.Never
@@ -54,7 +57,8 @@ const unstageAdvice = "Add a file of secrets to .gitignore, and if it is staged 
 func tooLarge() verdict.Verdict {
 	return verdict.Verdict{
 		Decision: verdict.Ask, Guard: hookcmd.Secrets.String(), Rule: verdict.CommitUnchecked,
-		Reason: "ov (" + verdict.CommitUnchecked + "): This takes more into Git than can be checked for credentials in time.",
+		Reason: "ov (" + verdict.CommitUnchecked + "): " +
+			"This takes more into Git than can be checked for credentials in time.",
 		Advice: "Check that nothing is missing from .gitignore, and add, commit or push it in smaller parts.",
 	}
 }
