@@ -31,15 +31,17 @@ const (
 // hardUser has a policy, a team and hooks, and starts commands from many goroutines.
 type hardUser struct {
 	*harness.Sandbox
-	t      *testing.T
-	token  string
-	serial int
+	t     *testing.T
+	token string
+	// password is known only from the .env file.
+	password string
+	serial   int
 }
 
 func newHardUser(t *testing.T, s *harness.Sandbox) *hardUser {
 	t.Helper()
-	u := &hardUser{Sandbox: s, t: t, token: s.GitHubToken()}
-	s.Write(".env", "API_TOKEN="+u.token+"\n")
+	u := &hardUser{Sandbox: s, t: t, token: s.GitHubToken(), password: "quince-" + "ladder-nine"}
+	s.Write(".env", u.dotenv())
 	s.Write(hardUseSettings, "{\n  "+hardUseOwnSetting+"\n}\n")
 	s.Write("~/team.toml", "version = 1\nrule = [{ id = 'team-rule', action = 'deny', command = 'touch banned' }]\n[log]\nevery_call = true\n")
 	s.InstallHooks()
@@ -47,6 +49,10 @@ func newHardUser(t *testing.T, s *harness.Sandbox) *hardUser {
 	s.OV(u.signArgs()...)
 	s.OV("policy", "join", s.Path("~/team.bundle"), "--key", s.Path("~/.config/ov/signing.pub"))
 	return u
+}
+
+func (u *hardUser) dotenv() string {
+	return "API_TOKEN=" + u.token + "\nDB_PASSWORD=" + u.password + "\n"
 }
 
 // signArgs publishes the team's next bundle.
@@ -97,6 +103,8 @@ func (u *hardUser) calls() []hardCall {
 		{tool: "Bash", input: bash("git push --force origin main"), decision: "ask", reply: ask},
 		{tool: "Bash", input: bash("touch banned"), decision: "deny", reply: deny, byTeam: true},
 		{tool: "Bash", input: bash("./app"), output: "using " + u.token, decision: "rewrite", reply: "updatedToolOutput"},
+		{tool: "Write", input: write("it is " + u.password), decision: "deny", reply: "the value of DB_PASSWORD"},
+		{tool: "Bash", input: bash("./app"), output: "saw " + u.password, decision: "rewrite", reply: "DB_PASSWORD"},
 	}
 }
 
@@ -121,7 +129,7 @@ func (u *hardUser) check(ov runner, c hardCall, id string) error {
 	reply, err := ov(envelope, "hook", "claude-code", event)
 	// A check that could not finish denies too, but that is not the right answer.
 	wrong := !strings.Contains(reply, c.reply) || (reply == "") != (c.reply == "") || strings.Contains(reply, "could not finish")
-	if err == nil && (wrong || strings.Contains(reply, u.token)) {
+	if err == nil && (wrong || strings.Contains(reply, u.token) || strings.Contains(reply, u.password)) {
 		err = fmt.Errorf("%s %v: got %q, want %q", c.tool, c.input["command"], reply, c.reply)
 	}
 	return err
@@ -180,7 +188,7 @@ func TestHardUse(t *testing.T) {
 
 	ov, calls := u.runner("ov"), u.calls()
 	id := func(n int) string { return fmt.Sprintf("toolu_%0190d", n) }
-	var next, faults, stored atomic.Int64
+	var next, faults, stored, races atomic.Int64
 	report := func(err error) {
 		if err != nil && faults.Add(1) <= 10 {
 			t.Error(err)
@@ -208,6 +216,9 @@ func TestHardUse(t *testing.T) {
 		func(int) { run(u.signArgs()...); run("policy", "sync") },
 		func(int) { run("policy", "sync") },
 		func(int) { run("vault", "list") },
+		func(round int) { report(u.rotatePassword(ov, round)) },
+		func(int) { report(u.raceForAllowance(ov)); races.Add(1) },
+		func(round int) { report(u.saveWork(ov, round)) },
 		func(int) { report(u.checkSettings()); time.Sleep(time.Millisecond) },
 	} {
 		beside.Go(func() {
@@ -220,6 +231,7 @@ func TestHardUse(t *testing.T) {
 	done.Store(true)
 	beside.Wait()
 
+	u.checkUndo(ov)
 	decisions := u.decisions()
 	for n := 1; n <= *hardUseCalls; n++ {
 		if got, want := decisions[id(n)], calls[n%len(calls)].decision; len(got) != 1 || got[0] != want {
@@ -243,5 +255,6 @@ func TestHardUse(t *testing.T) {
 	if status := u.OV("policy", "status", "--json").Stdout; !strings.Contains(status, fmt.Sprintf(`"serial": %d,`, u.serial)) {
 		t.Errorf("after bundle %d the status is %s", u.serial, status)
 	}
-	t.Logf("%d calls beside %d vault writes, %d bundles and %d rotations: %d faults", *hardUseCalls, stored.Load(), u.serial, len(logs)-1, faults.Load())
+	t.Logf("%d calls beside %d vault writes, %d allowances, %d bundles and %d rotations: %d faults",
+		*hardUseCalls, stored.Load(), races.Load(), u.serial, len(logs)-1, faults.Load())
 }

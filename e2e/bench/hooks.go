@@ -16,7 +16,7 @@ const (
 )
 
 func allRows() []row {
-	return slices.Concat(writeRows(), toolRows(), agentRows(), resultRows(), policyRows(), reviewRows(), scanRows(), vaultRows(), undoRows(), commandRows())
+	return slices.Concat(writeRows(), toolRows(), agentRows(), resultRows(), policyRows(), reviewRows(), scanRows(), vaultRows(), knownRows(), commitRows(), undoRows(), commandRows())
 }
 
 // hook is a call of ov that is to print nothing.
