@@ -53,7 +53,7 @@ func TestWhatVersion01StoredOpensWhole(t *testing.T) {
 		{"ov log --here --last 10 --json | grep -c '\"session\":\"old\"'", 0, "2"},
 		{"ov log --since 2020-01-01 --summary", 0, "mcp-allow"},
 		{"ov allow --list", 0, "github-token"},
-		{`echo "$ALLOWED" > ~/a.txt && ov scan ~/a.txt`, 0, ""},
+		{`echo "$ALLOWED" | ov scan -`, 0, ""},
 		{`ov check "echo $ALLOWED > /tmp/a.txt"`, 0, ""},
 		{"ov allow", 0, "Allowed 1 value"},
 		{`ov check "echo $DENIED > /tmp/a.txt"`, 0, ""},
@@ -88,7 +88,7 @@ func TestWhatVersion01StoredOpensWhole(t *testing.T) {
 		{"ov review disable && ov mcp uninstall claude-code && ov hook uninstall claude-code", 0, ""},
 		{"cat ~/.claude.json ~/.claude/settings.json | grep -e bin/ov -e mine -c", 0, "1"},
 		{"ov hook install claude-code --guards secrets,files,commands,fetch,redact,mcp --monitor --dry-run", 0, "hooks"},
-		{"ov policy leave && ov check 'touch banned'", 0, ""},
+		{"ov policy leave && cd ~/project && ov check 'touch banned'", 0, ""},
 	} {
 		out := s.Try(s.Command("sh", "-c", c.command))
 		if out.Status != c.status || !strings.Contains(out.Stdout, c.shows) {
