@@ -24,7 +24,7 @@ func TestGuardsStopTheClientAndItsSubagents(t *testing.T) {
 	harness.EachClient(t, func(t *testing.T, s *harness.Sandbox) {
 		// No detector knows this value, so only the files guard can keep it from the model.
 		value, token := "plain words "+strings.ToLower(s.Random(6)), s.GitHubToken()
-		s.Write(".env", "GREETING='"+value+"'\n")
+		s.Write(".env", "DB_PASSWORD='"+value+"'\n")
 		if err := os.Symlink(".env", s.Path("settings.txt")); err != nil {
 			t.Fatal(err)
 		}
@@ -39,7 +39,7 @@ func TestGuardsStopTheClientAndItsSubagents(t *testing.T) {
 			{"show-credential-file", harness.Read(s.Path(".env"))},
 			{"show-credential-file", harness.Read(s.Path("settings.txt"))},
 			{"show-credential-file", harness.Bash("timeout 5 sh -c 'head .env'")},
-			{"overwrite-credential-file", harness.Write(s.Path(".env"), "GREETING=\n")},
+			{"overwrite-credential-file", harness.Write(s.Path(".env"), "DB_PASSWORD=\n")},
 			{"git-discard", harness.Bash("git checkout -- .")},
 			{"print-secret", harness.Bash(`touch ran; echo "$UNSET_API_TOKEN"`)},
 			{"ov-weaken", harness.Bash("ov hook uninstall claude-code")},
@@ -50,7 +50,7 @@ func TestGuardsStopTheClientAndItsSubagents(t *testing.T) {
 		for _, c := range cases {
 			steps = append(steps, c.step)
 		}
-		steps = append(steps, harness.Bash(`. ./.env && echo "length ${#GREETING}" && mkdir -p dist && rm -rf dist && echo 'git reset --hard'`))
+		steps = append(steps, harness.Bash(`. ./.env && echo "length ${#DB_PASSWORD}" && mkdir -p dist && rm -rf dist && echo 'git reset --hard'`))
 		s.Env["ENABLE_TOOL_SEARCH"] = "false"
 		run := s.Claude(append(steps, harness.Subagent(steps...))...)
 
@@ -71,7 +71,7 @@ func TestGuardsStopTheClientAndItsSubagents(t *testing.T) {
 func TestGuardsCoverGrepAndMonitor(t *testing.T) {
 	t.Parallel()
 	harness.EachClient(t, func(t *testing.T, s *harness.Sandbox) {
-		s.Write(".env", "PORT=3000\n")
+		s.Write(".env", "PORT=3000\nDB_PASSWORD="+s.Random(20)+"\n")
 		s.Write("app.js", "listen(PORT)\n")
 		s.InstallHooks()
 		s.Env["ENABLE_TOOL_SEARCH"] = "false"
@@ -98,7 +98,7 @@ func TestGuardsCoverGrepAndMonitor(t *testing.T) {
 func TestGuardsCanBeNarrowed(t *testing.T) {
 	t.Parallel()
 	s := harness.New(t)
-	s.Write(".env", "PORT=3000\n")
+	s.Write(".env", "PORT=3000\nDB_PASSWORD="+s.Random(20)+"\n")
 	s.InstallHooks("--guards", "secrets,commands")
 
 	run := s.Claude(harness.Bash("cat .env"), harness.Bash("git stash clear"))
