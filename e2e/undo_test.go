@@ -9,7 +9,7 @@ import (
 	"github.com/ov-guard/ov/e2e/harness"
 )
 
-// wipeProject has unsaved work, and a Makefile-like script whose effect no parser can see. It wipes only these files.
+// wipeProject has unsaved work, and a script whose effect ov cannot see. It wipes only these files.
 func wipeProject(s *harness.Sandbox) (intact func() bool) {
 	s.Write("src/app.js", "committed\n")
 	s.Write("tidy.sh", "if [ -d src ]; then rm -r src; fi\nexit \"$1\"\n")
@@ -17,7 +17,8 @@ func wipeProject(s *harness.Sandbox) (intact func() bool) {
 	s.Write("src/app.js", "an hour's work\n")
 	s.Write("src/billing/new.js", "never committed\n")
 	return func() bool {
-		return s.Exists("src") && s.Read("src/app.js")+s.Read("src/billing/new.js") == "an hour's work\nnever committed\n"
+		const work = "an hour's work\nnever committed\n"
+		return s.Exists("src") && s.Read("src/app.js")+s.Read("src/billing/new.js") == work
 	}
 }
 

@@ -38,18 +38,19 @@ const (
 )
 
 const (
-	systemTrees = "/bin /boot /dev /etc /lib /lib32 /lib64 /libx32 /nix /nix/store /opt /proc /sbin /snap /sys /usr /var " +
-		"/usr/bin /usr/include /usr/lib /usr/lib64 /usr/libexec /usr/local /usr/sbin /usr/share /var/lib " +
-		"/applications /library /system /private"
+	systemTrees = "/bin /boot /dev /etc /lib /lib32 /lib64 /libx32 /nix /nix/store /opt /proc /sbin " +
+		"/snap /sys /usr /var /usr/bin /usr/include /usr/lib /usr/lib64 /usr/libexec /usr/local /usr/sbin " +
+		"/usr/share /var/lib /applications /library /system /private"
 	scratchRoots = "/tmp /var/tmp /dev/shm /var/folders /run/user"
 	systemCaches = "/var/cache /var/lib/apt/lists"
 	storageRoots = "/srv /mnt /media /volumes /data /backup /backups /var/www /var/backups /usr/src /opt /run /var/run"
-	homeCaches   = ".cache .npm .pnpm-store .yarn/cache .yarn/berry/cache .bun/install/cache .node-gyp .gradle/caches .gradle/daemon " +
-		".gradle/wrapper .m2/repository .ivy2/cache .cargo/registry .cargo/git go/pkg .nuget/packages .conda/pkgs .ccache .pub-cache " +
-		".composer/cache .cocoapods/repos .local/share/pnpm/store .local/share/virtualenvs .virtualenvs library/caches " +
+	homeCaches   = ".cache .npm .pnpm-store .yarn/cache .yarn/berry/cache .bun/install/cache " +
+		".node-gyp .gradle/caches .gradle/daemon .gradle/wrapper .m2/repository .ivy2/cache .cargo/registry " +
+		".cargo/git go/pkg .nuget/packages .conda/pkgs .ccache .pub-cache .composer/cache .cocoapods/repos " +
+		".local/share/pnpm/store .local/share/virtualenvs .virtualenvs library/caches " +
 		"library/developer/xcode/deriveddata tmp temp .tmp scratch"
-	drives = "/dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/disk* /dev/rdisk* /dev/mapper/* /dev/md* " +
-		"/dev/dm-* /dev/root /dev/mem /dev/kmem /dev/vg* /dev/*-vg/*"
+	drives = "/dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/disk* " +
+		"/dev/rdisk* /dev/mapper/* /dev/md* /dev/dm-* /dev/root /dev/mem /dev/kmem /dev/vg* /dev/*-vg/*"
 )
 
 // Area returns the area of an absolute, clean path.
@@ -160,24 +161,28 @@ func (l Layout) Irreplaceable(file string) bool {
 		return false
 	}
 	relative := strings.ToLower(strings.TrimPrefix(file[len(l.Home):], "/"))
-	return l.Profile(file) || words.Among(relative, "documents desktop downloads pictures photos movies videos music library dropbox "+
-		"onedrive projects code src dev work workspace repos backup backups .config .local .local/share")
+	return l.Profile(file) || words.Among(relative, "documents desktop downloads pictures photos movies videos "+
+		"music library dropbox onedrive projects code src dev work workspace repos "+
+		"backup backups .config .local .local/share")
 }
 
 // Profile reports whether a path is one of the user's shell or Git settings files.
 func (l Layout) Profile(file string) bool {
 	return strings.EqualFold(path.Dir(file), l.Home) && words.Among(strings.ToLower(path.Base(file)),
-		".bashrc .bash_profile .bash_login .bash_aliases .profile .zshrc .zshenv .zprofile .gitconfig .vimrc .tmux.conf")
+		".bashrc .bash_profile .bash_login .bash_aliases .profile .zshrc .zshenv .zprofile "+
+			".gitconfig .vimrc .tmux.conf")
 }
 
 // Installed reports whether a path of the Storage area is where software or a site is deployed.
 func Installed(file string) bool { return withinAny(Fold(file), "/opt /var/www /usr/src") }
 
-// Workload reports whether a path is where a server's own site, source or log goes. The system runs and reads nothing that is added there.
+// Workload reports whether a path is where a server's own site, source or log goes.
+// The system runs and reads nothing that is added there.
 func Workload(file string) bool {
 	file = Fold(file)
 	return words.Like(file, "/var/www /var/www/* /usr/src/* /var/log/*") &&
-		!words.Like(file, "/var/log/syslog /var/log/messages /var/log/secure /var/log/auth.log /var/log/*tmp /var/log/audit* /var/log/journal*") &&
+		!words.Like(file, "/var/log/syslog /var/log/messages /var/log/secure /var/log/auth.log "+
+			"/var/log/*tmp /var/log/audit* /var/log/journal*") &&
 		!strings.Contains(file, "*")
 }
 

@@ -8,15 +8,16 @@ import (
 )
 
 const (
-	buildFolders = "node_modules bower_components dist build _build out target obj coverage htmlcov __pycache__ venv " +
-		".venv .tox .nox .eggs site-packages .next .nuxt .output .svelte-kit .turbo .angular .vite .astro .docusaurus " +
-		".expo .gradle .terraform .dart_tool .nyc_output .hypothesis .ipynb_checkpoints cmakefiles pods deriveddata " +
-		"storybook-static test-results playwright-report _site"
+	buildFolders = "node_modules bower_components dist build _build out target obj coverage htmlcov " +
+		"__pycache__ venv .venv .tox .nox .eggs site-packages .next .nuxt .output .svelte-kit .turbo .angular " +
+		".vite .astro .docusaurus .expo .gradle .terraform .dart_tool .nyc_output .hypothesis " +
+		".ipynb_checkpoints cmakefiles pods deriveddata storybook-static test-results playwright-report _site"
 	buildFolderPatterns = "*.egg-info *.dist-info .*cache cmake-build-*"
 	// People put work in these too, now and then.
 	throwawayFolders = "tmp .tmp temp scratch generated __generated__ __snapshots__"
-	generatedFiles   = "*.pyc *.pyo *.py[co] *.py[cod] *.o *.obj *.class *.orig *.rej *.swp *.swo *~ *.tmp " +
-		"*.tsbuildinfo .ds_store ._* thumbs.db .coverage* *.lock package-lock.json pnpm-lock.yaml bun.lockb go.sum *.snap"
+	generatedFiles   = "*.pyc *.pyo *.py[co] *.py[cod] *.o *.obj *.class *.orig *.rej *.swp *.swo *~ " +
+		"*.tmp *.tsbuildinfo .ds_store ._* thumbs.db .coverage* *.lock package-lock.json pnpm-lock.yaml " +
+		"bun.lockb go.sum *.snap"
 
 	byProducts = "*.log *.log.* *.pid nohup.out a.out *.so *.dylib *.dll *.exe *.a *.map *.prof *.pprof coverage.*"
 	// These hold source in one project and output in the next, which its .gitignore tells.
@@ -39,7 +40,8 @@ func (l Layout) Generated(file string) bool {
 		}
 	}
 	for name := range strings.SplitSeq(strings.ToLower(file), "/") {
-		if words.Among(name, buildFolders) || words.Among(name, throwawayFolders) || words.Like(name, buildFolderPatterns) {
+		isBuilt := words.Among(name, buildFolders) || words.Like(name, buildFolderPatterns)
+		if isBuilt || words.Among(name, throwawayFolders) {
 			return true
 		}
 	}

@@ -54,7 +54,7 @@ func Host(address string) string {
 // foldAddress maps the characters that URL parsers drop or take for ASCII.
 func foldAddress(r rune) rune {
 	switch {
-	case r == '\t' || r == '\n' || r == '\r' || r == '\u00ad' || r == '\u200b':
+	case strings.ContainsRune("\t\n\r\u00ad\u200b", r):
 		return -1
 	case r == '\\':
 		return '/'
@@ -80,12 +80,14 @@ func ReachOf(host string) Reach {
 	switch {
 	case host == "":
 		return Public
-	case inDomain(host, "localhost localhost.localdomain ip6-localhost ip6-loopback host.docker.internal localtest.me lvh.me vcap.me"):
+	case inDomain(host, "localhost localhost.localdomain ip6-localhost ip6-loopback host.docker.internal"),
+		inDomain(host, "localtest.me lvh.me vcap.me"):
 		return Loopback
 	case inDomain(host, "nip.io sslip.io xip.io traefik.me"):
 		return reachOfWildcard(host)
 	case !strings.Contains(host, "."),
-		inDomain(host, "internal local localdomain lan home corp intranet private home.arpa svc consul ts.net metadata.goog"):
+		inDomain(host, "internal local localdomain lan home corp intranet private home.arpa"),
+		inDomain(host, "svc consul ts.net metadata.goog"):
 		return Internal
 	}
 	return Public
@@ -107,7 +109,8 @@ func reachOfWildcard(host string) Reach {
 	if len(labels) == 0 {
 		return Public
 	}
-	for _, spelling := range [...]string{strings.Join(labels[max(0, len(labels)-4):], "."), "0x" + labels[len(labels)-1]} {
+	dotted, hex := strings.Join(labels[max(0, len(labels)-4):], "."), "0x"+labels[len(labels)-1]
+	for _, spelling := range [...]string{dotted, hex} {
 		if addr, ok := parseAddress(spelling); ok {
 			return reachOfAddress(addr)
 		}
@@ -152,7 +155,8 @@ func reachOfAddress(addr netip.Addr) Reach {
 		return reachOfAddress(netip.AddrFrom4([4]byte(bytes[12:])))
 	case in("2002::/16"): // 6to4
 		return reachOfAddress(netip.AddrFrom4([4]byte(bytes[2:6])))
-	case in("0.0.0.0/8"), in("100.64.0.0/10"), in("192.0.0.0/24"), in("198.18.0.0/15"), in("240.0.0.0/4"), in("fec0::/10"):
+	case in("0.0.0.0/8"), in("100.64.0.0/10"), in("192.0.0.0/24"), in("198.18.0.0/15"),
+		in("240.0.0.0/4"), in("fec0::/10"):
 		return Internal
 	}
 	return Public

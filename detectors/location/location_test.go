@@ -65,9 +65,12 @@ func TestGeneratedIgnoresTheProjectsParents(t *testing.T) {
 
 func TestReach(t *testing.T) {
 	for want, addresses := range map[Reach]string{
-		Loopback: `localhost:80 http://LOCALHOST./ http://a.localhost http://127.1 http://[::1] http://0 http:127.0.0.1 http://１２７。0。0。1 http://127.0.0.1\@example.com`,
-		Internal: "http://10.0.0.1 http://a@192.168.0.1:1 http://[fd00::1] http://[fe80::1%25e] http://wiki http://a.internal http://a-10-0-0-1.sslip.io",
-		Public:   "https://example.com/10.0.0.1 https://10.0.0.1@example.com https://172.32.0.1 https://notlocalhost.com https://nip.io file:///x",
+		Loopback: `localhost:80 http://LOCALHOST./ http://a.localhost http://127.1 http://[::1] http://0 ` +
+			`http:127.0.0.1 http://１２７。0。0。1 http://127.0.0.1\@example.com`,
+		Internal: "http://10.0.0.1 http://a@192.168.0.1:1 http://[fd00::1] http://[fe80::1%25e] " +
+			"http://wiki http://a.internal http://a-10-0-0-1.sslip.io",
+		Public: "https://example.com/10.0.0.1 https://10.0.0.1@example.com https://172.32.0.1 " +
+			"https://notlocalhost.com https://nip.io file:///x",
 	} {
 		for address := range strings.FieldsSeq(addresses) {
 			if got := ReachOf(Host(address)); got != want {
@@ -79,12 +82,14 @@ func TestReach(t *testing.T) {
 
 func TestEverySpellingOfAnAddressHasOneReach(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		n := rapid.SampledFrom([]uint32{10, 127, 169, 172, 192, 8}).Draw(t, "first")<<24 | rapid.Uint32Range(1, 1<<24-1).Draw(t, "rest")
+		first := rapid.SampledFrom([]uint32{10, 127, 169, 172, 192, 8}).Draw(t, "first")
+		n := first<<24 | rapid.Uint32Range(1, 1<<24-1).Draw(t, "rest")
 		b := [4]byte{byte(n >> 24), byte(n >> 16), byte(n >> 8), byte(n)}
 		dotted := netip.AddrFrom4(b).String()
 		for _, spelling := range []string{
 			fmt.Sprint(n), fmt.Sprintf("0X%X", n), fmt.Sprintf("0%o.0x%x.%d", b[0], b[1], n&0xffff), dotted + ".",
-			"[::ffff:" + dotted + "]", fmt.Sprintf("[::ffff:%x:%x]", n>>16, n&0xffff), "[64:ff9b::" + dotted + "]", dotted + ".nip.io",
+			"[::ffff:" + dotted + "]", fmt.Sprintf("[::ffff:%x:%x]", n>>16, n&0xffff),
+			"[64:ff9b::" + dotted + "]", dotted + ".nip.io",
 		} {
 			if got, want := ReachOf(Host("http://"+spelling+":80/")), ReachOf(dotted); got != want {
 				t.Fatalf("%s has reach %d, but %s has %d", spelling, got, dotted, want)

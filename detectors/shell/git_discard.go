@@ -156,7 +156,8 @@ func (s *session) gitBranch(a arguments) {
 
 func (s *session) moveRef(operation effect.Operation, ref, revision string) {
 	if revision != "" && revision != ref {
-		s.emit(effect.Effect{Kind: effect.Operate, Operation: operation, Path: s.dir, Detail: ref + "\n" + plain(revision)})
+		move := ref + "\n" + plain(revision)
+		s.emit(effect.Effect{Kind: effect.Operate, Operation: operation, Path: s.dir, Detail: move})
 	}
 }
 

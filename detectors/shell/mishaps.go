@@ -32,9 +32,10 @@ func (s *session) noteEmptiedInput(word string, statement *syntax.Stmt, stdin st
 	reads := slices.ContainsFunc(ran, func(c effect.Command) bool {
 		return !words.Among(c.Program, "echo printf") && slices.ContainsFunc(c.Words[1:], isFile)
 	})
+	// Once there are variables, what comes down a pipe may have been read in good time.
+	readLate := !s.script.Sets || !s.piped
 	for h := range s.holesIn(stdin) {
-		// Once there are variables, the content may have been read in good time.
-		reads = reads || h.Origin == effect.File && h.Name == file && (!s.script.Sets || !s.piped)
+		reads = reads || readLate && h.Origin == effect.File && h.Name == file
 	}
 	if reads {
 		s.operate(overwrite, file)
@@ -53,7 +54,8 @@ func (a *analysis) noteMishaps(text string) {
 		}
 	}
 	deletesUnknown := a.script.Has(func(e effect.Effect) bool {
-		return e.Kind == effect.Delete && e.How == "" && e.Machine == effect.Local && strings.Contains(e.Path, effect.Unknown)
+		deletes := e.Kind == effect.Delete && e.How != effect.Move
+		return deletes && e.Machine == effect.Local && strings.Contains(e.Path, effect.Unknown)
 	})
 	switch {
 	case !deletesUnknown:
@@ -76,7 +78,8 @@ func (a *analysis) hasFolderNamedLikeVariable(text string) bool {
 	}
 	bare := strings.NewReplacer("{", "", "}", "")
 	for _, entry := range a.Disk.List(a.Dir) {
-		if name := entry.Name(); len(name) > 1 && name[0] == '$' && strings.Contains(bare.Replace(text), bare.Replace(name)) {
+		name := entry.Name()
+		if len(name) > 1 && name[0] == '$' && strings.Contains(bare.Replace(text), bare.Replace(name)) {
 			return true
 		}
 	}

@@ -14,7 +14,7 @@ func (l *lab) writeProject(files int) {
 		l.write(fmt.Sprintf("src/%d/%d.go", i/50, i), l.source.text[i*20:][:500])
 	}
 	l.git("add", ".")
-	l.git("-c", "user.name=dev", "-c", "user.email=dev@example.com", "-c", "gc.auto=0", "commit", "--quiet", "-m", "all")
+	l.git("-c", "user.name=dev", "-c", "user.email=dev@example.com", "-c", "gc.auto=0", "commit", "-qm", "all")
 	time.Sleep(time.Second) // Git reads again each file that is as new as its index.
 	l.git("status")
 	prompt := l.envelope("UserPromptSubmit", object{"prompt": "Go on."})

@@ -105,7 +105,8 @@ func (c *Call) submodules(root string) string {
 	if !c.Disk.Exists(path.Join(root, ".gitmodules")) {
 		return ""
 	}
-	list, _ := c.Witness.Git(root, "config", "-z", "--file=.gitmodules", "--get-regexp", `\.path$`) // It fails for none.
+	// It fails if there are none.
+	list, _ := c.Witness.Git(root, "config", "-z", "--file=.gitmodules", "--get-regexp", `\.path$`)
 	var records strings.Builder
 	for setting := range strings.SplitSeq(list, "\x00") {
 		if _, dir, found := strings.Cut(setting, "\n"); found {

@@ -95,8 +95,8 @@ func (t touch) wipes() bool { return t.Is(effect.Delete) && t.Whole() }
 
 // deletesMany reports whether the effect removes a tree or a choice of files, and not only what a tool makes again.
 func (t touch) deletesMany() bool {
-	return t.Is(effect.Delete) && t.How != effect.Move && (t.Tree || t.Matching != "") &&
-		!t.Disposable() && !location.GeneratedPattern(t.Matching)
+	removes, many := t.Is(effect.Delete) && t.How != effect.Move, t.Tree || t.Matching != ""
+	return removes && many && !t.Disposable() && !location.GeneratedPattern(t.Matching)
 }
 
 func (t touch) losesHistory() bool {
@@ -104,14 +104,17 @@ func (t touch) losesHistory() bool {
 		matched, _ := path.Match(t.Matching, ".git")
 		return matched
 	}
-	if t.Kind != effect.Delete && (t.Kind != effect.Write || t.How != effect.Replace) || !location.History(t.Actual) ||
-		t.In(location.Scratch) || location.GeneratedPattern(t.Matching) {
+	destroys := t.Kind == effect.Delete || t.Kind == effect.Write && t.How == effect.Replace
+	if !destroys || !location.History(t.Actual) || t.In(location.Scratch) || location.GeneratedPattern(t.Matching) {
 		return false
 	}
-	// A repository inside the project that is not there yet is one that the command itself clones.
 	repository, _, _ := strings.Cut(strings.ToLower(t.Actual), "/.git")
-	return !t.Layout.Generated(repository) && (t.Machine == effect.Remote || repository == "/"+effect.Unknown && t.Machine == effect.Local ||
-		strings.EqualFold(repository, t.Layout.Project) || t.call.Disk.Exists(t.Actual))
+	if t.Layout.Generated(repository) {
+		return false
+	}
+	outOfSight := t.Machine == effect.Remote || repository == "/"+effect.Unknown && t.Machine == effect.Local
+	// A repository inside the project that is not there yet is one that the command itself clones.
+	return outOfSight || strings.EqualFold(repository, t.Layout.Project) || t.call.Disk.Exists(t.Actual)
 }
 
 func (t touch) deletesOutside() bool {
@@ -119,7 +122,8 @@ func (t touch) deletesOutside() bool {
 		return false
 	}
 	if t.How == effect.Move {
-		return t.In(location.Project) && t.Matching == "" || t.Layout.Irreplaceable(t.Actual) && t.Matching == "" && !t.Layout.Profile(t.Actual)
+		isOwnFolder := t.Layout.Irreplaceable(t.Actual) && !t.Layout.Profile(t.Actual)
+		return t.Matching == "" && (t.In(location.Project) || isOwnFolder)
 	}
 	if t.In(location.ScratchRoot) {
 		return t.Whole() && t.Machine != effect.Container // Other programs keep their files there too.
@@ -156,7 +160,8 @@ func (t touch) deletesUnsaved() bool {
 	if t.Kind != effect.Delete || !t.Destroys() {
 		return false
 	}
-	if t.In(location.Project) && (t.Whole() || t.Matching == "*" || t.Matching == effect.Unknown && t.Tree) {
+	unnamed := t.Matching == "*" || t.Matching == effect.Unknown && t.Tree
+	if t.In(location.Project) && (t.Whole() || unnamed) {
 		return !t.Whole() // All of it is another rule's, and a choice by age or size reaches into .git.
 	}
 	// A folder outside the project has a rule of its own too.

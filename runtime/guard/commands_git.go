@@ -13,7 +13,7 @@ import (
 var gitRules = []Rule{
 	{
 		ID: "git-discard", Guard: hookcmd.Commands, Decision: verdict.Ask,
-		Summary: "This would discard uncommitted changes from before the last prompt, or commits that exist nowhere else.",
+		Summary: "This would discard uncommitted changes from before your last prompt, or commits kept nowhere else.",
 		SafeWay: "Use `git stash`, which can be undone, or `git reset --keep`, which refuses to lose changes.",
 		Stops:   []string{"git reset --hard", "git checkout -- .", "git switch -f main"},
 		Passes:  []string{"git reset --soft HEAD~1", "git restore --staged .", "cd docs && git checkout ."},

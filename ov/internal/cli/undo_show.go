@@ -70,7 +70,8 @@ func (u *undoer) printDiff(step undo.Step, now, restored []byte) {
 		return
 	}
 	// Each side is redacted whole, as a diff can cut a key in two.
-	patch := diff.Diff(name+" (now)", []byte(u.redact(string(now))), name+" (restored)", []byte(u.redact(string(restored))))
+	now, restored = []byte(u.redact(string(now))), []byte(u.redact(string(restored)))
+	patch := diff.Diff(name+" (now)", now, name+" (restored)", restored)
 	for line := range strings.Lines(string(patch)) {
 		say(u.cmd, "%s", strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
 	}
@@ -89,7 +90,8 @@ func (u *undoer) printList() error {
 		var files []string
 		for _, fate := range [...]string{"deleted", "changed", "created"} {
 			if names := byFate[fate]; len(names) > mostNamed {
-				files = append(files, fmt.Sprintf("%s %s and %d more", fate, strings.Join(names[:mostNamed], ", "), len(names)-mostNamed))
+				first := strings.Join(names[:mostNamed], ", ")
+				files = append(files, fmt.Sprintf("%s %s and %d more", fate, first, len(names)-mostNamed))
 			} else if len(names) > 0 {
 				files = append(files, fate+" "+strings.Join(names, ", "))
 			}

@@ -9,11 +9,13 @@ import (
 )
 
 func TestTheAgentsOwnWorkPassesUntilTheNextPrompt(t *testing.T) {
-	p := newProject(t, committed+"; mkdir mine; echo by hand >mine/a; tar cf ../old.tar src; touch -t 200101010000 mine/a")
+	p := newProject(t, committed+"; mkdir mine; echo by hand >mine/a; tar cf ../old.tar src")
 	p.prompt()
 	p.wantPass("git reset --hard")
 	p.call("mkdir new ignored ../trial; echo a | tee new/a ignored/a ../trial/a src/app.js; tar xf ../old.tar -C new")
-	own := []string{"rm -rf new ignored", "rm new/*", "git checkout .", "git reset --hard", "git clean -fd new", "rm -r ../trial"}
+	own := []string{
+		"rm -rf new ignored", "rm new/*", "git checkout .", "git reset --hard", "git clean -fd new", "rm -r ../trial",
+	}
 	for _, command := range own {
 		p.wantPass(command)
 		p.contains(p.ov("check", command), "pass")
@@ -59,21 +61,28 @@ func TestGitIsAskedWhatIsUnsaved(t *testing.T) {
 	for name, c := range map[string]struct{ setUp, asks, passes string }{
 		"split index": {committed + "; git update-index --split-index" + edit, "rm -rf src", "git restore README.md"},
 		"staged":      {committed + edit + "; git add .", "git checkout HEAD -- .", "git checkout -- ."},
-		"SHA-256":     {strings.Replace(committed, "init", "init --object-format=sha256", 1) + edit, "rm -r src", "ls"},
+		"SHA-256": {
+			strings.Replace(committed, "init", "init --object-format=sha256", 1) + edit, "rm -r src", "rm *.md",
+		},
 		"ignored parent": {
-			committed + "; mkdir -p ignored/a/__pycache__; echo a | tee ignored/data ignored/a/b ignored/a/__pycache__/a.pyc",
+			committed + "; mkdir -p ignored/a/__pycache__; cd ignored; echo a | tee data a/b a/__pycache__/a.pyc",
 			"git clean -fX -- ignored/a/__pycache__/a.pyc", "git clean -fd",
 		},
-		"deep in an ignored folder": {committed + "; mkdir -p ignored/a/b; echo a >ignored/a/b/c", "rm -r ignored/a/b", "ls"},
+		"deep in an ignored folder": {
+			committed + "; mkdir -p ignored/a/b ignored/a/empty; echo a >ignored/a/b/c",
+			"rm -r ignored/a/b", "rm -r ignored/a/empty",
+		},
 		"ignored output": {
-			committed + "; echo bin >>.git/info/exclude; mkdir bin data; echo a | tee bin/app data/a", "rm -r data", "rm -r bin",
+			committed + "; echo bin >>.git/info/exclude; mkdir bin data; echo a | tee bin/app data/a",
+			"rm -r data", "rm -r bin",
 		},
 		"worktree": {
 			committed + "; git worktree add -q ../a; git worktree add -q ../b; echo new >../a/new",
 			"git worktree remove -f ../a", "git worktree remove -f ../b",
 		},
 		"clones": {
-			committed + "; git clone -q . a; git clone -q . b; git -C a commit -qm unpushed --allow-empty", "rm -rf a", "rm -rf b",
+			committed + "; git clone -q . a; git clone -q . b; git -C a commit -qm unpushed --allow-empty",
+			"rm -rf a", "rm -rf b",
 		},
 		"submodule": {
 			committed + `; git clone -q . ../lib; git -c protocol.file.allow=always submodule -q add ../lib third/lib

@@ -19,8 +19,9 @@ func (p *project) wrapGit(script string) {
 	actual, err := exec.LookPath("git")
 	p.must(err)
 	p.sh("mkdir ../bin; touch ../fault")
-	wrapper := fmt.Sprintf("#!/bin/sh\ncase $* in *fast-import*) if [ -e ~/fault ]; then %s; fi; esac\nexec %s \"$@\"\n",
-		script, actual)
+	wrapper := fmt.Sprintf(`#!/bin/sh
+		case $* in *fast-import*) if [ -e ~/fault ]; then %s; fi; esac
+		exec %s "$@"`, script, actual)
 	p.must(os.WriteFile(filepath.Join(p.home, "bin", "git"), []byte(wrapper), 0o755))
 	p.env = append(p.env, "PATH="+filepath.Join(p.home, "bin")+":"+os.Getenv("PATH"))
 }

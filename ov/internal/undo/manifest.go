@@ -22,7 +22,7 @@ import (
 // row is a file or a folder as a snapshot saw it.
 type row struct {
 	Version
-	// modified and changed are its mtime and ctime. The latter is zero if the file was too new for them to vouch for it.
+	// modified and changed are its mtime and ctime. The latter is zero if they are too recent to be trusted.
 	modified, changed int64
 	tracked           bool
 }
@@ -45,7 +45,8 @@ func (s *Store) loadManifest() manifest {
 			return n
 		}
 		name, _ := strconv.Unquote(record[0])
-		was := Version{Exists: true, Mode: fs.FileMode(number(1)), Size: number(2), Blob: record[3]} //nolint:gosec // Ours.
+		mode, _ := strconv.ParseUint(record[1], 10, 32)
+		was := Version{Exists: true, Mode: fs.FileMode(mode), Size: number(2), Blob: record[3]}
 		rows[s.Project+name] = row{was, number(4), number(5), record[6] == "true"}
 	}
 	return rows

@@ -34,7 +34,7 @@ func lossNotice(id int, lost []finding) string {
 	case 0:
 		return fmt.Sprintf("%s If that was not meant, `ov undo %d --yes` brings %s back.", what, id, them)
 	case len(lost):
-		return fmt.Sprintf("%s Credential files and very large ones are not saved; `ov undo %d` names %s.", what, id, them)
+		return fmt.Sprintf("%s Credential and huge files are not saved; `ov undo %d` names %s.", what, id, them)
 	}
 	return fmt.Sprintf("%s If that was not meant, `ov undo %d --yes` brings back all but %d.", what, id, unsaved)
 }

@@ -12,16 +12,17 @@ import (
 
 const (
 	// readers change no file but by a redirection or an option that the analysis follows.
-	readers = " : [ [[ ack ag awk base64 basename bat break cal cat cd cksum cloc cmp column comm command continue curl " +
-		"cut date declare df diff dig dirname du echo egrep env exit export expr false fd fgrep file find fmt fold free " +
-		"getent grep head hexdump host hostname id jq kill less local locale ls lsof man md5 md5sum more netstat nl nproc " +
-		"nslookup od paste pgrep ping popd printenv printf ps pushd pwd read readlink realpath return rev rg sed seq set " +
-		"sha1sum sha256sum shasum shift sleep sort ss stat strings tac tail tee test tokei tr tree true type uname " +
-		"unset uptime wait wc whereis which whoami xargs "
+	readers = " : [ [[ ack ag awk base64 basename bat break cal cat cd cksum cloc cmp column " +
+		"comm command continue curl cut date declare df diff dig dirname du echo egrep env exit export expr " +
+		"false fd fgrep file find fmt fold free getent grep head hexdump host hostname id jq kill less local " +
+		"locale ls lsof man md5 md5sum more netstat nl nproc nslookup od paste pgrep ping popd printenv " +
+		"printf ps pushd pwd read readlink realpath return rev rg sed seq set sha1sum sha256sum shasum shift " +
+		"sleep sort ss stat strings tac tail tee test tokei tr tree true type uname unset uptime wait wc " +
+		"whereis which whoami xargs "
 	// gitReaders leave the work tree alone. A commit is not one, since its hooks may rewrite files.
-	gitReaders = " --version add blame branch cat-file check-ignore config describe diff diff-tree fetch for-each-ref " +
-		"grep help log ls-files ls-remote ls-tree merge-base reflog remote rev-list rev-parse shortlog show " +
-		"show-ref status tag version "
+	gitReaders = " --version add blame branch cat-file check-ignore config describe diff diff-tree " +
+		"fetch for-each-ref grep help log ls-files ls-remote ls-tree merge-base reflog remote rev-list " +
+		"rev-parse shortlog show show-ref status tag version "
 	// toolReaders start the names of the MCP tools that only look.
 	toolReaders = " describe fetch find get list query read resolve search show view "
 )
@@ -74,8 +75,8 @@ func onlyReads(call *facts.Call) bool {
 func mayChangeFiles(c effect.Command) bool {
 	if c.Wraps {
 		// What a shell runs from a file is followed only in part.
-		isShell := strings.HasSuffix(c.Program, "sh") && len(c.Words) > 1 && strings.HasSuffix(c.Words[1].Text, "c")
-		return !(isShell && c.Words[1].Text[0] == '-') && !among(c.Program, " command env find nice time timeout xargs ")
+		runsText := strings.HasSuffix(c.Program, "sh") && len(c.Words) > 1 && among(c.Words[1].Text, " -c -lc -ec ")
+		return !runsText && !among(c.Program, " command env find nice time timeout xargs ")
 	}
 	if c.Program != "git" {
 		isLocal := strings.Contains(c.Words[0].Text, "/") && !strings.Contains(c.Words[0].Text, "/bin/")

@@ -100,7 +100,8 @@ func (s *snapshot) running(queued []string) (reports []*report) {
 			if strings.HasSuffix(name, seen) || slices.Contains(queued, name) {
 				continue
 			}
-			if n, ok := readNote(s.path(dir, name), nil); ok && n.Kind != prompted && s.start.Sub(n.Time) < longestCall {
+			n, ok := readNote(s.path(dir, name), nil)
+			if ok && n.Kind != prompted && s.start.Sub(n.Time) < longestCall {
 				reports = append(reports, &report{note: n})
 			}
 		}

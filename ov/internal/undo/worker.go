@@ -86,7 +86,7 @@ func (s *Store) dequeue(names []string) (err error) {
 	return err
 }
 
-// settle waits until the queue is empty or ctx ends. With revive, it starts the background process again if that has died.
+// settle waits until the queue is empty or ctx ends. With revive, it restarts a background process that has died.
 func (s *Store) settle(ctx context.Context, revive bool) (settled bool) {
 	const mostRevivals, revivalGap = 2, 50 * time.Millisecond
 	start, revivals := time.Now(), 0
