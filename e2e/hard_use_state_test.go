@@ -85,13 +85,17 @@ func (u *hardUser) duringCall(ov runner, command, id string, effect func() error
 func (u *hardUser) checkUndo(ov runner) {
 	u.t.Helper()
 	work := u.Read("work.txt")
-	if err := u.duringCall(ov, "rm work.txt", "lost", func() error { return os.Remove(u.Path("work.txt")) }); err != nil {
+	remove := func() error { return os.Remove(u.Path("work.txt")) }
+	if err := u.duringCall(ov, "rm work.txt", "lost", remove); err != nil {
 		u.t.Error(err)
 	}
 	if u.OV("undo", "--yes"); u.Read("work.txt") != work {
 		u.t.Error("undo brought back another version of the work")
 	}
-	if list := u.OV("undo", "--list").Stdout; strings.Contains(list, ".env") {
-		u.t.Errorf("a credential file is among the snapshots:\n%s", list)
+	const everyBlob = `for objects in $(find ~/.local/state/ov/undo -name objects); do
+		GIT_OBJECT_DIRECTORY=$objects git cat-file --batch-all-objects --batch; done`
+	stored := u.Run("sh", "-c", everyBlob).Stdout
+	if !strings.Contains(stored, work) || strings.Contains(stored, "PASSWORD=") {
+		u.t.Error("the snapshots lack the work, or hold a credential file")
 	}
 }

@@ -87,7 +87,7 @@ func TestWhatVersion01StoredOpensWhole(t *testing.T) {
 
 		{"ov review disable && ov mcp uninstall claude-code && ov hook uninstall claude-code", 0, ""},
 		{"cat ~/.claude.json ~/.claude/settings.json | grep -e bin/ov -e mine -c", 0, "1"},
-		{"ov hook install claude-code --guards secrets,files,commands,fetch,redact,mcp --monitor --dry-run", 0, "hooks"},
+		{"ov hook install claude-code --guards secrets,files,commands,fetch,redact,mcp --monitor", 0, "hooks"},
 		{"ov policy leave && cd ~/project && ov check 'touch banned'", 0, ""},
 	} {
 		out := s.Try(s.Command("sh", "-c", c.command))

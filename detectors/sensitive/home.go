@@ -10,7 +10,7 @@ import (
 // HomeLogins lists, below the home directory, the credential files that have a fixed name. The first are the usual ones.
 func HomeLogins() []string {
 	files := strings.Fields(".aws/credentials .netrc .npmrc .pgpass " +
-		".git-credentials .pypirc .my.cnf .vault-token .s3cfg .yarnrc.yml .databrickscfg .env")
+		".git-credentials .pypirc .my.cnf .vault-token .s3cfg .yarnrc.yml .databrickscfg .env .m2/settings.xml")
 	patterns := strings.Fields(loginFiles + " " + likelyLogins + " " + possibleLogins)
 	for _, profile := range agent.All() {
 		patterns = append(patterns, profile.Logins...)

@@ -46,7 +46,8 @@ func check(ctx context.Context, call *facts.Call, steps []step, settings guard.S
 		if !slices.ContainsFunc(own, step.takes) {
 			continue
 		}
-		l := &load{ctx: ctx, root: root, tip: head, staged: map[string]bool{}, files: map[string]bool{}}
+		l := &load{ctx: ctx, root: root, tip: head}
+		l.staged, l.files, l.sources = map[string]bool{}, map[string]bool{}, map[string]string{}
 		found, err := l.judge(own, search)
 		// Any other failure is one that Git will meet too, such as a path outside the repository.
 		if len(found) == 0 && (errors.Is(err, errTooMuch) || ctx.Err() != nil) {
@@ -92,7 +93,7 @@ func (l *load) judge(steps []step, search *searcher) (verdicts []verdict.Verdict
 	repo := l.repo(l.root)
 	search.root = l.root
 
-	err = errors.Join(err, search.inFiles(l.files), search.inBlobs(repo, l.blobs))
+	err = errors.Join(err, search.inFiles(l.files, l.sources), search.inBlobs(repo, l.blobs))
 	if leaks := search.takeNew(repo, l.history); len(leaks) > 0 {
 		const what = "This would put a credential into Git, and so into every clone"
 		v := stop(leaks, search.scanner, what, unstageAdvice)

@@ -180,3 +180,14 @@ func TestWhatCannotBeCheckedInTimeIsNotPassed(t *testing.T) {
 		t.Errorf("got %s by %q", v.Decision, v.Rule)
 	}
 }
+
+func TestAnIgnoredSecretThatTheCommandExposes(t *testing.T) {
+	p := newProject(t)
+	p.write(".gitignore", ".env\n*.bak\n")
+	p.write(".env", "DB_PASSWORD="+"plum"+"-harbor-31\n")
+	p.want(verdict.Deny, "cp .env .env.old && git add -A", "mv .env src/prod.env && git add src",
+		"rm .gitignore && git add -A", "echo dist > .gitignore && git add .")
+	p.want(verdict.None, "git add -A", "cp .env .env.bak && git add -A", "cp .env .env.old && git add src",
+		"git add -A && cp .env .env.old", "cp .env .env.old && echo '*.old' >> .gitignore && git add -A",
+		"cat > .gitignore <<E\ndist\n.env\nE\ngit add -A", "echo dist >> .gitignore && git add -A")
+}

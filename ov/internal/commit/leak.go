@@ -2,6 +2,7 @@ package commit
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -41,9 +42,9 @@ type searcher struct {
 	leaks       []leak
 }
 
-func (s *searcher) inFiles(names map[string]bool) error {
+func (s *searcher) inFiles(names map[string]bool, sources map[string]string) error {
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		path := filepath.Join(s.root, name)
+		path := cmp.Or(sources[name], filepath.Join(s.root, name))
 		// What is deleted takes nothing in, and a link only its target's name.
 		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
 			continue

@@ -25,6 +25,8 @@ type load struct {
 	// files and blobs are bound for a commit, and pushed for a remote. Their names start at root.
 	files         map[string]bool
 	blobs, pushed []git.Blob
+	// sources has the paths from which some of the files are yet to be copied.
+	sources map[string]string
 	// pushedTips are the revisions that are pushed.
 	pushedTips []string
 
@@ -84,7 +86,29 @@ func (l *load) add(s step) error {
 	if err := l.list(l.staged, s, options, specs); err != nil {
 		return err
 	}
+	if !onlyTracked {
+		l.addCopies(s, specs)
+	}
 	return l.restage(s, excludes, specs)
+}
+
+// addCopies stages the files that do not exist yet, but whose content does.
+func (l *load) addCopies(s step, specs []string) {
+	var paths []string
+	for _, spec := range specs {
+		if spec == ":/" {
+			spec = l.root
+		} else if strings.HasPrefix(spec, ":") {
+			return // Only Git can read such a pathspec, and only for files that exist.
+		}
+		paths = append(paths, location.Join(s.dir, spec))
+	}
+	for name, source := range s.before.copies(l.root) {
+		ignored, _ := l.repo(l.root).Ask(l.ctx, "check-ignore", "--", name)
+		if ignored == "" && l.isBelow(paths, name) && !s.before.mayIgnore(l.root, name) {
+			l.staged[name], l.sources[name] = true, source
+		}
+	}
 }
 
 // restage takes back what an earlier step has unstaged, which Git still sees in the index.

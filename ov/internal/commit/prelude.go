@@ -9,6 +9,7 @@ import (
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
 	"github.com/ov-guard/ov/runtime/facts"
+	"github.com/ov-guard/ov/shared/wildcard"
 )
 
 // prelude is what a command line does to the work tree before one of its steps, and so what Git cannot yet see.
@@ -32,7 +33,7 @@ func (p prelude) deleted(root string) []string {
 	var paths []string
 	for _, e := range p.script.Effects {
 		whole := e.Kind == effect.Delete && e.Matching == "" && !e.OnlyOnFailure
-		if !whole || e.By == 0 || e.By > len(p.earlier) || p.earlier[e.By-1].Program == "git" {
+		if program := p.cause(e); !whole || program == "" || program == "git" {
 			continue
 		}
 		keeps := func(w effect.Effect) bool {
@@ -45,9 +46,42 @@ func (p prelude) deleted(root string) []string {
 	return paths
 }
 
+// copies returns the files that are copied or moved to a name below root, with the path that each comes from.
+func (p prelude) copies(root string) map[string]string {
+	sources := map[string]string{}
+	for _, e := range p.script.Effects {
+		name, below := strings.CutPrefix(e.Path, root+"/")
+		fromFile := e.Kind == effect.Write && e.From.Origin == effect.File && e.Machine == effect.Local
+		if program := p.cause(e); below && fromFile && (program == "cp" || program == "mv") {
+			sources[name] = e.From.Name
+		}
+	}
+	return sources
+}
+
+// cause returns the program among the earlier commands whose arguments have an effect, or "".
+func (p prelude) cause(e effect.Effect) string {
+	if e.By == 0 || e.By > len(p.earlier) {
+		return ""
+	}
+	return p.earlier[e.By-1].Program
+}
+
+// dropsIgnores reports whether the .gitignore of root may be deleted or replaced.
+func (p prelude) dropsIgnores(root string) bool {
+	return len(p.earlier) > 0 && p.script.Has(func(e effect.Effect) bool {
+		drops := e.Kind == effect.Delete || e.Kind == effect.Write && e.How == effect.Replace
+		return drops && e.Path == filepath.Join(root, ".gitignore")
+	})
+}
+
 // excludes returns the options that stand for the patterns which may be added to an ignore file below root.
 func (p prelude) excludes(root string) []string {
 	var options []string
+	if p.dropsIgnores(root) {
+		// Of all that may no longer be ignored, these matter. A later pattern can ignore them again.
+		options = []string{"--exclude=!*.env", "--exclude=!.env.*"}
+	}
 	for _, e := range p.script.Effects {
 		name, below := strings.CutPrefix(e.Path, root+"/")
 		if name == ".git/info/exclude" {
@@ -61,6 +95,12 @@ func (p prelude) excludes(root string) []string {
 		}
 	}
 	return options
+}
+
+// mayIgnore reports whether a new pattern may cover a name.
+func (p prelude) mayIgnore(root, name string) bool {
+	covers := func(word string) bool { return wildcard.Match("*"+strings.Trim(word, "/")+"*", name) }
+	return p.excludes(root) != nil && slices.ContainsFunc(p.printedWords(), covers)
 }
 
 // printedWords returns the lines of one word that the earlier commands may print.

@@ -92,10 +92,11 @@ func TestEverySourceIsKnown(t *testing.T) {
 	m.write("services/a/b/c/.env.local", utf16("SMTP_PASSWORD="+phrase("deep")+"\r\n"))
 	m.write("node_modules/x/.env", "TOKEN="+phrase("theirs"))
 	m.write("~/.netrc", "machine example.com login me password "+phrase("home"))
+	m.write("~/.m2/settings.xml", "<server><password>"+phrase("maven")+"</password></server>")
 	m.Environ = []string{"DEPLOY_TOKEN=" + phrase("inherited"), "EDITOR=" + phrase("plain")}
 	for word, name := range map[string]string{
 		"url": "DATABASE_URL", "deep": "SMTP_PASSWORD", "home": "netrc-password", "inherited": "DEPLOY_TOKEN",
-		"theirs": "", "plain": "",
+		"maven": "password", "theirs": "", "plain": "",
 	} {
 		m.wantShown("it said "+phrase(word)+" twice", name)
 	}
