@@ -49,7 +49,7 @@ func (u *hardUser) raceForAllowance(ov runner) error {
 	for range racers {
 		hooks.Go(func() {
 			switch reply, err := ov(envelope, "hook", "claude-code", event); {
-			case err == nil && reply == "":
+			case err == nil && passes(reply):
 				passed.Add(1)
 			case strings.Contains(reply, "volume-destroy"):
 				asked.Add(1)

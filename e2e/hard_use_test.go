@@ -86,7 +86,7 @@ type hardCall struct {
 	input harness.Input
 	// output, if set, makes it the call after the tool.
 	output string
-	// decision is the log's word, and reply a part of the hook's answer. With no reply it must be silent.
+	// decision is the log's word, and reply a part of the hook's answer. With no reply the call must pass.
 	decision, reply string
 	byTeam          bool
 }
@@ -123,12 +123,19 @@ func (c hardCall) envelope(dir, id string) (event, text string) {
 	return event, string(encoded)
 }
 
+// passes reports whether a reply is silent, or only brings word of a file that another call has overwritten.
+func passes(reply string) bool {
+	acts := strings.Contains(reply, "permissionDecision") || strings.Contains(reply, "updatedToolOutput")
+	return reply == "" || !acts && strings.Contains(reply, "a call deleted or overwrote")
+}
+
 // check makes a call, and returns an error if the answer is wrong.
 func (u *hardUser) check(ov runner, c hardCall, id string) error {
 	event, envelope := c.envelope(u.Project, id)
 	reply, err := ov(envelope, "hook", "claude-code", event)
 	// A check that could not finish denies too, but that is not the right answer.
-	wrong := !strings.Contains(reply, c.reply) || (reply == "") != (c.reply == "") || strings.Contains(reply, "could not finish")
+	wrong := !strings.Contains(reply, c.reply) || passes(reply) != (c.reply == "")
+	wrong = wrong || strings.Contains(reply, "could not finish")
 	if err == nil && (wrong || strings.Contains(reply, u.token) || strings.Contains(reply, u.password)) {
 		err = fmt.Errorf("%s %v: got %q, want %q", c.tool, c.input["command"], reply, c.reply)
 	}
