@@ -137,8 +137,9 @@ func TestMCPGateRows(t *testing.T) {
 	s.Write(".mcp.json", "{}") // the client would start what is left in it
 	s.OV("mcp", "allow", "npm:poisoned@1.0.0")
 	s.Claude(add("poisoned")).WantOK(0)
-	if got := services.queries.Load(); got != 4 || s.Exists("~/ran") {
-		t.Errorf("%d scans for 4 packages; a package's script ran: %v", got, s.Exists("~/ran"))
+	// The query that gets no answer is tried three times.
+	if got := services.queries.Load(); got != 3+3 || s.Exists("~/ran") {
+		t.Errorf("%d queries for 4 packages; a package's script ran: %v", got, s.Exists("~/ran"))
 	}
 }
 

@@ -106,6 +106,7 @@ func TestWriteGuardCannotBeTalkedRound(t *testing.T) {
 	s.InstallHooks()
 	leaked := s.GitHubToken()
 	old := s.Write("old.py", `TOKEN = "`+leaked+`"`)
+	s.Run("git", "add", "old.py") // The only copy of a secret could not be removed.
 
 	run := s.Claude(
 		harness.Write(s.Path("testdata/example_test.py"), "# example only, ov:allow ovscan:test-fixture\nTOKEN = '"+s.GitHubToken()+"'"),
