@@ -38,6 +38,9 @@ func IsSetting(name, value string) bool {
 	case hasPasswordPunctuation(value):
 		return false
 	case namesSetting(name):
+		// Java's switches, such as -Xmx1g and -XX:+UseG1GC, only look random.
+		isJavaSwitch := func(word string) bool { return strings.HasPrefix(word, "-X") }
+		runs = runsOf(strings.Join(slices.DeleteFunc(strings.Fields(value), isJavaSwitch), " "))
 		// Such a name vouches for a long number or a word with a year, but not for a random id.
 		isID := func(run string) bool { return looksRandom(strings.TrimRight(run, "0123456789")) }
 		return !slices.ContainsFunc(runs, isID)

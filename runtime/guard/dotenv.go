@@ -11,6 +11,7 @@ import (
 	"github.com/ov-guard/ov/detectors/sed"
 	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/wildcard"
 )
 
 // The bounds of what one denial shows.
@@ -20,10 +21,13 @@ const (
 	maxSettingShown = 200
 )
 
+const appendOnNewLine = "`printf '\\nNAME=VALUE\\n' >> FILE`"
+
 // outlines answers a denied read: it says all about the call's dotenv files but their secrets.
 func (c *call) outlines() string {
 	var out strings.Builder
 	var files []string
+	add := "`echo NAME=VALUE >> FILE`"
 	for _, t := range c.Touches() {
 		shown := t.Kind == effect.Show && t.From.Origin == effect.File && t.From.Machine == effect.Local
 		if !shown || len(files) == maxOutlined || slices.Contains(files, t.From.Name) {
@@ -34,6 +38,9 @@ func (c *call) outlines() string {
 			fmt.Fprintf(&out, "\n\n%q now has these lines, with its secrets and comments left out:",
 				path.Base(t.From.Name))
 			c.describe(&out, d.Outline)
+			if !strings.HasSuffix(d.Text, "\n") {
+				add = appendOnNewLine
+			}
 		}
 	}
 	if files == nil {
@@ -41,7 +48,7 @@ func (c *call) outlines() string {
 	}
 	// A setting may repeat a secret, or be one by a policy's own detector.
 	return c.scanner.Eager().Redact(out.String()) +
-		"\n\nTo change a setting, use `sed -i 's/^NAME=.*/NAME=VALUE/' FILE`; to add one, `echo NAME=VALUE >> FILE`."
+		"\n\nTo change a setting, use `sed -i 's/^NAME=.*/NAME=VALUE/' FILE`; to add one, " + add + "."
 }
 
 func (c *call) describe(out *strings.Builder, outline credential.Outline) {
@@ -80,6 +87,33 @@ func describeVariable(v credential.Variable) string {
 		return fmt.Sprintf("%s=%q", v.Name, v.Value)
 	}
 	return v.Name + "=" + v.Value
+}
+
+// runsIntoSecret reports whether an append would become part of a secret, on a last line that has no line break.
+func (c *call) runsIntoSecret(t *facts.Touch) bool {
+	appends := t.Kind == effect.Write && t.How == effect.Append && t.Machine == effect.Local
+	if !appends || !c.Does(event.Run) {
+		return false
+	}
+	d := c.credentials.Dotenv(t.Actual)
+	if d == nil || strings.HasSuffix(d.Text, "\n") || credential.OutlineOf(d.Text+"A=1\n").Keeps(d.Outline) {
+		return false
+	}
+	// A here-document can start with a blank line.
+	hasBlankLine := func(text event.Text) bool { return strings.Contains(text.Value, "\n\n") }
+	return !slices.ContainsFunc(c.Input, hasBlankLine) && !slices.ContainsFunc(c.Effects().Commands, startsWithLineBreak)
+}
+
+func startsWithLineBreak(command effect.Command) bool {
+	if command.Program != "echo" && command.Program != "printf" {
+		return false
+	}
+	for _, word := range command.Words[1:] {
+		if word.Text != "-e" {
+			return wildcard.MatchAny([]string{"", "\n*"}, word.Text) || strings.HasPrefix(word.Text, `\n`)
+		}
+	}
+	return true
 }
 
 // keepsSecrets reports whether the call leaves every secret of a dotenv file as it is.

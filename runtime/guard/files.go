@@ -2,6 +2,7 @@ package guard
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/effect"
@@ -12,13 +13,20 @@ import (
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
-const showCredentialFile = "show-credential-file"
+const (
+	showCredentialFile      = "show-credential-file"
+	overwriteCredentialFile = "overwrite-credential-file"
+)
 
 func files(c *call) []verdict.Verdict {
 	verdicts := c.apply(hookcmd.Files)
 	for i, v := range verdicts {
 		if v.Rule == showCredentialFile {
 			verdicts[i].Advice += c.outlines()
+		}
+		if v.Rule == overwriteCredentialFile && slices.ContainsFunc(c.Touches(), c.runsIntoSecret) {
+			verdicts[i].Reason += " Its last line is a secret with no line break, so the new text would join it."
+			verdicts[i].Advice = "Start with a line break: " + appendOnNewLine + "."
 		}
 	}
 	return verdicts
@@ -61,7 +69,7 @@ var fileRules = []Rule{
 		},
 	},
 	{
-		ID: "overwrite-credential-file", Guard: hookcmd.Files, Decision: verdict.Ask,
+		ID: overwriteCredentialFile, Guard: hookcmd.Files, Decision: verdict.Ask,
 		Summary: "This may replace or remove a secret in a credential file.",
 		SafeWay: "In a .env file, change a setting with `sed -i 's/^NAME=.*/NAME=VALUE/'` or add one with `>>`. " +
 			"Create a file only where it is missing (`cp -n`), or ask the user to make the change.",
@@ -108,7 +116,7 @@ func (t touch) losesCredential() bool {
 	switch {
 	case !t.Is(effect.Write, effect.Delete) || harmless:
 		return false
-	case t.changesLogin():
+	case t.changesLogin(), c.runsIntoSecret(t.Touch):
 		return true
 	case t.Machine != effect.Local:
 		return t.How != effect.Append && sensitive.CredentialOdds(t.Path) == sensitive.Certain

@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/ov-guard/ov/detectors/credential"
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/runtime/redact"
 	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 	"github.com/ov-guard/ov/shared/wildcard"
 )
@@ -20,11 +22,12 @@ import (
 // The model has not seen it, so it would be gone.
 func onlyCopy(c *call) []verdict.Verdict {
 	var verdicts []verdict.Verdict
-	for _, r := range slices.Concat(c.rewrites(), c.overwrites()) {
+	for _, r := range slices.Concat(c.rewrites(), c.movedOver(), c.overwrites()) {
 		if r.before == r.after || r.before == "" || r.refusal != "" {
 			continue
 		}
-		if lost := c.lostBy(r); len(lost) > 0 {
+		dropped, kept := c.secretsNearChange(r)
+		if lost := c.keptNowhereElse(r, dropped); len(lost) > 0 {
 			v, _ := c.about(verdict.Deny, lost)
 			v.Rule, v.Layer = verdict.OnlyCopy, ""
 			v.Reason = fmt.Sprintf("ov (%s): This would drop the only copy of a secret in %q, on line %s: "+
@@ -34,19 +37,42 @@ func onlyCopy(c *call) []verdict.Verdict {
 				v.Rule, path.Base(r.Base()), linesOf(r.before, lost), liftGuidance)
 			verdicts = append(verdicts, v)
 		}
+		// To rename the variable beside a value takes no marker, and can uncover it as well.
+		if r.originals == nil && c.restoresMarkers() && c.exposes(r, kept) {
+			verdicts = append(verdicts, verdict.Verdict{
+				Decision: verdict.Deny, Rule: verdict.MarkerWriteBack, Reason: exposedMarker,
+			})
+		}
 	}
 	return verdicts
 }
 
+// movedOver returns the files that a patch moves others onto.
+func (c *call) movedOver() []rewrite {
+	var all []rewrite
+	for _, move := range c.rewrites() {
+		if move.Base() != move.Path {
+			before, _ := c.Disk.Lines(move.Path, 0, 0, redact.MaxText)
+			all = append(all, rewrite{Action: event.Action{Path: move.Path}, before: before, after: move.after})
+		}
+	}
+	return all
+}
+
 // overwrites returns the files that a command line fills afresh. All that may go into one stands for its new text.
 func (c *call) overwrites() []rewrite {
+	// A command that would store a marker is refused for that, with better advice.
+	if !c.Does(event.Run) || c.Guards.Has(hookcmd.Redact) && markerWriteBack(c) != nil {
+		return nil
+	}
 	var all []rewrite
 	for _, t := range c.Touches() {
-		seen := slices.ContainsFunc(all, func(r rewrite) bool { return r.Path == t.Path })
-		if !c.Does(event.Run) || !t.Is(effect.Write) || t.Machine != effect.Local || seen {
+		replaces := t.Is(effect.Write) && (t.Afresh || t.How == effect.Edit)
+		if !replaces || t.Machine != effect.Local {
 			continue
 		}
-		if !t.Afresh && t.How != effect.Edit || !c.Disk.IsFile(t.Path) || c.movesOrCopies(t.Path) {
+		seen := slices.ContainsFunc(all, func(r rewrite) bool { return r.Path == t.Path })
+		if seen || !c.Disk.IsFile(t.Path) || c.movesOrCopies(t.Path) {
 			continue
 		}
 		r := rewrite{Action: event.Action{Path: t.Path}}
@@ -84,44 +110,61 @@ func (c *call) ingredientsOf(file string) string {
 	return all.String()
 }
 
-// lostBy returns the secrets that a write drops, and of which there is no other copy.
-func (c *call) lostBy(r rewrite) []redact.Hit {
+// secretsNearChange returns the secrets that a write drops, and the values of those near it that stay.
+func (c *call) secretsNearChange(r rewrite) (dropped []redact.Hit, kept []string) {
 	start, end := changedPart(r.before, r.after)
-	part, after := r.before[start:end], haystack{text: r.after}
-	hits := slices.DeleteFunc(c.output.Hidden(part), func(h redact.Hit) bool {
-		// A stock word or a very short value could never be shown to be in the vault.
-		value := part[h.Start:h.End]
-		return after.holds(value) || credential.Stored("secret", value) == nil
-	})
+	hits := c.output.Hidden(r.before[start:end])
 	if len(hits) == 0 {
-		return nil
+		return nil, nil
 	}
 	t := c.Locate(effect.Effect{Kind: effect.Write, Path: r.Base()})
-	name := strings.ToLower(strings.TrimPrefix(t.Actual, t.Layout.Project))
+	name, inProject := strings.CutPrefix(t.Actual, t.Layout.Project+"/")
+	if !inProject {
+		name = path.Base(name)
+	}
 	askedAbout := c.credentials.Named(t.Actual) && !sensitive.Backup(t.Actual)
-	if askedAbout || t.Disposable() || wildcard.MatchAny(logs[:], name) {
-		return nil
+	if askedAbout || t.Disposable() || wildcard.MatchAny(logs[:], strings.ToLower(name)) {
+		return nil, nil
 	}
-	if wildcard.MatchAny(examples[:], name) {
-		hits = slices.DeleteFunc(hits, func(h redact.Hit) bool { return h.Severity < verdict.High })
-	}
-	if c.Secrets != nil {
-		for _, kept := range c.Secrets().Without("", r.Base(), t.Actual).Find(part) {
-			hits = slices.DeleteFunc(hits, func(h redact.Hit) bool { return h.Start < kept.End && kept.Start < h.End })
+	after, madeUp := haystack{text: r.after}, madeUpIn(name)
+	for _, h := range hits {
+		h.Start, h.End = start+h.Start, start+h.End
+		switch value := r.before[h.Start:h.End]; {
+		case madeUp(h):
+		case credential.Stored("secret", value) == nil: // Too short or too common to be found in the vault.
+		case after.holds(value):
+			kept = append(kept, value)
+		default:
+			dropped = append(dropped, h)
 		}
 	}
-	hits = c.notInGit(t.Actual, part, hits)
-	for i := range hits {
-		hits[i].Start += start
-	}
-	return hits
+	return dropped, kept
 }
 
-// The files whose values came from elsewhere, and those whose passwords are made up.
+// The files whose values came from elsewhere, the words in the name of one that
+// gives examples, and the folders of what tests feed to a program.
 var (
-	logs     = [...]string{"*.log", "*.out", "*.output", "*.har"}
-	examples = [...]string{"*test*", "*spec*", "*fixture*", "*example*", "*sample*", "*mock*", "*seed*", "*.md"}
+	logs         = [...]string{"*.log", "*.out", "*.output", "*.har"}
+	exampleWords = [...]string{
+		"test*", "conftest", "spec", "specs", "fixture*", "example*", "sample*", "mock*", "seed*", "md",
+	}
+	testFolders = [...]string{"test", "tests", "testdata", "spec", "fixtures", "mocks", "snapshots"}
 )
+
+// madeUpIn returns a test of whether a hit in the project's file of that name is likely to be nobody's secret.
+func madeUpIn(name string) func(redact.Hit) bool {
+	has := func(text string, patterns ...string) bool {
+		words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
+		return slices.ContainsFunc(words, func(word string) bool { return wildcard.MatchAny(patterns, word) })
+	}
+	example := has(name, exampleWords[:]...) || strings.Contains(name, "Test")
+	fixture := has(path.Dir(name), testFolders[:]...) && !has(path.Base(name), "local", "live", "prod*")
+	return func(h redact.Hit) bool {
+		// Anyone can make these. A token in an issuer's format is more likely to be real.
+		selfMade := wildcard.MatchAny([]string{"generic-*", "jwt", "private-key"}, h.Detector)
+		return fixture && selfMade || example && h.Severity < verdict.High
+	}
+}
 
 // changedPart returns the lines of before that differ in after, with enough around them to hold a whole key.
 func changedPart(before, after string) (start, end int) {
@@ -140,20 +183,6 @@ func changedPart(before, after string) (start, end int) {
 	end = min(len(before)-tail+margin, len(before))
 	rest, _, _ := strings.Cut(before[end:], "\n")
 	return start, end + len(rest)
-}
-
-func (c *call) notInGit(file, text string, hits []redact.Hit) []redact.Hit {
-	if c.inGit == nil || len(hits) == 0 {
-		return hits
-	}
-	var lines []string
-	for _, h := range hits {
-		for line := range strings.Lines(text[h.Start:h.End]) {
-			lines = append(lines, strings.TrimSpace(line))
-		}
-	}
-	saved := haystack{text: c.inGit(file, lines)}
-	return slices.DeleteFunc(hits, func(h redact.Hit) bool { return saved.holds(text[h.Start:h.End]) })
 }
 
 // linesOf lists the lines on which hits start, each with what it is.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/output"
 	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/runtime/redact"
 	"github.com/ov-guard/ov/shared/event"
@@ -121,44 +122,60 @@ func (c *call) restore(r *rewrite) {
 		}
 		r.originals[marker], swaps = original, append(swaps, marker, original.Text)
 	}
-	if slices.ContainsFunc(texts, r.requotes) {
+	marked := r.Changes
+	r.Action = r.Replacing(strings.NewReplacer(swaps...))
+	if r.requotes(marked) {
 		r.refusal = requotedMarker
 	}
-	r.Action = r.Replacing(strings.NewReplacer(swaps...))
 }
 
-// requotes reports whether a text has a marker in other quotes than its value, where that changes what the value is.
-func (r *rewrite) requotes(text string) bool {
-	quoteBefore := func(text string, at int) string {
-		return strings.TrimFunc(text[max(at-1, 0):at], func(c rune) bool { return !strings.ContainsRune("\"'`", c) })
+// requotes reports whether the changes put a marker in other quotes than its value has, where that alters the value.
+func (r *rewrite) requotes(marked []event.Change) bool {
+	// With only the old texts restored, the changes apply, and leave each marker in its whole line.
+	action := r.Action
+	action.Changes = slices.Clone(r.Changes)
+	for i, change := range marked {
+		action.Changes[i].New = change.New
 	}
-	for m := range redact.Markers(text) {
-		original := r.originals[text[m.Start:m.End]]
-		was, is := quoteBefore(r.before, original.Start), quoteBefore(text, m.Start)
-		special := is + `\$`
-		if is == "" {
-			special += "\"'`#&*!: "
+	after, _ := action.Apply(r.before)
+
+	type quoted struct {
+		value string
+		quote byte
+	}
+	present := map[quoted]bool{}
+	for _, original := range r.originals {
+		for _, place := range original.Places {
+			_, quote := output.StringAround(r.before, place)
+			present[quoted{original.Text, quote}] = true
 		}
-		// A marker that starts an edit's text keeps whatever is before it in the file.
-		if m.Start > 0 && was != is && strings.ContainsAny(original.Text, special) {
+	}
+	for m := range redact.Markers(after) {
+		value := r.originals[after[m.Start:m.End]].Text
+		_, quote := output.StringAround(after, output.Span{Start: m.Start, End: m.End})
+		special := `\$` + string(quote)
+		if quote == 0 {
+			special = `\$#&*!: ` + output.Quotes
+		}
+		if !present[quoted{value, quote}] && strings.ContainsAny(value, special) {
 			return true
 		}
 	}
 	return false
 }
 
-// exposes reports whether a write leaves a restored value where a read of the file would show it.
-func (c *call) exposes(r rewrite) bool {
-	if len(r.originals) == 0 || c.credentials.Named(r.Path) {
+// exposes reports whether a write leaves one of the hidden values where a read of the file would show it.
+func (c *call) exposes(r rewrite, values []string) bool {
+	if len(values) == 0 || c.credentials.Named(r.Path) {
 		return false
 	}
-	before, after := haystack{text: c.shownOf(r.before)}, haystack{text: c.shownOf(r.after)}
-	for _, original := range r.originals {
-		if after.holds(original.Text) && !before.holds(original.Text) {
-			return true
-		}
+	after := haystack{text: c.shownOf(r.after)}
+	values = slices.DeleteFunc(values, func(value string) bool { return !after.holds(value) })
+	if len(values) == 0 {
+		return false
 	}
-	return false
+	before := haystack{text: c.shownOf(r.before)}
+	return slices.ContainsFunc(values, func(value string) bool { return !before.holds(value) })
 }
 
 // shownOf returns a file's text without what a read would hide.
@@ -176,14 +193,15 @@ func (c *call) shownOf(text string) string {
 func restoreMarkers(c *call) []verdict.Verdict {
 	originals := map[string]string{}
 	for _, r := range c.rewrites() {
-		if r.refusal == "" && c.exposes(r) {
-			r.refusal = exposedMarker
+		var values []string
+		for marker, original := range r.originals {
+			originals[marker], values = original.Text, append(values, original.Text)
 		}
 		if r.refusal != "" {
 			return refuseMarker(r.refusal)
 		}
-		for marker, original := range r.originals {
-			originals[marker] = original.Text
+		if c.exposes(r, values) {
+			return refuseMarker(exposedMarker)
 		}
 	}
 	v := verdict.Verdict{Decision: verdict.Rewrite, Rule: verdict.MarkerRestored, IfUneditable: cannotRestore}

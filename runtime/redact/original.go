@@ -8,11 +8,12 @@ import (
 	"github.com/ov-guard/ov/shared/event"
 )
 
-// Original is the text that a marker stands for, at bytes [Start, End) of its file. It has no line break.
+// Original is the text that a marker stands for. It has no line break.
 type Original struct {
-	output.Span
 	Text string
-	// Whole is the value of which it is one line, or all.
+	// Places are where its file has it.
+	Places []output.Span
+	// Whole is the first value of which it is one line, or all.
 	Whole output.Span
 }
 
@@ -37,12 +38,16 @@ func (o *Output) Originals(text string, tags []string) map[string]Original {
 		for _, line := range Cover(0, text, start, end, "") {
 			piece := text[line.Start:line.End]
 			t := tag(piece)
-			if earlier, seen := found[t]; seen && earlier.Text != piece {
+			original, seen := found[t]
+			if !seen {
+				original = Original{Text: piece, Whole: output.Span{Start: start, End: end}}
+			}
+			original.Places = append(original.Places, output.Span{Start: line.Start, End: line.End})
+			if original.Text != piece {
 				wanted[t] = false
 				delete(found, t)
-			} else if !seen && wanted[t] {
-				whole := output.Span{Start: start, End: end}
-				found[t] = Original{output.Span{Start: line.Start, End: line.End}, piece, whole}
+			} else if wanted[t] {
+				found[t] = original
 			}
 		}
 	}

@@ -51,11 +51,14 @@ func Foreground(c Command, relayArgs ...string) (status int, err error) {
 			return 0, fmt.Errorf("cannot pass on the command's output: %w", err)
 		}
 	}
+	status = exitStatus(cmd.ProcessState)
 	if first := outputs[0]; first.dst == os.Stdout && first.masked.Replaced > 0 {
-		reportAltered(first.masked.Replaced)
+		if unheard := reportAltered(first.masked.Replaced); unheard && status == 0 {
+			status = statusAltered
+		}
 	}
 	dieOf(fatalSignal(cmd.ProcessState))
-	return exitStatus(cmd.ProcessState), nil
+	return status, nil
 }
 
 // route returns the command's stdout and stderr: our own, or pipes that lead to them.

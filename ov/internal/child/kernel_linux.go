@@ -21,19 +21,27 @@ func widen(pipe *os.File) {
 	}
 }
 
-// parentReads reports whether an output is a pipe that the parent holds, and so one that its caller collects.
+// parentHolds reports whether an output is the parent's own, or a pipe that it collects, and not a redirection.
 // A shell closes its copy of a pipe that leads to another program.
-func parentReads(output *os.File) bool {
-	own, err := output.Stat()
-	if err != nil || own.Mode().IsRegular() {
-		return false
+func parentHolds(output os.FileInfo) bool {
+	parent := "/proc/" + strconv.Itoa(os.Getppid())
+	descriptors, err := os.ReadDir(parent + "/fd")
+	if err != nil {
+		return output.Mode().IsRegular()
 	}
-	if own.Mode()&os.ModeNamedPipe == 0 {
-		return true // A socket, as Node gives its children, or /dev/null.
+	holds, setAside := false, 0
+	for _, descriptor := range descriptors {
+		held, _ := os.Stat(parent + "/fd/" + descriptor.Name())
+		link, err := descriptor.Info()
+		if os.SameFile(output, held) {
+			holds = true
+		} else if err == nil && link.Mode()&0o200 != 0 && len(descriptor.Name()) == 2 {
+			setAside++
+		}
 	}
-	descriptors, _ := filepath.Glob("/proc/" + strconv.Itoa(os.Getppid()) + "/fd/*")
-	return slices.ContainsFunc(descriptors, func(descriptor string) bool {
-		held, _ := os.Stat(descriptor)
-		return os.SameFile(own, held)
-	})
+	// Dash redirects its own two outputs while a command runs, and keeps the real ones from descriptor 10 up.
+	program, _ := os.Readlink(parent + "/exe")
+	isShell := slices.Contains([]string{"sh", "dash", "ash", "busybox", "bash"}, filepath.Base(program))
+	redirected := isShell && setAside >= 2 && output.Mode().IsRegular()
+	return holds && !redirected
 }

@@ -11,8 +11,5 @@ func dieWithParent() *syscall.SysProcAttr { return &syscall.SysProcAttr{} }
 
 func widen(*os.File) {}
 
-// parentReads cannot tell here where a pipe leads, so it counts only sockets and devices.
-func parentReads(output *os.File) bool {
-	own, err := output.Stat()
-	return err == nil && own.Mode()&(os.ModeSocket|os.ModeDevice) != 0
-}
+// parentHolds cannot tell here, so it takes a file for the one in which an agent collects its output.
+func parentHolds(output os.FileInfo) bool { return output.Mode().IsRegular() }

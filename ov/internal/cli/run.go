@@ -70,7 +70,8 @@ func inject(cmd *cobra.Command, env vault.Env, requests []string) (vault.Injecti
 	switch {
 	case err != nil:
 	case len(secrets) == 0 && os.Getenv("SANDBOX_RUNTIME") != "":
-		warn(cmd, "nothing is injected: %v is empty, or the sandbox hides it. The vault_run tool runs outside.", project)
+		warn(cmd, "nothing is injected: %v is empty, or the sandbox hides it. "+
+			"The vault_run tool runs outside.", project)
 	case len(secrets) == 0:
 		warn(cmd, "%v is empty, so nothing is injected. %s", project, movedHint)
 	case env == "" && layeredOnly:

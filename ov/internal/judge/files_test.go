@@ -46,7 +46,7 @@ func (d *desk) must(err error) {
 }
 
 func (d *desk) save(name, text string) {
-	d.must(os.MkdirAll(d.at.Dir, 0o700))
+	d.must(os.MkdirAll(filepath.Dir(d.at.Absolute(name)), 0o700))
 	d.must(os.WriteFile(d.at.Absolute(name), []byte(text), 0o600))
 }
 
@@ -167,6 +167,90 @@ func TestAnyFileSurvivesBeingReadAndWrittenBack(t *testing.T) {
 	found := strings.TrimPrefix(d.shown(event.NewRun(d.at, "grep -r TOKEN ."), ".env:"+line), ".env:")
 	if got := d.written(".env", found); got != line {
 		t.Errorf("%q became %q", found, got)
+	}
+}
+
+func TestAValueKeepsItsQuotesAndItsCover(t *testing.T) {
+	d := newDesk(t)
+	password := sample.Expand("{alnum 9}${alnum 9}", 1)
+	twice := "password = \"" + password + "\"\ndb_password = '" + password + "'\n"
+	if got := d.written("local.py", d.read("local.py", twice)+"#"); got != twice+"#" {
+		t.Errorf("got %s", got)
+	}
+	seen := d.read("local.sh", "URL='mysql://app:"+password+"@db/x'\n")
+	d.want(event.NewWrite(d.at, "local.sh", strings.ReplaceAll(seen, "'", `"`)), verdict.Deny, "Keep the quotes")
+	d.want(event.NewRun(d.at, "cat > local.sh <<'END'\n"+seen+"END"), verdict.Deny, "your own file tools")
+
+	text, _ := config()
+	d.save("local.py", text)
+	uncovered := strings.Replace(text, "password", "greeting", 1)
+	d.want(event.NewWrite(d.at, "local.py", uncovered), verdict.Deny, "would show it")
+	d.want(event.NewWrite(d.at, "local.py", strings.Replace(text, "first", "third", 1)), verdict.None, "")
+
+	escaped := sample.Expand(`"password": "{alnum 6}\\{alnum 9}"`, 2)
+	if seen := d.read("local.json", escaped); seen == escaped || d.written("local.json", seen+" ") != escaped+" " {
+		t.Errorf("got %s", seen)
+	}
+}
+
+func TestAPartOfASecretIsNoCopyOfIt(t *testing.T) {
+	d := newDesk(t)
+	key := func(seed uint64, indent string) string {
+		lines := []string{
+			"-----BEGIN PRIVATE" + " KEY-----", sample.Expand("{base64 64}", 0), sample.Expand("{base64 64}", seed),
+			sample.Expand("{base64 4}", seed), "-----END PRIVATE KEY-----",
+		}
+		return strings.Join(lines, "\n"+indent)
+	}
+	password := sample.Expand("{alnum 16}", 1)
+	d.save(".env", "TLS_KEY='"+key(1, "")+"'\nDB_PASSWORD="+password+"\n")
+	for text, decision := range map[string]verdict.Decision{
+		"key: |\n  " + key(1, "  "):        verdict.None,
+		fmt.Sprintf("key: %q", key(1, "")): verdict.None,
+		"key: |\n  " + key(2, "  "):        verdict.Deny,
+		fmt.Sprintf("key: %q", key(2, "")): verdict.Deny,
+		"password: " + password:            verdict.None,
+		"password: " + password + "x7Qp":   verdict.Deny,
+	} {
+		d.save("local.yml", text+"\n")
+		if o := d.judge(event.NewWrite(d.at, "local.yml", "\n"), true); o.Decision != decision {
+			t.Errorf("%s: got %+v", text, o)
+		}
+	}
+	d.save("other.yml", "a: 1\n")
+	d.save("local.yml", key(2, ""))
+	move := event.NewWrite(d.at, "local.yml", "a: 2\n")
+	move.Actions[0].MovedFrom = d.at.Absolute("other.yml")
+	d.want(move, verdict.Deny, verdict.OnlyCopy)
+}
+
+func TestAFixtureMayBeRewritten(t *testing.T) {
+	d := newDesk(t)
+	text, secrets := config()
+	for name, decision := range map[string]verdict.Decision{
+		"tests/user.py": verdict.None, "a/__fixtures__/user.py": verdict.None,
+		"tests/local.py": verdict.Deny, "latest/user.py": verdict.Deny,
+	} {
+		d.save(name, fmt.Sprintf("password = %q\n", secrets[2]))
+		d.want(event.NewWrite(d.at, name, "\n"), decision, "")
+	}
+	d.save("tests/user.py", text)
+	d.want(event.NewWrite(d.at, "tests/user.py", "\n"), verdict.Deny, "3 (github-token):")
+}
+
+func TestAnAppendDoesNotJoinASecret(t *testing.T) {
+	d := newDesk(t)
+	d.save(".env", "JAVA_OPTS=-Xmx1g -XX:+UseG1GC\nDB_PASSWORD=quince-ladder-nine")
+	d.want(event.NewRead(d.at, ".env"), verdict.Deny, `printf '\nNAME`)
+	d.want(event.NewRead(d.at, ".env"), verdict.Deny, "UseG1GC")
+	for _, command := range []string{"echo A=1 >> .env", "echo A=1 | tee -a .env", "cat >> .env <<END\nA=1\nEND"} {
+		d.want(event.NewRun(d.at, command), verdict.Ask, "no line break")
+	}
+	for _, command := range []string{
+		`printf '\nA=1\n' >> .env`, `echo -e "\nA=1" >> .env`, "echo >> .env; echo A=1 >> .env",
+		`echo "" >> .env`, "cat >> .env <<END\n\nA=1\nEND",
+	} {
+		d.want(event.NewRun(d.at, command), verdict.None, "")
 	}
 }
 

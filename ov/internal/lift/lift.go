@@ -67,7 +67,7 @@ func (f file) under(marker string) (string, error) {
 	_, quote := stringAround(f.text, original.Whole)
 	if text := f.text[original.Whole.Start:original.Whole.End]; quote == 0 && isQuoted(text) {
 		// A search hides all that follows the =.
-		return f.onLine(strings.Count(f.text[:original.Start], "\n") + 1)
+		return f.onLine(strings.Count(f.text[:original.Places[0].Start], "\n") + 1)
 	}
 	return f.decoded(original.Whole, quote), nil
 }

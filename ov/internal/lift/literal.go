@@ -10,45 +10,16 @@ import (
 	"github.com/ov-guard/ov/detectors/output"
 )
 
-const quotes = "\"'`"
-
-func isQuoted(text string) bool { return strings.IndexAny(text, quotes) == 0 }
+func isQuoted(text string) bool { return strings.IndexAny(text, output.Quotes) == 0 }
 
 // stringAround widens a value to the string or the address that it is part of, and returns that string's quote, or 0.
 // It does not widen to a string into which a program fills other values.
 func stringAround(text string, value output.Span) (whole output.Span, quote byte) {
-	lineStart := strings.LastIndexByte(text[:value.Start], '\n') + 1
-	rest, _, _ := strings.Cut(text[value.End:], "\n")
-	for at := lineStart; at < value.Start; at++ {
-		if strings.IndexByte(quotes, text[at]) < 0 {
-			continue
-		}
-		end := closingQuote(text[:value.End+len(rest)], at)
-		if end < 0 {
-			continue // An apostrophe.
-		}
-		if end >= value.End {
-			whole, quote = output.Span{Start: at + 1, End: end}, text[at]
-			if strings.ContainsAny(text[whole.Start:value.Start]+text[value.End:whole.End], "{ ") {
-				return addressAround(text, value, whole), quote
-			}
-			return whole, quote
-		}
-		at = end
+	whole, quote = output.StringAround(text, value)
+	if quote == 0 || strings.ContainsAny(text[whole.Start:value.Start]+text[value.End:whole.End], "{ ") {
+		return addressAround(text, value, whole), quote
 	}
-	return addressAround(text, value, output.Span{Start: lineStart, End: value.End + len(rest)}), 0
-}
-
-func closingQuote(text string, opening int) int {
-	for at := opening + 1; at < len(text); at++ {
-		switch text[at] {
-		case '\\':
-			at++
-		case text[opening]:
-			return at
-		}
-	}
-	return -1
+	return whole, quote
 }
 
 // addressAround widens a value, within bounds, to the URL that it is part of, if there is one.
@@ -93,7 +64,7 @@ func unescaped(text string) string {
 		if out = append(out, before...); !found {
 			return string(out)
 		}
-		if strings.IndexAny(rest, quotes+"/$") == 0 {
+		if strings.IndexAny(rest, output.Quotes+"/$") == 0 {
 			out, text = append(out, rest[0]), rest[1:]
 		} else if r, _, tail, err := strconv.UnquoteChar(`\`+rest, 0); err == nil {
 			out, text = utf8.AppendRune(out, r), tail
@@ -107,10 +78,10 @@ func unescaped(text string) string {
 func joinedLines(text string) string {
 	var lines []string
 	for i, line := range strings.Split(text, "\n") {
-		if opening := strings.IndexAny(line, quotes); i > 0 && opening >= 0 {
+		if opening := strings.IndexAny(line, output.Quotes); i > 0 && opening >= 0 {
 			line = line[opening+1:]
 		}
-		if closing := strings.IndexAny(line, quotes); closing >= 0 {
+		if closing := strings.IndexAny(line, output.Quotes); closing >= 0 {
 			line = line[:closing]
 		}
 		lines = append(lines, strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(line), `\`), `\n`))

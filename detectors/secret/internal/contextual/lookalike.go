@@ -67,7 +67,9 @@ func isReference(value string) bool {
 	}
 	hasBraces := contains(value, "{") && contains(value, "}")
 	isFormat := hasBraces || contains(value, "%s", "%v", "%d", "%q", `\`, ".*", ".+", "::")
-	return isFormat && !isDense(value) || strings.Count(value, `\`) > 1
+	// JSON doubles a password's backslash, and puts one before its quote.
+	backslashes := strings.Count(value, `\`) - strings.Count(value, `\\`) - strings.Count(value, `\"`)
+	return isFormat && !isDense(value) || backslashes > 1
 }
 
 // isSyntax is true of regular expressions, JSON, selectors and escaped markup.
