@@ -134,15 +134,15 @@ func (p *project) after(command string) string {
 	return p.hook("post-tool-use", "PostToolUse", fields)
 }
 
-// call runs a command that the hook must let through, and returns what the hook says after it.
-func (p *project) call(command string) string {
+// call runs a command that the hook must let through.
+func (p *project) call(command string) {
 	p.Helper()
 	p.wantPass(command)
 	p.sh(command)
-	return p.after(command)
+	p.after(command)
 }
 
-// hidden is call for work that the hook cannot see.
+// hidden is call for work that the hook cannot see. It returns what the hook says afterwards.
 func (p *project) hidden(work func()) string {
 	p.Helper()
 	p.wantPass("make tidy")

@@ -120,19 +120,19 @@ func (s *Store) queuePath() string {
 // enqueue closes an open note.
 func (s *Store) enqueue(name string) error { return os.Rename(s.path(openDir, name), s.queuePath()) }
 
-// enqueueOpen asks for a snapshot for the open notes with a prefix, and reports whether there were any. Their
-// calls have failed or been refused, of which some agents tell no hook, or they are still running.
-func (s *Store) enqueueOpen(prefix string) (found bool) {
+// enqueueOpen asks for a snapshot for the open notes with a prefix. Their calls
+// have failed or been refused, of which some agents tell no hook, or they are still running.
+func (s *Store) enqueueOpen(prefix string) {
 	for _, name := range s.names(openDir) {
 		if !strings.HasPrefix(name, prefix) || strings.HasSuffix(name, seen) {
 			continue
 		}
 		file := s.path(openDir, name)
+		// A note that stays open is tried again by the next call.
 		if os.Link(file, s.queuePath()) == nil {
-			found = os.Rename(file, file+seen) == nil || found
+			_ = os.Rename(file, file+seen)
 		} else {
-			found = s.enqueue(name) == nil || found
+			_ = s.enqueue(name)
 		}
 	}
-	return found
 }
