@@ -79,6 +79,7 @@ func (k *Keeper) before(n note) error {
 	s := k.store()
 	ctx, cancel := k.within(copyLimit)
 	defer cancel()
+	s.dropIfBare(k.noteName())
 	s.enqueueOpen(k.caller())
 	if !s.has(manifestFile) && !s.busy() {
 		// No prompt has been heard of here.

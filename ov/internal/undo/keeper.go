@@ -101,7 +101,11 @@ func (k *Keeper) session() string { return digest(k.call.Session) }
 // caller starts the names of the notes of one agent or subagent, whose calls follow one another.
 func (k *Keeper) caller() string { return k.session() + digest(k.call.Subagent) }
 
-func (k *Keeper) noteName() string { return k.caller() + digest(k.call.CallID) }
+// noteName takes in the start of the arguments, since some agents give their calls no ids.
+func (k *Keeper) noteName() string {
+	arguments := k.call.RawInput[:min(len(k.call.RawInput), 1<<10)]
+	return k.caller() + digest(k.call.CallID+string(arguments))
+}
 
 // CannotSave is the verdict on a call that would destroy work which undo could not bring back.
 func CannotSave() verdict.Verdict {

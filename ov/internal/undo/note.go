@@ -117,6 +117,14 @@ func (s *Store) queuePath() string {
 	return s.path(queueDir, strconv.FormatInt(time.Now().UnixNano(), 10)+"-"+strconv.Itoa(os.Getpid()))
 }
 
+// dropIfBare removes an open note that has no copies. When the same call comes again, its new note stands for both.
+func (s *Store) dropIfBare(name string) {
+	const leastWithCopy = 3 * 512 // A member's header takes three blocks.
+	if info, err := os.Lstat(s.path(openDir, name)); err == nil && info.Size() < leastWithCopy {
+		_ = os.Remove(s.path(openDir, name)) // Otherwise it only costs a snapshot.
+	}
+}
+
 // enqueue closes an open note.
 func (s *Store) enqueue(name string) error { return os.Rename(s.path(openDir, name), s.queuePath()) }
 
