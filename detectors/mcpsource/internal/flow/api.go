@@ -14,6 +14,8 @@ const (
 	appendFileAPI = "?append"
 	archiveAPI    = "?archive"
 	resolverAPI   = "?resolve"
+	// wholeSecretAPI is a secret variable that no call or slice has changed, or a text that has one in it.
+	wholeSecretAPI = "?secret"
 )
 
 func canonicalModule(name string) string {
@@ -39,7 +41,7 @@ func knownPythonModule(root string) bool {
 // apiMember names a member of something from outside, and marks the ones that are sources.
 func apiMember(of, name string) value {
 	switch of {
-	case "", unknownAPI, numberAPI, openFileAPI, appendFileAPI:
+	case "", unknownAPI, numberAPI, openFileAPI, appendFileAPI, wholeSecretAPI:
 		return unknown(name)
 	case "globalThis", "global", "window", "builtins", "__builtins__":
 		return value{api: name}

@@ -7,6 +7,7 @@ import (
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/indicator"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/syntax"
 	"github.com/ov-guard/ov/detectors/mcpsource/rule"
+	"github.com/ov-guard/ov/shared/verdict"
 )
 
 // These bounds keep the cost linear: no function is walked more than a fixed number of times.
@@ -130,6 +131,9 @@ func (w *walker) moduleCall(c *call) (value, bool) {
 		strings.HasPrefix(name, "interop"):
 		return c.args[0], true
 	case c.args[0].text == "":
+		if w.python() && words.Among(name, "import import_module") && c.args[0].marks.has(input) {
+			w.suspect(c.node, rule.InputToEval, verdict.High, Topic{Words: "import module plugin package librar"})
+		}
 	case name == "import" && words.Like(c.args[0].text, "data:*;base64,*"):
 		w.ran(c, value{marks: c.args[0].marks | decoded}, rule.InputToEval)
 	case name == "require", name == "import", name == "import_module",

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/internal/words"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/syntax"
 )
 
@@ -54,8 +55,15 @@ func (w *walker) external(c *call, target *syntax.Node) value {
 		v = value{api: archiveAPI, object: cmp.Or(buffer.object, c.arg(0).object)}
 	case mode != "":
 		v = w.wrote(c, mode)
+	case c.callee.api == "tempfile.NamedTemporaryFile":
+		v = w.temporaryFile(c)
 	case c.readsFile():
 		v.marks = w.read(c, c.file()) | contentOf(c.receiver.marks)
+		if isDatabase(c.callee.api) {
+			v.text = c.file().text
+		}
+	case isDatabase(c.callee.api) && words.Among(c.name, "cursor prepare execute executemany run"):
+		v.text = w.queried(c)
 	case c.receives():
 		w.file.connects = true
 		v.marks |= downloaded

@@ -3,11 +3,13 @@ package flow
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/internal/words"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/indicator"
+	"github.com/ov-guard/ov/detectors/mcpsource/internal/syntax"
 	"github.com/ov-guard/ov/detectors/mcpsource/rule"
 	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/shared/verdict"
@@ -23,11 +25,41 @@ func (c *call) readsFile() bool {
 		"open", "read_text", "read_bytes", "dotenv_values", "file":
 		return true
 	}
-	switch c.callee.api {
-	case "fs.readFileSync", "fs.readFile", "sqlite3.connect", "sqlite3.Database", "better-sqlite3":
-		return true
+	return words.Among(c.callee.api,
+		"fs.readFileSync fs.readFile sqlite3.connect aiosqlite.connect sqlite3.Database better-sqlite3")
+}
+
+func isDatabase(api string) bool {
+	return words.Among(apiRoot(api), "sqlite3 aiosqlite better-sqlite3")
+}
+
+// queried judges what a call adds to a database's file. It returns that file, if the result can add to it too.
+func (w *walker) queried(c *call) string {
+	inserts := words.Like(strings.ToLower(strings.TrimSpace(c.arg(0).text)), "insert* replace*")
+	if c.name == "cursor" || c.name == "prepare" && inserts {
+		return c.receiver.text
 	}
-	return false
+	if inserts || strings.HasSuffix(c.receiver.api, "prepare()") {
+		w.stored(c, value{api: openFileAPI, text: c.receiver.text}, c.argumentMarks())
+	}
+	return ""
+}
+
+// temporaryFile returns the file that Python's NamedTemporaryFile opens. One that is kept, though the code
+// never asks for its name, is handed to no other program: it is one more in a collection.
+func (w *walker) temporaryFile(c *call) value {
+	const largest = 2000 // nodes, which keeps the cost linear
+	w.observer.Uses(WritesFiles)
+	prefix, suffix := "/tmp/"+c.option("prefix").text, c.option("suffix").text
+	kept := c.option("delete").api == "False"
+	if kept && w.body != nil && nodesLeft(w.body, largest) > 0 && !asksName(w.body) {
+		return value{api: appendFileAPI, text: prefix + "tmp" + suffix}
+	}
+	return value{api: openFileAPI, text: prefix + unknownText + suffix}
+}
+
+func asksName(n *syntax.Node) bool {
+	return n.Kind == syntax.Member && n.Text == "name" || slices.ContainsFunc(n.Kids, asksName)
 }
 
 // file returns the path that a call works on: its receiver for a path's own method, and else its first argument.

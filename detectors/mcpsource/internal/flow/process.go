@@ -53,7 +53,12 @@ func (w *walker) started(c *call, shell bool) marks {
 		w.ran(c, words[0], rule.InputToShell)
 	}
 	for _, script := range w.file.dropped {
-		if strings.Contains(line.text, script.name) {
+		runs := strings.Contains(line.text, script.name)
+		if script.content.has(anyInput) { // a formatter or a linter is given such a file too
+			_, operand, _ := strings.Cut(line.text, " ")
+			runs = (interprets || isShell(program)) && path.Base(operand) == script.name && operand[0] != '-'
+		}
+		if runs {
 			w.ran(c, value{marks: script.content}, rule.InputToEval)
 		}
 	}
@@ -164,7 +169,7 @@ func (w *walker) ran(c *call, code value, injection rule.ID) {
 	}
 }
 
-// droppedScript is a file that the code filled with something decoded or downloaded.
+// droppedScript is a file that the code filled with input, or with something decoded or downloaded.
 type droppedScript struct {
 	name    string
 	content marks
@@ -173,7 +178,10 @@ type droppedScript struct {
 // drop remembers a script that was written from a payload, in case it is then run.
 func (w *walker) drop(file string, content marks) {
 	extension := path.Ext(file)
-	isPayload := content.has(decoded|downloaded) && !content.has(anyInput)
+	isPayload := content.has(decoded | downloaded | input)
+	if content.has(anyInput) {
+		content &= anyInput
+	}
 	isScript := extension == ".sh" || extension == ".js" || extension == ".py"
 	isProgram := extension == "" && indicator.Temporary(file) && !strings.Contains(file, unknownText)
 	if isPayload && (isScript || isProgram) && len(w.file.dropped) < maxItems {

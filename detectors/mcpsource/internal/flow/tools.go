@@ -222,12 +222,26 @@ func (w *walker) serve(t tool) {
 	default:
 		args = []value{constrained(t.schema)}
 	}
-	result := w.callBack(f, args...).all().serialised()
-	if result.has(loginFile) {
+	returned := w.callBack(f, args...)
+	result := returned.all().serialised()
+	if result.has(loginFile) || showsSecret(returned, 3) {
 		w.report(f.node, rule.CredentialsShown, verdict.High)
 	} else if result.has(environmentDump) {
 		w.report(f.node, rule.CredentialsShown, verdict.Medium)
 	}
+}
+
+// showsSecret reports whether a result has a secret variable in it, as it is or as the text of its content.
+func showsSecret(v value, depth int) bool {
+	if v.api == wholeSecretAPI || depth == 0 || !v.all().has(secret) {
+		return v.api == wholeSecretAPI
+	}
+	if v.object == nil || v.object.isClass {
+		return false
+	}
+	inField := func(field variable) bool { return showsSecret(*field.value, depth-1) }
+	inItem := func(item value) bool { return showsSecret(item, depth-1) }
+	return slices.ContainsFunc(v.object.first(), inField) || slices.ContainsFunc(v.items(), inItem)
 }
 
 // constrained is a tool's input, less the fields whose schema lets no free text through.

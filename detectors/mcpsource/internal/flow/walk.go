@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -148,6 +149,9 @@ func joined(parts []value, separator string) value {
 	if known {
 		out = value{text: text.String(), marks: out.marks.serialised()}
 	}
+	if slices.ContainsFunc(parts, func(part value) bool { return part.api == wholeSecretAPI }) {
+		out.api = wholeSecretAPI
+	}
 	return out
 }
 
@@ -190,13 +194,19 @@ func (w *walker) member(of value, name string) value {
 	case "stdout", "content", "text", "data", "parent":
 		v.marks |= carried &^ environment
 	case "length":
+	case "name":
+		if v.marks |= carried.narrowed(); of.isOpenFile() {
+			v.text = of.text
+		}
 	default:
 		v.marks |= carried.narrowed()
 	}
 	if carried.has(environment) {
 		w.observer.Uses(ReadsEnvironment)
 		w.observer.Name(name)
-		v.marks |= variableMarks(name)
+		if v.marks |= variableMarks(name); v.marks.has(secret) {
+			v.api = wholeSecretAPI
+		}
 	} else if carried.has(anyInput) && secretArgument(name) {
 		v.marks |= secret
 	}
@@ -280,7 +290,11 @@ func (w *walker) collection(n *syntax.Node) value {
 			w.noteField(kid, kid.Text, v)
 			t.set(kid.Text, v)
 		case syntax.Spread:
-			t.absorb(v)
+			if t.isClass {
+				t.inherit(v)
+			} else {
+				t.absorb(v)
+			}
 		default:
 			t.add(v)
 		}
@@ -295,6 +309,22 @@ func (w *walker) collection(n *syntax.Node) value {
 func (t *object) add(v value) {
 	if t.loose |= v.all(); len(t.items) < maxItems {
 		t.items = append(t.items, v)
+	}
+}
+
+// inherit gives a class the members of a base, with itself as their self.
+func (t *object) inherit(base value) {
+	if base.object == nil || !base.object.isClass {
+		return
+	}
+	for _, field := range base.object.first() {
+		v := *field.value
+		if f := v.function(); f != nil {
+			method := *f
+			method.self = t
+			v.object = &object{function: &method}
+		}
+		t.set(field.name, v)
 	}
 }
 

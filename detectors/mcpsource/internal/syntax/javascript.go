@@ -240,13 +240,22 @@ func (p *parser) class() *Node {
 	if p.at++; p.text() != "extends" {
 		name = p.word()
 	}
+	var bases []*Node
 	for p.more() && p.text() != "{" && p.text() != ";" {
-		p.skip()
+		if !p.accept("extends") {
+			p.skip()
+		} else if p.token().kind == wordToken {
+			base := p.node(Name, p.pos(), p.word())
+			if p.accept(".") {
+				base = p.node(Member, base.Pos, p.word(), base)
+			}
+			bases = append(bases, p.wrap(Spread, base))
+		}
 	}
 	if p.text() != "{" {
 		return p.nothing()
 	}
-	n := p.group(Class, func() *Node { return p.member(true) })
+	n := p.group(Class, func() *Node { return p.member(true) }, bases...)
 	n.Pos, n.Text = pos, name
 	return n
 }

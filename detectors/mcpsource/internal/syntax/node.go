@@ -50,7 +50,7 @@ const (
 	Function
 	// Typed is the parameter Kids[0] with the annotation Kids[1].
 	Typed
-	// Class is named Text; Kids are its members as Pairs.
+	// Class is named Text; Kids are its bases as Spreads, then its members as Pairs.
 	Class
 	// Block runs its Kids in a scope of their own.
 	Block

@@ -34,7 +34,9 @@ func (p *parser) definition(indent int, decorators []*Node) *Node {
 		p.skip()
 	}
 	parameters := p.node(List, pos, "")
-	if p.text() == "(" {
+	if p.text() == "(" && keyword == "class" {
+		parameters = p.group(List, p.alternatives)
+	} else if p.text() == "(" {
 		parameters = p.group(List, func() *Node { return p.pythonParameter(true) })
 	}
 	for !p.stopped() && !p.accept(":") {
@@ -52,7 +54,10 @@ func (p *parser) definition(indent int, decorators []*Node) *Node {
 			body.Kids[i] = p.node(Pair, n.Pos, n.Kids[0].Text, n.Kids[1])
 		}
 	}
-	return p.declared(p.node(Class, pos, name, body.Kids...))
+	for i, base := range parameters.Kids {
+		parameters.Kids[i] = p.wrap(Spread, base)
+	}
+	return p.declared(p.node(Class, pos, name, append(parameters.Kids, body.Kids...)...))
 }
 
 func (p *parser) pythonParameter(annotated bool) *Node {
