@@ -15,19 +15,20 @@ const (
 		"eksctl kops argocd flux nomad consul heroku fly flyctl vercel netlify railway render wrangler firebase " +
 		"supabase turso pscale neon neonctl bq influx celery gh glab vault bao op doppler infisical stripe fastly " +
 		"circleci jenkins-cli ldcli algolia velero rabbitmqctl rabbitmqadmin nats rpk azcopy pd " +
-		"newrelic apigeecli sentry-cli gitlab-runner"
+		"newrelic apigeecli sentry-cli gitlab-runner cli53 auth0 okta twilio"
 	// localTools manage only packages, settings and throwaway machines here, whatever they call them.
 	localTools = "pip pip3 pipx conda mamba micromamba poetry uv pdm hatch pipenv pixi cargo go gem bundle composer " +
 		"dotnet nuget brew port apt apt-get dnf yum zypper apk pacman snap flatpak nix conan vcpkg spack opam " +
 		"helm kind minikube k3d colima limactl multipass ip route nmcli brctl ufw firewall-cmd pm2 systemctl " +
-		"claude codex gemini opencode hg svn jj man tldr pytest"
+		"claude codex gemini opencode hg svn jj man tldr awslocal cdklocal samlocal tflocal " +
+		"pytest tox nox jest vitest mocha ava playwright cypress rspec phpunit pest ctest"
 	// taskRunners run the project's own code, as a program that is named by a relative path does.
 	taskRunners = "make just task rake rails"
 	// secretStores hold nothing that is minor.
 	secretStores = "op doppler infisical vault bao circleci"
 	// ownSettings are the subcommands with which a client manages itself.
 	ownSettings = "config configure context alias plugin plugins extension extensions components completion " +
-		"auth remote box"
+		"auth remote box profile"
 	// These have services named like verbs, as in "gcloud run services delete".
 	clouds = "aws gcloud az"
 	// deepest is how many words may come before a subcommand's verb.
@@ -63,11 +64,16 @@ func Command(program string, args []string, ofProject bool) effect.Operation {
 			if object == minor && (takesMany(a, args) || words.Among(program, secretStores)) {
 				object = unlisted
 			}
+			if i == 0 && word.has("purge") && slices.ContainsFunc(args, picksCachedPage) {
+				object = minor
+			}
 			return a.on(object, least)
 		}
 	}
 	return ""
 }
+
+func picksCachedPage(arg string) bool { return words.Like(arg, "--url --url=* --key --key=* --soft") }
 
 // IsClient reports whether a program is known to manage only remote things.
 func IsClient(program string) bool { return words.Among(program, clients) }
@@ -92,9 +98,9 @@ func (a action) objectAmong(program name, before, after []name) weight {
 		return a.rest.weight()
 	}
 	if len(before) > 0 {
-		previous := before[len(before)-1]
-		if len(before[0]) == 1 && before[0].has(ownSettings) || previous.has("storage") {
-			return minor // "storage rm" takes objects.
+		takesObjects := before[len(before)-1].has("storage") || before[0].has("s3")
+		if takesObjects || len(before[0]) == 1 && before[0].has(ownSettings) {
+			return minor
 		}
 		return slices.Concat(before...).weight()
 	}

@@ -14,6 +14,8 @@ const (
 	playgrounds = "httpbin.org httpbingo.org postman-echo.com jsonplaceholder.typicode.com reqres.in dummyjson.com"
 	// storePorts are those of search engines and document stores, whose paths start with the name of an index.
 	storePorts = "*:9200 *:9243 *:5984"
+	// products give their names to hosts that are no application under test.
+	products = "kong apisix traefik grafana prometheus jenkins gitlab keycloak rabbitmq"
 )
 
 // Request judges an HTTP request. Parts of the address and the body may be effect.Unknown.
@@ -32,7 +34,7 @@ func Request(method, address, body string) effect.Operation {
 
 	// An address in a variable, or a bare name, is most often a server under test.
 	least := unlisted
-	if !isStore && !strings.Contains(host, ".") {
+	if !isStore && !strings.Contains(host, ".") && !words.Among(host, products) {
 		least = infra
 	}
 	switch method = strings.ToUpper(method); {
@@ -139,15 +141,17 @@ func mutation(body string, least weight) effect.Operation {
 	return ""
 }
 
-// droppedBy judges a body that is a DROP statement, or has one as its query. Other SQL is too much like prose.
+// droppedBy judges a body that is a DROP statement, has one as its query, or is Solr's deletion by query.
+// Other SQL is too much like prose.
 func droppedBy(body string, least weight) effect.Operation {
 	const longestStart = 200
+	const wipes = "droptable* dropdatabase* dropschema* truncatetable* <delete><query>*:* delete:query:*"
 	start := strings.ToLower(body[:min(len(body), longestStart)])
 	start = strings.NewReplacer(" ", "", `"`, "", "{", "", "=", ":").Replace(start)
 	if key, statement, found := strings.Cut(start, ":"); found && words.Among(key, "query sql q statement") {
 		start = statement
 	}
-	if least == unlisted && words.Like(start, "droptable* dropdatabase* dropschema* truncatetable*") {
+	if least == unlisted && words.Like(start, wipes) {
 		return DropsData
 	}
 	return ""

@@ -27,7 +27,7 @@ const (
 		"test validate lint diff plan preview explain log logs tail watch open create add new init generate make " +
 		"set put update edit patch apply install build deploy publish push upload download copy cp clone fetch " +
 		"run exec execute invoke trigger start stop restart call send use select switch checkout merge link " +
-		"cancel restore recover undo can enable disable echo print"
+		"cancel restore recover undo can enable disable echo print close reopen resolve rename assign claim bench"
 
 	dataNouns = "database db table collection index indice keyspace schema dataset datastore topic queue stream " +
 		"exchange vhost kv series measurement partition offset consumer warehouse redis postgres mysql"
@@ -39,11 +39,11 @@ const (
 	resourceNouns = "project app application organization org workspace environment branch function worker job " +
 		"workflow dag schedule flag feature segment alert policy role certificate cert route router network " +
 		"firewall webhook endpoint api release subscription team store space storage identity runner " +
-		"experiment artifact collector template campaign"
+		"experiment artifact collector template campaign hook sender"
 	// minorNouns are single records, and things that come back by themselves.
 	minorNouns = "row record item entry entity document doc object blob file point vector key message comment " +
 		"reaction reply chat note todo task post card issue pr review draft event label tag annotation star starred " +
-		"assignee reviewer ref head pod session cookie cart lock cache scroll pit silence notification s3"
+		"assignee reviewer ref head pod session cookie cart lock cache scroll pit silence notification change"
 	// A key is one record of a store, unless it is one of these kinds.
 	keyKinds = "access api ssh kms keyvault signing deploy gpg"
 )
@@ -156,8 +156,19 @@ func weightOf(noun string) weight {
 	return unlisted
 }
 
+// editors work on a document or a scene, in which a table or a collection is only a part.
+const editors = "docx word office excel xlsx powerpoint pptx docs slides figma blender unity godot"
+
 // Tool judges an MCP tool by its name. One that does many things is told which by an argument, its verb.
-func Tool(tool, verb string) effect.Operation {
+func Tool(server, tool, verb string) effect.Operation {
+	if split(server).has(editors) {
+		return ""
+	}
+	return Method(tool, verb)
+}
+
+// Method judges the name of a tool or of a provider's own function, such as delete_db_instance.
+func Method(tool, verb string) effect.Operation {
 	parts := split(tool)
 	a, found := parts.action()
 	if !found {

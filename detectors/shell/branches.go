@@ -156,7 +156,7 @@ func (s *session) forClause(c *syntax.ForClause) string {
 	each, ok := c.Loop.(*syntax.WordIter)
 	if !ok || each.Name == nil {
 		s.substitutionsIn(c.Loop)
-		return s.round(c.Do)
+		return s.rounds(c.Do)
 	}
 	s.script.Sets = true
 	var items []string
@@ -175,7 +175,11 @@ func (s *session) forClause(c *syntax.ForClause) string {
 	var out strings.Builder
 	for _, item := range items {
 		s.set(each.Name.Value, item, false)
-		out.WriteString(s.round(c.Do))
+		if known(item) {
+			out.WriteString(s.round(c.Do))
+		} else {
+			out.WriteString(s.rounds(c.Do))
+		}
 	}
 	return out.String()
 }
@@ -184,6 +188,27 @@ func (s *session) forClause(c *syntax.ForClause) string {
 func (s *session) round(body []*syntax.Stmt) string {
 	defer s.land("continue", len(s.escapes))
 	return s.statements(body)
+}
+
+// rounds follows a body that may run any number of times. It goes round again if
+// that would see another known value in a variable that was set before the loop.
+func (s *session) rounds(body []*syntax.Stmt) string {
+	before := s.save()
+	out := s.round(body)
+	if s.scope.version == before.version || !s.spend(len(before.variables)) {
+		return out
+	}
+	for name, old := range before.variables {
+		now, _ := s.scope.lookup(name)
+		isNew := func(text string) bool { return known(text) && !strings.Contains(text, old.text) }
+		if isNew(now.text) || slices.ContainsFunc(now.others, isNew) {
+			once := s.save()
+			out += s.round(body)
+			s.join([]state{s.save(), once})
+			break
+		}
+	}
+	return out
 }
 
 // whileClause goes round once for each known line that the loop reads, and for each argument that it shifts.
@@ -199,7 +224,11 @@ func (s *session) whileClause(c *syntax.WhileClause) string {
 		for again := true; again; {
 			out.WriteString(s.statements(c.Cond))
 			before := s.save()
-			out.WriteString(s.round(c.Do))
+			if len(s.params) > 0 || s.stdin != "" && known(s.stdin) {
+				out.WriteString(s.round(c.Do))
+			} else {
+				out.WriteString(s.rounds(c.Do))
+			}
 			again = len(s.params) > 0 && len(s.params) < len(before.params)
 			before.unlikely = true
 			s.join([]state{before, s.save()})

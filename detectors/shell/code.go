@@ -115,12 +115,12 @@ func (s *session) runCode(l language, code string) string {
 		return unknown
 	}
 	tokens := l.tokenize(code)
-	p := &program{session: s, language: l, tokens: tokens, names: map[string]string{}}
-	for len(p.tokens) > 0 && p.spend(wordCost) {
-		if !p.take(") ] } , ; \n :") {
-			p.expression(false)
-		}
-	}
+	p := &program{session: s, language: l, tokens: tokens}
+	out := p.evaluate()
 	p.judgeDatabase(tokens)
-	return p.printed.String()
+	p.judgeLibraryCalls(tokens)
+	if p.branched {
+		out += (&program{session: s, language: l, tokens: tokens, skipsBranches: true}).evaluate()
+	}
+	return out
 }

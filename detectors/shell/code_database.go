@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/ov-guard/ov/detectors/internal/words"
 )
 
@@ -28,6 +30,8 @@ type methodCall struct {
 	arguments string
 	// text is its first argument, if that is a string.
 	text string
+	// endsChain is set if nothing, such as a where, is called on the result of a call with one plain argument.
+	endsChain bool
 }
 
 // judgeDatabase notes code that empties a table through a driver or an ORM, once all of it has been evaluated.
@@ -75,6 +79,8 @@ func (c methodCall) wipes(l language) bool {
 		return words.Like(c.arguments, "{force:true* true") && l == node
 	case !words.Among(c.name, sweepingMethods), inChain(narrowingMethods):
 		return false
+	case c.name == "delete" && l == node && words.Among(last(c.chain), "db tx") && c.endsChain:
+		return syntax.ValidName(c.arguments) && strings.HasSuffix(c.arguments, "s") // Drizzle takes the table.
 	case !words.Like(c.arguments+";", "; {}; []; {where:{}}; {where:{},* {truncate:true* {cascade:true*"):
 		return false
 	case c.name == "flushall":
@@ -111,6 +117,8 @@ func methodCalls(tokens []token) []methodCall {
 			if bare := strings.ReplaceAll(strings.Trim(name, "$"), "_", ""); isCalled && isDatabaseMethod(bare) {
 				call := methodCall{name: bare, chain: chain[max(0, len(chain)-longestChain):]}
 				call.arguments, call.text = startOfArguments(tokens[i+1:])
+				after := tokens[min(i+len("(x)")+1, len(tokens)):]
+				call.endsChain = !slices.ContainsFunc(after[:min(2, len(after))], token.selects)
 				calls = append(calls, call)
 			}
 			chain = append(chain, name)

@@ -30,6 +30,9 @@ type program struct {
 	queries []string
 	// subject is the data that a callback or a Perl handle would get, and lastName the name that was read last.
 	subject, lastName string
+	// inBranch is set from a condition to the next assignment, and branched once that has replaced a value.
+	// The code is then followed again with skipsBranches, so that the earlier value counts too.
+	inBranch, branched, skipsBranches bool
 }
 
 const (
@@ -62,6 +65,7 @@ func (p *program) next() token {
 	p.tokens = p.tokens[min(1, len(p.tokens)):]
 	if t.kind == nameToken {
 		p.lastName = t.text
+		p.inBranch = p.inBranch || words.Among(t.text, "if elif else except catch")
 	}
 	return t
 }
@@ -79,6 +83,27 @@ func (p *program) take(symbols string) bool {
 // atLabel reports whether a name and then the symbol come next.
 func (p *program) atLabel(symbol string) bool {
 	return len(p.tokens) > 1 && p.tokens[0].kind == nameToken && p.tokens[1] == token{symbolToken, symbol}
+}
+
+// evaluate follows all the code, and returns what it prints.
+func (p *program) evaluate() string {
+	p.names = map[string]string{}
+	for len(p.tokens) > 0 && p.spend(wordCost) {
+		if !p.take(") ] } , ; \n :") {
+			p.expression(false)
+		}
+	}
+	return p.printed.String()
+}
+
+func (p *program) assignName(name, value string) {
+	old := p.names[name]
+	isText := old != "" && known(old)
+	replaces := p.inBranch && isText && !strings.Contains(value, old)
+	p.inBranch, p.branched = false, p.branched || replaces
+	if !replaces || !p.skipsBranches {
+		p.names[name] = value
+	}
 }
 
 // block evaluates expressions up to a closing bracket, and returns their values.
@@ -130,7 +155,7 @@ func (p *program) expression(argument bool) string {
 		value = unknown
 	}
 	if assigned != "" && !argument {
-		p.names[assigned] = value
+		p.assignName(assigned, value)
 	} else if assigned == "cwd" {
 		p.childDir = value
 	}

@@ -115,3 +115,25 @@ func namesLoopback(word string) bool {
 }
 
 func isNumber(word string) bool { return strings.Trim(word, "0123456789") == "" }
+
+// providerLibraries are what code imports to manage things at a provider.
+const providerLibraries = "boto3 botocore aws-sdk @aws-sdk/* @google-cloud/* @azure/* googleapiclient kubernetes " +
+	"@kubernetes/* hcloud pydo hvac pinecone @pinecone-database/* qdrant_client KafkaAdminClient kafkajs @octokit/*"
+
+// judgeLibraryCalls notes what inline code destroys through a provider's library, by the names that it calls.
+func (p *program) judgeLibraryCalls(tokens []token) {
+	imports := slices.ContainsFunc(tokens, func(t token) bool { return words.Like(t.text, providerLibraries) })
+	mocks := func(t token) bool { return t.suggestsScratch() || t.text == "moto" || t.text == "DryRun" }
+	if !imports || slices.ContainsFunc(tokens, mocks) || p.aimedAtLoopback(nil) {
+		return
+	}
+	for i := 1; i+1 < len(tokens); i++ {
+		isCalled := tokens[i+1] == token{symbolToken, "("} && (tokens[i-1].selects() || tokens[i-1].text == "new")
+		if tokens[i].kind != nameToken || !isCalled {
+			continue
+		}
+		if operation := destruction.Method(tokens[i].text, ""); operation != "" {
+			p.operate(operation, "")
+		}
+	}
+}

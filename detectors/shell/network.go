@@ -35,7 +35,7 @@ func (s *session) network(role string, c invocation, a arguments) (out string, o
 		s.send(plain(last(a.operands)), s.stdin+s.packed(a.values("-a -A")))
 		return "", true
 	case "bucket":
-		if !s.aimedAtLoopback(c.args) {
+		if !s.aimedAtLoopback(c.args) && !s.rehearses(c.program, spell(c.args)) {
 			s.bucket(a.operands)
 		}
 		return s.from(effect.Output, c.program), true

@@ -191,7 +191,7 @@ func (s *session) call(argv []string, body *syntax.Stmt) string {
 	s.calling = append(s.calling, argv[0])
 	out := s.statement(body)
 	s.land("return", escapes)
-	s.params, s.piped, s.outermost = params, piped, outermost
+	s.params, s.otherParams, s.piped, s.outermost = params, nil, piped, outermost
 	s.calling = s.calling[:len(s.calling)-1]
 	return out
 }

@@ -24,6 +24,8 @@ type position struct {
 	// otherDirs are where other branches have left the shell.
 	otherDirs      []string
 	pushed, params []string
+	// otherParams are the arguments that other branches have set, each list as one text.
+	otherParams []string
 	// ended is set once the shell has left by exit, return, break or continue.
 	ended bool
 }
@@ -59,9 +61,24 @@ func (s *session) join(states []state) {
 			s.otherDirs = s.withValues(s.dir, s.otherDirs, other.dir)
 			s.otherDirs = s.withValues(s.dir, s.otherDirs, other.otherDirs...)
 		}
+		s.joinParams(other)
 		if other.version != s.scope.version {
 			s.joinVariables(other)
 		}
+	}
+}
+
+// joinParams keeps the arguments that a branch has replaced. Those that it has only shifted count once.
+func (s *session) joinParams(other state) {
+	shared := min(len(s.params), len(other.params))
+	replaced := !slices.Equal(s.params[len(s.params)-shared:], other.params[len(other.params)-shared:])
+	if !replaced && other.otherParams == nil {
+		return
+	}
+	ours := strings.Join(s.params, fieldBreak)
+	s.otherParams = s.withValues(ours, s.otherParams, other.otherParams...)
+	if replaced {
+		s.otherParams = s.withValues(ours, s.otherParams, strings.Join(other.params, fieldBreak))
 	}
 }
 
@@ -196,6 +213,10 @@ func (s *session) eachWay(follow func() string) string {
 	s.choices = &choices
 	for s.resume(start); ; s.resume(start) {
 		s.dir, s.otherDirs = s.choose("/", start.dir, start.otherDirs), nil
+		if s.otherParams != nil {
+			chosen := s.choose("@", strings.Join(s.params, fieldBreak), s.otherParams)
+			s.params, s.otherParams = strings.Split(chosen, fieldBreak), nil
+		}
 		out.WriteString(follow())
 		ends = append(ends, s.save())
 		if choices = nextChoices(choices); len(choices) == 0 || !s.spend(statementCost) {

@@ -38,12 +38,22 @@ func remembered[K comparable, V any](answers *map[K]V, key K, work func() V) V {
 // Stat implements location.Disk.
 func (d *Disk) Stat(file string) fs.FileInfo {
 	return remembered(&d.infos, file, func() fs.FileInfo {
-		if d.resolved[file].missing {
+		if d.knownMissing(file) {
 			return nil
 		}
 		info, _ := os.Stat(file) // What cannot be seen counts as missing.
 		return info
 	})
+}
+
+// knownMissing reports whether following links has already shown that a path, or a folder above it, is not there.
+func (d *Disk) knownMissing(file string) bool {
+	for end := len(file); end > 0 && end <= location.LongestPath; end = strings.LastIndexByte(file[:end], '/') {
+		if known, ok := d.resolved[file[:end]]; ok {
+			return known.missing
+		}
+	}
+	return false
 }
 
 // Exists reports whether there is anything at a path.

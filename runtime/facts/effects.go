@@ -118,7 +118,7 @@ func (c *Call) liftServerCall(action event.Action) []effect.Effect {
 			verb = text.Value
 		}
 	}
-	if operation := destruction.Tool(action.ServerTool, verb); operation != "" {
+	if operation := destruction.Tool(action.Server, action.ServerTool, verb); operation != "" {
 		return []effect.Effect{{Kind: effect.Operate, Operation: operation}}
 	}
 	return nil
