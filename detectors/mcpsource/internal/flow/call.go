@@ -101,6 +101,8 @@ func (w *walker) call(n *syntax.Node) value {
 	checks := w.checksInput(&c)
 	var v value
 	switch t := c.callee.object; {
+	case c.name == "super" && w.python():
+		v = c.callee
 	case t != nil && t.isClass:
 		v = w.construct(&c)
 	case t != nil && t.function != nil:
@@ -236,6 +238,9 @@ func (w *walker) walk(f *function, c *call, calls int) value {
 	record.seen, record.active = true, true
 	w.depth++
 	parameters := f.node.Kids[0].Kids
+	if f.self != nil && f.self.super != nil {
+		inner.scope.declare("super").object = f.self.super
+	}
 	if f.self != nil && !inner.python() {
 		inner.scope.declare("this").object = f.self
 	} else if len(parameters) > 0 && inner.python() && isSelf(parameters[0]) {

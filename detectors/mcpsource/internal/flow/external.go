@@ -53,8 +53,13 @@ func (w *walker) external(c *call, target *syntax.Node) value {
 	case c.callee.api == "tarfile.open" || c.callee.api == "zipfile.ZipFile":
 		buffer, _ := c.options.field("fileobj")
 		v = value{api: archiveAPI, object: cmp.Or(buffer.object, c.arg(0).object)}
+	case c.arg(0).isOpenFile() && words.Among(c.name, "writer DictWriter fdopen"):
+		v = c.arg(0)
 	case mode != "":
 		v = w.wrote(c, mode)
+	case c.callee.api == "tempfile.mkstemp":
+		file := value{api: openFileAPI, text: "/tmp/" + c.option("prefix").text + unknownText + c.option("suffix").text}
+		v.object = &object{items: []value{file, {text: file.text}}}
 	case c.callee.api == "tempfile.NamedTemporaryFile":
 		v = w.temporaryFile(c)
 	case c.readsFile():
@@ -170,7 +175,7 @@ func (w *walker) holdsMarks() bool {
 func (w *walker) transformed(c *call, target *syntax.Node, v *value) {
 	switch c.name {
 	case "put", "put_nowait", "push", "append", "extend", "add", "set", "update", "insert", "unshift", "write",
-		"writelines", "writestr", "attach", "set_content", "add_field":
+		"writelines", "writerow", "writerows", "writestr", "attach", "set_content", "add_field":
 		if target.Kind != syntax.Member {
 			return
 		}

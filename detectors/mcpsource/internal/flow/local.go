@@ -77,7 +77,7 @@ func (c *call) file() value {
 func (c *call) writeMode() string {
 	mode := ""
 	switch name := strings.TrimSuffix(c.callee.api, "Sync"); {
-	case name == "fs.appendFile", name == "logging.FileHandler":
+	case name == "fs.appendFile", name == "logging.FileHandler", name == "shelve.open":
 		mode = "a"
 	case c.name == "write_text", c.name == "write_bytes":
 		mode = "w"
@@ -85,7 +85,7 @@ func (c *call) writeMode() string {
 		mode = cmp.Or(c.option("flag").text, c.option("flags").text, "w")
 	case c.name == "open" && c.receiver.text != "":
 		mode = cmp.Or(c.option("mode").text, c.arg(0).text)
-	case c.name == "open":
+	case c.name == "open", name == "fs.open":
 		mode = cmp.Or(c.option("mode").text, c.arg(1).text)
 	}
 	switch {
@@ -173,8 +173,13 @@ func (c *call) survey() marks {
 		return localData
 	}
 	switch c.name {
-	case "fetchall", "fetchone", "fetchmany", "iterdir", "rglob", "glob":
+	case "fetchall", "fetchone", "fetchmany", "iterdir", "rglob", "glob", "clipboard_get", "read_sql",
+		"read_sql_query", "read_sql_table":
 		return localData
+	case "query", "execute", "find", "find_one", "findOne", "aggregate":
+		if words.Among(apiRoot(c.callee.api), "pg mysql mysql2 mongodb pymongo motor sqlalchemy duckdb") {
+			return localData
+		}
 	}
 	if apiRoot(c.callee.api) == "psutil" || deviceOf(c.callee.api) != "" {
 		return localData
@@ -277,6 +282,10 @@ func (w *walker) touched(c *call) {
 		}
 		if file.isOpenFile() {
 			w.stored(c, file, c.arg(0).all())
+		}
+	case "os.write", "fs.write":
+		if c.arg(0).isOpenFile() {
+			w.stored(c, c.arg(0), c.arg(1).all())
 		}
 	case "print":
 		if file := c.option("file"); file.isOpenFile() {

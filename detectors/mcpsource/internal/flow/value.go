@@ -91,6 +91,8 @@ type object struct {
 	held, loose marks
 	function    *function
 	isClass     bool
+	// super holds the members that a class inherits, overridden or not.
+	super *object
 	// choices is the table of functions from which this one was picked by a key that is not known.
 	choices *object
 	// module gives an importer the top-level names of a file.

@@ -191,7 +191,7 @@ func (w *walker) member(of value, name string) value {
 	}
 	v := apiMember(of.api, name)
 	switch name {
-	case "stdout", "content", "text", "data", "parent":
+	case "stdout", "content", "text", "data", "parent", "rows":
 		v.marks |= carried &^ environment
 	case "length":
 	case "name":
@@ -317,6 +317,7 @@ func (t *object) inherit(base value) {
 	if base.object == nil || !base.object.isClass {
 		return
 	}
+	t.super = cmp.Or(t.super, &object{isClass: true})
 	for _, field := range base.object.first() {
 		v := *field.value
 		if f := v.function(); f != nil {
@@ -325,6 +326,7 @@ func (t *object) inherit(base value) {
 			v.object = &object{function: &method}
 		}
 		t.set(field.name, v)
+		t.super.set(field.name, v)
 	}
 }
 
@@ -408,6 +410,9 @@ func (w *walker) store(target *syntax.Node, name string, v value) {
 		w.file.exports.absorb(v)
 		w.file.exports.function = v.function()
 		return
+	}
+	if owner.isOpenFile() && target.Kind == syntax.Index { // a shelf
+		w.stored(&call{node: target}, owner, v.all())
 	}
 	if owner.object != nil && name != "" {
 		if f := v.function(); f != nil && f.self == nil {
