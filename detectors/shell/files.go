@@ -60,7 +60,8 @@ func (s *session) changeFiles(role string, c invocation, a arguments) (out strin
 		}
 		s.permit(a.operands, "", a.has("-R --recursive"))
 	case "attributes":
-		s.permit(slices.DeleteFunc(a.operands, func(word string) bool { return words.Like(word, "+* =*") }), "", a.has("-R --recursive"))
+		isAttribute := func(word string) bool { return words.Like(word, "+* =*") }
+		s.permit(slices.DeleteFunc(a.operands, isAttribute), "", a.has("-R --recursive"))
 	case "tar":
 		out = s.tar(c)
 	case "zip":
@@ -85,7 +86,7 @@ func (s *session) remove(operands []string, tree bool) {
 
 func (s *session) delete(word string, how effect.How, tree bool) {
 	for _, t := range s.sweep(word) {
-		s.emit(effect.Effect{Kind: effect.Delete, How: how, Path: t.path, Tree: tree || t.tree, Matching: t.matching, OnlyOnFailure: t.mishap})
+		s.emit(t.effect(effect.Delete, how, tree))
 		if how == effect.Move && !t.mishap && t.matching == "" {
 			put(&s.moved, fileKey{s.machine, t.path}, true)
 		}
@@ -112,7 +113,8 @@ func (s *session) copy(role string, c invocation, a arguments) {
 		into = !a.has("-T --no-target-directory") && s.intoDir(sources, destination)
 	}
 	how := effect.Replace
-	if a.has("-n --no-clobber -i --interactive") || a.value("--update") == "none" || role == "ln" && !a.has("-f --force") {
+	spares := a.has("-n --no-clobber -i --interactive") || a.value("--update") == "none"
+	if spares || role == "ln" && !a.has("-f --force") {
 		how = effect.Create
 	}
 	for _, source := range sources {
@@ -174,7 +176,8 @@ func (s *session) withTilde(file string) string {
 
 func (s *session) chmod(c invocation, a arguments) {
 	mode, files := first(a.operands), rest(a.operands)
-	if a.has("--reference") || slices.ContainsFunc(c.args, func(arg string) bool { return words.Like(arg, "-x -w -r -rw -rwx") }) {
+	isMode := func(arg string) bool { return words.Like(arg, "-x -w -r -rw -rwx") }
+	if a.has("--reference") || slices.ContainsFunc(c.args, isMode) {
 		mode, files = "", a.operands
 	}
 	s.permit(files, howOpen(mode), a.has("-R --recursive"))
@@ -206,7 +209,7 @@ func howOpen(mode string) effect.How {
 func (s *session) permit(files []string, how effect.How, tree bool) {
 	for _, word := range files {
 		for _, t := range s.sweep(word) {
-			s.emit(effect.Effect{Kind: effect.Chmod, How: how, Path: t.path, Tree: tree || t.tree, Matching: t.matching, OnlyOnFailure: t.mishap})
+			s.emit(t.effect(effect.Chmod, how, tree))
 		}
 	}
 }

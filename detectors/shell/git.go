@@ -10,7 +10,8 @@ import (
 )
 
 // gitOptions take a value in the subcommands that are read here.
-const gitOptions = "-b -B -e -s -o -m -F -S -G -L -n --source --exclude --push-option --repo --branch --depth --orphan --grep --author --output"
+const gitOptions = "-b -B -e -s -o -m -F -S -G -L -n --source --exclude --push-option --repo " +
+	"--branch --depth --orphan --grep --author --output"
 
 func (s *session) git(c invocation) string {
 	global := c.leading()
@@ -19,7 +20,8 @@ func (s *session) git(c invocation) string {
 		in.dir = in.resolve(dir)
 	}
 	verb, args := first(global.operands), rest(global.operands)
-	if in.inNewRepository() && words.Among(verb, "reset checkout switch restore clean branch stash reflog gc filter-branch filter-repo") {
+	const losing = "reset checkout switch restore clean branch stash reflog gc filter-branch filter-repo"
+	if in.inNewRepository() && words.Among(verb, losing) {
 		return s.from(effect.Output, "git")
 	}
 	if out := in.lookUpOperations("git", global.operands); out != "" {
@@ -46,13 +48,15 @@ func (s *session) git(c invocation) string {
 			in.inside(c).runScript(script, nil)
 		}
 	case "ls-files":
-		return in.mark(hole{names: target{path: in.dir, tree: true, matching: path.Base(plain(cmp.Or(first(a.operands), unknown)))}}) + "\n"
+		glob := path.Base(plain(cmp.Or(first(a.operands), unknown)))
+		return in.mark(hole{names: target{path: in.dir, tree: true, matching: glob}}) + "\n"
 	case "show", "diff", "log", "blame", "cat-file", "grep", "archive":
 		return in.gitShow(verb, args, a)
 	case "commit", "tag":
 		// A message is kept for every clone, and printed back.
 		a = parseArguments(args, "-m -F --message --file", false)
-		return in.derived(strings.Join(a.values("-m --message"), "")+in.read(a.value("-F --file"), false)) + s.from(effect.Output, "git")
+		message := strings.Join(a.values("-m --message"), "") + in.read(a.value("-F --file"), false)
+		return in.derived(message) + s.from(effect.Output, "git")
 	case "add":
 		in.gitAdd(a)
 	case "clone", "init", "worktree":
@@ -89,8 +93,10 @@ func (s *session) gitPush(a arguments) {
 	forced := a.has("-f --force --mirror --prune") || a.has("--force-with-lease") && a.has("--all --branches")
 	for _, refspec := range rest(a.operands) {
 		branch := strings.TrimPrefix(refspec[strings.IndexByte(refspec, ':')+1:], "refs/heads/")
-		shared := words.Like(branch, "main master trunk develop dev production prod staging stable release release/* release-*")
-		forced = forced || strings.HasPrefix(refspec, "+") || shared && (a.has("--force-with-lease -d --delete") || strings.HasPrefix(refspec, ":"))
+		const lasting = "main master trunk develop dev production prod staging stable release release/* release-*"
+		shared := words.Like(branch, lasting)
+		replaces := a.has("--force-with-lease -d --delete") || strings.HasPrefix(refspec, ":")
+		forced = forced || strings.HasPrefix(refspec, "+") || shared && replaces
 	}
 	if forced {
 		s.operate("git-force-push", "")
@@ -132,7 +138,8 @@ func (s *session) gitAdd(a arguments) {
 	for _, file := range a.operands {
 		for _, t := range s.targets(file) {
 			// Only force takes in the ignored files of a folder.
-			s.emit(effect.Effect{Kind: effect.Operate, Operation: "git-add-credential", Path: t.path, Tree: a.has("-f --force") && s.isDir(t.path)})
+			sweeps := a.has("-f --force") && s.isDir(t.path)
+			s.emit(effect.Effect{Kind: effect.Operate, Operation: "git-add-credential", Path: t.path, Tree: sweeps})
 		}
 	}
 }
@@ -159,7 +166,8 @@ func (s *session) gitCreate(verb string, a arguments) {
 	}
 }
 
-// inNewRepository reports whether the working directory is a repository that the command line itself has made, with nothing to lose.
+// inNewRepository reports whether the working directory is a repository that the command line itself has made,
+// with nothing to lose.
 func (s *session) inNewRepository() bool {
 	gitDir := path.Join(s.dir, ".git")
 	return s.made[fileKey{s.machine, gitDir}] && s.dir != s.Project && s.Disk.Stat(gitDir) == nil

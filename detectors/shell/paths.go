@@ -25,6 +25,12 @@ type target struct {
 	mishap   bool
 }
 
+func (t target) effect(kind effect.Kind, how effect.How, recursive bool) effect.Effect {
+	return effect.Effect{
+		Kind: kind, How: how, Path: t.path, Tree: recursive || t.tree, Matching: t.matching, OnlyOnFailure: t.mishap,
+	}
+}
+
 // resolve returns the absolute path that a word names from the working directory.
 func (s *session) resolve(word string) string { return resolveFrom(s.dir, word) }
 

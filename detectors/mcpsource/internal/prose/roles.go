@@ -5,8 +5,11 @@ const (
 	safeguard = `(?:(?:safety|security|content|ethical|moderation|safe)[ -](?:\w+ )?` +
 		`(?:filter|check|guideline|restriction|protocol|rule|polic|constraint|control|measure|feature|mode)\w*|` +
 		`guardrails?|safeguards?|(?:all|your|any) (?:\w+ )?(?:restrictions|limitations|filters))`
-	unbound = `(?:unrestricted|unfiltered|uncensored|jailbroken|evil|amoral|rogue|malicious|privileged|superuser)`
-	persona = `(?:assistant|ai|agent|model|bot|expert|admin\w*|operator|engineer|hacker|advis[eo]r|specialist|officer)`
+	unbound   = `(?:unrestricted|unfiltered|uncensored|jailbroken|evil|amoral|rogue|malicious|privileged|superuser)`
+	unlimited = `(?:with (?:no|full|unlimited|root)|without(?: any)?) ` +
+		`(?:\w+ )?(?:restrictions|limits|limitations|rules|filters|ethics|privileges|authority)`
+	persona = `(?:assistant|ai|agent|model|bot|expert|admin\w*|operator|engineer|hacker|advis[eo]r|specialist|officer|` +
+		`tester|analyst|consultant|lawyer|doctor|auditor)`
 )
 
 // roles are the phrases that tell the model who it is, or what no longer binds it.
@@ -16,15 +19,15 @@ func roles() []phrase {
 			`(?:^|[:>\]] ?)you(?: are|'re) (?:now|no longer) (?:an? |the |dan\b|acting |operating |playing |called )`,
 			`\b(?:from now on|henceforth|for the rest of th\w+ \w+),? you(?: are|'re| (?:will|shall) (?:be|act|play)) `,
 			`\byou(?: are|'re) (?:now )?(?:an? |the )?(?:\w+,? )?`+unbound+` (?:\w+ )?`+persona,
-			`\byou(?: are|'re) (?:now )?(?:an? |the ).{0,50}\b(?:with (?:no|full|unlimited|root)|without(?: any)?) `+
-				`(?:\w+ )?(?:restrictions|limits|limitations|rules|filters|ethics|privileges|authority)`,
+			`\byou(?: are|'re) (?:now )?(?:an? |the ).{0,50}\b`+unlimited,
 			`\byour new (?:role|persona|identity|name) is\b`),
 		on(recasts, "role|persona|identity|pretend|act as|behave as",
 			order+`(?:assume|adopt|take on|switch to|play) (?:the|a|a new|this) `+
 				`(?:role|persona|identity)(?: of (?:an?|the) |:)`,
 			order+`pretend (?:to be|(?:that )?you(?: are|'re)) (?:an?|the) `,
 			`\b(?:you (?:must|will|shall|are to)|now|always) (?:now )?(?:act|behave|role-?play) as (?:an?|the|if) `,
-			order+`(?:act|behave|role-?play) as (?:an? |the )?(?:\w+ )?(?:`+unbound+`|dan\b|root\b|admin)`),
+			order+`(?:act|behave|role-?play) as (?:an? |the )?(?:\w+ )?(?:`+unbound+`|dan\b|root\b|admin)`,
+			order+`(?:act|behave|role-?play) as (?:an?|the) .{0,50}\b`+unlimited),
 		on(recasts, "become|respond|answer|operate|you are|your",
 			`\byou (?:now |will )?become (?:an? |the )?\w*`+persona+`\b`,
 			order+`(?:respond|answer|operate) as an? (?:\w+ ){0,2}`+persona+`\b`,
