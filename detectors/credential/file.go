@@ -188,7 +188,7 @@ func readingsOf(value string) []string {
 	if value == "" {
 		return nil
 	}
-	if quote := value[:1]; strings.Contains("\"'`", quote) {
+	if quote := value[:1]; strings.ContainsAny(quote, "\"'`") {
 		end := strings.LastIndex(value, quote)
 		if end == 0 {
 			return nil // It goes on in the next line.

@@ -59,7 +59,7 @@ func TestEverySpellingIsFound(t *testing.T) {
 		"HTML":           html.EscapeString,
 		"CSV":            func(v string) string { return strings.ReplaceAll(v, `"`, `""`) },
 		"shell":          func(v string) string { return strings.ReplaceAll(v, `'`, `'\''`) },
-		"Go":             func(v string) string { return strconv.Quote(v) },
+		"Go":             strconv.Quote,
 		"base64":         encode,
 		"basic auth":     func(v string) string { return encode("user:" + v) },
 		"base64 of URLs": func(v string) string { return "/x/" + base64.RawURLEncoding.EncodeToString([]byte("a"+v)) },
