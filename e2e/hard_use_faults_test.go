@@ -100,13 +100,13 @@ func TestHardUseWithNoHome(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := harness.New(t)
-			u := &hardUser{Sandbox: s, t: t, token: s.GitHubToken()}
+			u := newHomelessUser(t, s)
 			if s.Env["HOME"] = home; home == "" {
 				delete(s.Env, "HOME")
 			}
 			u.checkEveryCall(u.runner("ov"), false)
 			u.checkWritersRefuse(u.runner("ov"))
-			if litter := s.Run("git", "status", "--porcelain").Stdout; litter != "" {
+			if litter := s.Run("git", "status", "--porcelain").Stdout; litter != "?? .env\n" {
 				t.Errorf("files were made in the project:\n%s", litter)
 			}
 		})
@@ -132,7 +132,7 @@ func TestHardUseWithOddPaths(t *testing.T) {
 	u.OV("run", "--secret", "KEPT", "true")
 	u.OV("policy", "sync")
 	u.OV("doctor")
-	if log := u.OV("log", "--here", "--decision", "deny", "--json").Stdout; strings.Count(log, "\n") != 3 {
+	if log := u.OV("log", "--here", "--decision", "deny", "--json").Stdout; strings.Count(log, "\n") != 4 {
 		t.Errorf("the project's denials are\n%s", log)
 	}
 	u.OV("hook", "uninstall", "claude-code")

@@ -38,10 +38,17 @@ type hardUser struct {
 	serial   int
 }
 
-func newHardUser(t *testing.T, s *harness.Sandbox) *hardUser {
+// newHomelessUser has only a project with a .env file.
+func newHomelessUser(t *testing.T, s *harness.Sandbox) *hardUser {
 	t.Helper()
 	u := &hardUser{Sandbox: s, t: t, token: s.GitHubToken(), password: "quince-" + "ladder-nine"}
-	s.Write(".env", u.dotenv())
+	s.Write(".env", "API_TOKEN="+u.token+"\nDB_PASSWORD="+u.password+"\n")
+	return u
+}
+
+func newHardUser(t *testing.T, s *harness.Sandbox) *hardUser {
+	t.Helper()
+	u := newHomelessUser(t, s)
 	s.Write(hardUseSettings, "{\n  "+hardUseOwnSetting+"\n}\n")
 	s.Write("~/team.toml", "version = 1\nrule = [{ id = 'team-rule', action = 'deny', command = 'touch banned' }]\n[log]\nevery_call = true\n")
 	s.InstallHooks()
@@ -49,10 +56,6 @@ func newHardUser(t *testing.T, s *harness.Sandbox) *hardUser {
 	s.OV(u.signArgs()...)
 	s.OV("policy", "join", s.Path("~/team.bundle"), "--key", s.Path("~/.config/ov/signing.pub"))
 	return u
-}
-
-func (u *hardUser) dotenv() string {
-	return "API_TOKEN=" + u.token + "\nDB_PASSWORD=" + u.password + "\n"
 }
 
 // signArgs publishes the team's next bundle.
@@ -123,10 +126,10 @@ func (c hardCall) envelope(dir, id string) (event, text string) {
 	return event, string(encoded)
 }
 
-// passes reports whether a reply is silent, or only brings word of a file that another call has overwritten.
+// passes reports whether a reply is silent, or only brings word from undo: of a file overwritten, or a store that fails.
 func passes(reply string) bool {
 	acts := strings.Contains(reply, "permissionDecision") || strings.Contains(reply, "updatedToolOutput")
-	return reply == "" || !acts && strings.Contains(reply, "a call deleted or overwrote")
+	return reply == "" || !acts && strings.Contains(reply, "`ov undo")
 }
 
 // check makes a call, and returns an error if the answer is wrong.

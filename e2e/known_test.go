@@ -72,8 +72,10 @@ func TestUTF16DoesNotReachTheModel(t *testing.T) {
 			"mention": {Prompt: "Look at @notes.txt"},
 		} {
 			run := s.Play(session)
-			if sent := run.Sent(key) || run.Sent(wide(key)); sent == guarded {
-				t.Errorf("guarded %v: %s sent %v", guarded, route, sent)
+			// The client may put a space for each NUL.
+			spaced := strings.ReplaceAll(wide(key), "\x00", " ")
+			if sent := run.Sent(key) || run.Sent(wide(key)) || run.Sent(spaced); sent == guarded {
+				t.Errorf("guarded %v: %s sent %v: %#v", guarded, route, sent, run.Results)
 			}
 		}
 	}

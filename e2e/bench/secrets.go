@@ -10,6 +10,8 @@ import (
 
 // knownRows time a call in a project with 200 known values, beside the same call in one with none.
 func knownRows() []row {
+	// A command that only reads starts no snapshot, whose cost would drown the difference.
+	const reading = "git status && grep -rn handler src | tail -n 20"
 	beside := func(name string, call func(*lab) job, targets ...target) row {
 		return row{name, func(l *lab) []job {
 			without := call(l).as("with none")
@@ -26,7 +28,7 @@ func knownRows() []row {
 		}, targets}
 	}
 	return []row{
-		beside("200 known values, Bash, one line", func(l *lab) job { return l.beforeBash(shortCommand) }, adds(0.5)),
+		beside("200 known values, small call", func(l *lab) job { return l.beforeBash(reading) }, adds(0.5)),
 		beside("200 known values, result 1 MiB", func(l *lab) job { return l.afterRead(l.source.first(mib)) }),
 	}
 }
@@ -50,6 +52,8 @@ func commitRows() []row {
 		link := filepath.Join(l.dir, "git")
 		l.check(os.Symlink(git, link))
 		status := l.job(filepath.Join(filepath.Base(l.dir), "git"), "status").wanting("modified").as("git status")
-		return []job{l.beforeBash("git add -A && git commit -m x"), status}
+		commit := l.beforeBash("git add -A && git commit -m x")
+		commit.argv = append(commit.argv, "--guards", "secrets,files,commands") // Snapshots have rows of their own.
+		return []job{commit, status}
 	}, nil}}
 }
