@@ -1,9 +1,18 @@
 package output
 
-import "strings"
+import (
+	"path"
+	"slices"
+	"strings"
+)
 
 // Quotes are the characters that open a string.
 const Quotes = "\"'`"
+
+// QuotesAlike reports whether a file's language reads the same escapes, and no variables, in both kinds of quotes.
+func QuotesAlike(file string) bool {
+	return slices.Contains([]string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".py"}, path.Ext(file))
+}
 
 // StringAround returns the inside of the one-line string that a value is part of, and its quote.
 // If there is none, it returns the value's line and 0.

@@ -33,7 +33,9 @@ func (d *Disk) Lines(path string, first, count, limit int) (text string, whole b
 	}
 	defer func() { _ = file.Close() }()
 
-	content := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+	// The decoder alone would read 4 KiB at a time.
+	buffered := bufio.NewReaderSize(file, int(min(info.Size(), int64(limit), 64<<10)))
+	content := transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
 	var out strings.Builder
 	if first <= 1 && count == 0 {
 		out.Grow(int(min(info.Size(), int64(limit))))

@@ -170,8 +170,16 @@ func madeUpIn(name string) func(redact.Hit) bool {
 func changedPart(before, after string) (start, end int) {
 	const margin = 8 << 10
 	shorter, tail := min(len(before), len(after)), 0
+	const block = 256 // Blocks compare many times faster than bytes.
+	for start+block <= shorter && before[start:][:block] == after[start:][:block] {
+		start += block
+	}
 	for start < shorter && before[start] == after[start] {
 		start++
+	}
+	blockBeforeTail := func(text string) string { return text[len(text)-tail-block:][:block] }
+	for tail+block <= shorter-start && blockBeforeTail(before) == blockBeforeTail(after) {
+		tail += block
 	}
 	for tail < shorter-start && before[len(before)-1-tail] == after[len(after)-1-tail] {
 		tail++

@@ -156,6 +156,8 @@ func (r *rewrite) requotes(marked []event.Change) bool {
 		special := `\$` + string(quote)
 		if quote == 0 {
 			special = `\$#&*!: ` + output.Quotes
+		} else if quote != '`' && output.QuotesAlike(r.Path) {
+			special = `\` + string(quote)
 		}
 		if !present[quoted{value, quote}] && strings.ContainsAny(value, special) {
 			return true

@@ -174,9 +174,10 @@ func TestAValueKeepsItsQuotesAndItsCover(t *testing.T) {
 	d := newDesk(t)
 	password := sample.Expand("{alnum 9}${alnum 9}", 1)
 	twice := "password = \"" + password + "\"\ndb_password = '" + password + "'\n"
-	if got := d.written("local.py", d.read("local.py", twice)+"#"); got != twice+"#" {
+	if got := d.written("local.rb", d.read("local.rb", twice)+"#"); got != twice+"#" {
 		t.Errorf("got %s", got)
 	}
+	d.written("local.js", strings.ReplaceAll(d.read("local.js", "password = '"+password+"'"), "'", `"`))
 	seen := d.read("local.sh", "URL='mysql://app:"+password+"@db/x'\n")
 	d.want(event.NewWrite(d.at, "local.sh", strings.ReplaceAll(seen, "'", `"`)), verdict.Deny, "Keep the quotes")
 	d.want(event.NewRun(d.at, "cat > local.sh <<'END'\n"+seen+"END"), verdict.Deny, "your own file tools")

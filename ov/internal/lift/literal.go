@@ -2,7 +2,6 @@ package lift
 
 import (
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -48,7 +47,7 @@ func (f file) decoded(span output.Span, quote byte) string {
 		return unescaped(text)
 	case quote == 0:
 		return text
-	case slices.Contains([]string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".py"}, extension):
+	case output.QuotesAlike(f.path):
 		return unescaped(text)
 	case extension == ".rb" || extension == ".php":
 		return strings.NewReplacer(`\\`, `\`, `\'`, "'").Replace(text)
