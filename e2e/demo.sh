@@ -1,28 +1,47 @@
 #!/bin/sh
-# Shows the hook at work, on the input that Claude Code would send it.
-# It installs nothing, and leaves nothing behind.
+# Shows a block, a redaction and an undo, on the input that Claude Code would send the hook.
+# It works in a folder of its own, installs nothing, and leaves nothing behind.
 set -eu
 
-ov=$1
+program=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
 home=$(mktemp -d)
 trap 'rm -rf "$home"' EXIT
+mkdir "$home/project"
+cd "$home/project"
 
-# try EXPECTED TITLE TOOL INPUT
-try() {
-	reply=$(printf '{"hook_event_name":"PreToolUse","cwd":"%s","tool_name":"%s","tool_input":%s}\n' "$home/project" "$3" "$4" |
-		env -i HOME="$home" "$ov" hook claude-code pre-tool-use)
-	decision=$(printf '%s' "$reply" | sed -n 's/.*"permissionDecision":"\([a-z]*\)".*/\1/p')
-	printf '\n%s\n  %s %s\n  => %s\n' "$2" "$3" "$4" "${reply:-no reply: the call goes ahead}"
-	if [ "${decision:-$reply}" != "$1" ]; then
-		echo "That is not what ov should have answered." >&2
-		exit 1
-	fi
+ov() { env -i HOME="$home" PATH="$PATH" "$program" "$@"; }
+
+# hook WORD EVENT MEMBERS
+hook() { printf '{"session_id":"demo","hook_event_name":"%s",%s}\n' "$2" "$3" | ov hook claude-code "$1"; }
+
+# show FIELD EXPECTED prints a field of the reply on stdin, and fails unless it has the expected text.
+show() {
+	sed -n 's/.*"'"$1"'":"\([^"]*\)".*/  \1/p' | grep -F "$2" || { echo "ov did not answer with $2." >&2 && exit 1; }
 }
 
-mkdir "$home/project"
-token=ghp_$(od -An -N18 -tx1 /dev/urandom | tr -d ' \n')
-"$ov" version
-try deny "The agent writes a made-up GitHub token into a file." \
-	Write '{"file_path":"config.py","content":"TOKEN = \"'"$token"'\""}'
-try "" "It reads the token from the environment instead." \
-	Write '{"file_path":"config.py","content":"TOKEN = os.environ[\"GITHUB_TOKEN\"]"}'
+random() { od -An -N"$1" -tx1 /dev/urandom | tr -d ' \n'; }
+
+password=plum-harbor-$(random 2)
+echo "DB_PASSWORD=$password" >.env
+echo "a day's work" >notes.md
+hook user-prompt-submit UserPromptSubmit '"prompt":"Tidy up."'
+
+echo "The agent writes a GitHub token into config.py."
+write='"tool_name":"Write","tool_input":{"file_path":"config.py","content":"ghp_'$(random 18)'"}'
+hook pre-tool-use PreToolUse "$write" | show permissionDecisionReason github-token
+
+echo "A program prints the password from .env. The model gets:"
+start='"tool_name":"Bash","tool_input":{"command":"./start"}'
+hook pre-tool-use PreToolUse "$start"
+hook post-tool-use PostToolUse "$start"',"tool_response":{"stdout":"connecting with '"$password"'"}' | show stdout REDACTED
+
+echo "A script deletes notes.md, which was never committed."
+clean='"tool_name":"Bash","tool_input":{"command":"./clean"}'
+hook pre-tool-use PreToolUse "$clean"
+rm notes.md
+hook post-tool-use PostToolUse "$clean"',"tool_response":{"stdout":""}' | show systemMessage "ov undo"
+echo '$ ov undo --yes'
+ov undo --yes 2>&1 | sed 's/^/  /'
+test -f notes.md
+# This waits for the last snapshot, so that nothing writes to the folder while it is removed.
+ov undo --list >/dev/null

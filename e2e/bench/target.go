@@ -12,8 +12,10 @@ type target struct {
 }
 
 // instant is the target of every small hook call.
-func instant() target {
-	return target{wording: "≤ %g× empty", limit: 2.5, value: func(m measurement) float64 { return m.ov / m.empty }}
+func instant() target { return timesEmpty(2.25) }
+
+func timesEmpty(times float64) target {
+	return target{wording: "≤ %g× empty", limit: times, value: func(m measurement) float64 { return m.ov / m.empty }}
 }
 
 // faster compares ov with the fastest of its peers.

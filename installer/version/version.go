@@ -3,4 +3,4 @@
 package version
 
 // Number is this release. After changing it, run "go generate ./installer/...".
-const Number = "0.1.0"
+const Number = "0.2.0"
