@@ -101,7 +101,10 @@ func (c *call) runsIntoSecret(t *facts.Touch) bool {
 	}
 	// A here-document can start with a blank line.
 	hasBlankLine := func(text event.Text) bool { return strings.Contains(text.Value, "\n\n") }
-	return !slices.ContainsFunc(c.Input, hasBlankLine) && !slices.ContainsFunc(c.Effects().Commands, startsWithLineBreak)
+	if slices.ContainsFunc(c.Input, hasBlankLine) {
+		return false
+	}
+	return !slices.ContainsFunc(c.Effects().Commands, startsWithLineBreak)
 }
 
 func startsWithLineBreak(command effect.Command) bool {
