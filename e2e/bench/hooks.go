@@ -113,7 +113,7 @@ func toolRows() []row {
 				fmt.Fprintf(&script, "mkdir -p out/%d && grep -c func src/%[1]d.go | sort > out/%[1]d/count.txt\n", i)
 			}
 			return script.String()
-		}, silence),
+		}, silence, timesEmpty(4)),
 		bash("Bash, 100 KB here-document", func(l *lab) string {
 			return "cat > main.go <<'END-OF-FILE'\n" + l.source.first(100*kb) + "\nEND-OF-FILE"
 		}, silence),
