@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/internal/fold"
+	"github.com/ov-guard/ov/detectors/internal/words"
 )
 
 // Grade is what the name of a variable or field leads one to expect of its value, weakest first.
@@ -102,7 +103,8 @@ func (n noun) qualified(before, qualifier string, joined bool) Grade {
 		return n.qualifiedKey(before, qualifier, joined)
 	case "token", "tokens":
 		identifiesRequest := fold.HasSuffix(before, "client", "client_") && fold.HasPrefix(qualifier, "request")
-		excluded = isCursor(qualifier) || identifiesRequest
+		repeatsNoun := strings.EqualFold(qualifier, "key") && GradeKeyAfter(fold.LastWord(before)) >= Token
+		excluded = isCursor(qualifier) && !repeatsNoun || identifiesRequest
 		if n.grade == Token && strings.EqualFold(qualifier, "password") {
 			return Secret
 		}
@@ -113,6 +115,11 @@ func (n noun) qualified(before, qualifier string, joined bool) Grade {
 		excluded = isOtherPass(qualifier) || isMnemonic
 	case "salt":
 		excluded = !isWholeApplication(qualifier)
+	case "seed":
+		// Most seeds start a simulation or fill a database.
+		if !words.Among(strings.ToLower(qualifier), "key master mfa otp private secret signing totp wallet") {
+			return Unrelated
+		}
 	case "password":
 		isCaption := fold.HasSuffix(qualifier, "forgot", "forgotten", "lost", "show", "hide")
 		excluded = isCaption || fold.HasSuffix(qualifier, "crypted", "salted", "bcrypt")

@@ -15,6 +15,7 @@ var nouns = [26][]noun{
 	'd' - 'a': {
 		{"password", Password, true}, {"passwd", Password, true}, {"pwd", Password, true},
 		{"pswd", Password, true}, {"pword", Password, false}, {"cred", SomeKey, false},
+		{"seed", Token, false},
 	},
 	'e' - 'a': {{"passphrase", Password, true}, {"passcode", Password, true}},
 	'h' - 'a': {{"auth", Hinted, true}},

@@ -68,14 +68,17 @@ func callsItFake(label string) bool {
 	return fold.HasPrefix(label[strings.LastIndexByte(label, '.')+1:], "fake", "dummy", "mock", "bogus")
 }
 
-// mayBeHash is true of a digest in the password field of a record. The password of a service, such
-// as DB_PASSWORD, is as often made in hexadecimal, and is never stored hashed.
+// mayBeHash is true of a digest in the password field of a record, or under a name that gives its algorithm.
+// The password of a service, such as DB_PASSWORD, is as often made in hexadecimal, and is never stored hashed.
 func mayBeHash(label string, quoted bool, value string) bool {
 	value, _, _ = strings.Cut(value, ":") // its salt may follow
 	switch len(value) {
 	case 32, 40, 56, 64, 96, 128:
 	default:
 		return false
+	}
+	if fold.Contains(label, "md5", "sha1", "sha2", "sha5") && fold.Contains(label, "pass", "pw") {
+		return all(value, isHex)
 	}
 	switch strings.TrimPrefix(label[strings.LastIndexByte(label, '.')+1:], "user_") {
 	case "password", "Password", "passwd", "pass", "pwd", "userPassword":

@@ -29,6 +29,10 @@ func (f *Finder) assignment(n name) bool {
 		l, ok := f.literal(fold.Skip(s, i, ":-", ":=", ":"))
 		return ok && !fold.HasPrefix(s[i:], ":?", ":+") && f.assigned(n, l, true)
 	}
+	if j := fold.Skip(s, i, "- ", "– ", "— "); j > i && i > closed && n.kind >= sensitive.Token {
+		l, ok := f.literal(j)
+		return ok && f.assigned(n, l, n.kind == sensitive.Token && endsLine(s, l.next))
+	}
 	if j := skipOperator(s, i); j > i {
 		return f.value(n, j) || s[i] == ':' && f.declared(n, j)
 	}
@@ -93,7 +97,7 @@ func skipOperator(s string, i int) int {
 	case '=':
 		return fold.Skip(s, i, "===", "==", "=>", "=")
 	case ':':
-		return fold.Skip(s, i, ":=", ":** ", ":")
+		return fold.Skip(s, i, ":=", ":** ", ":string=", ":")
 	case '!', '?', '|', '<', '-', '+', '%', 'o', 0xef:
 		return fold.Skip(s, i, "!==", "!=", "??=", "??", "?=", "?:", "||=", "||", "<-", "-> ", "+=", "%3d", "%3a",
 			"or ", "：")
@@ -120,7 +124,7 @@ func (f *Finder) declared(n name, i int) bool {
 // value reads what follows an operator that ends at i.
 func (f *Finder) value(n name, i int) bool {
 	s := f.Text
-	start := skipBlanks(s, i)
+	start := skipBlanks(s, fold.Skip(s, i, `\t`))
 	if s[i-1] == ':' && start > i && fold.HasPrefix(s[start:], "&", "!!") {
 		// YAML's anchor or tag comes before the value.
 		if end := skip(s, fold.Skip(s, start, "&", "!!"), sensitive.MaxName, isNameByte); peek(s, end) == ' ' {

@@ -45,7 +45,9 @@ func (f *Finder) call(n name) {
 	}
 	isPassword := n.kind == sensitive.Password
 	for i, l := range args {
-		if !l.quoted || isPassword && i > 0 && i < total-1 {
+		isOtherArgument := isPassword && i > 0 && i < total-1
+		isLookedUp := reads && i > 0 && isID(f.textOf(l)) && !args[i-1].quoted
+		if !l.quoted || isOtherArgument || isLookedUp {
 			continue
 		}
 		if setter || all(f.textOf(l), isTokenByte) {
@@ -107,7 +109,7 @@ func credentialArgument(function string, total int) (position int, k sensitive.G
 		return 0, sensitive.Password
 	case total == 2 && is("login", "signin", "auth", "authenticate", "authentication", "credential", "credentials",
 		"userpassword", "andpassword", "checkpassword", "setpassword", "changepassword", "authenticationtoken",
-		"passwordtoken", "userinfo", ".basic"):
+		"passwordtoken", "userinfo", ".basic", "yagmail.smtp"):
 		return 1, sensitive.Password
 	}
 	return 0, sensitive.Unrelated

@@ -35,6 +35,7 @@ func slotValue(slot string, seed uint64) string {
 		"word":    "sunshine",
 		"short":   "qzjxkv",
 		"phrase":  "quince-ladder-nine",
+		"login":   "maria:otter_lake_12",
 		"year":    "Marmot1987",
 		"app":     "qzjx {letter 4} kvbw {letter 4}",
 		"number":  "7{digit 39}",

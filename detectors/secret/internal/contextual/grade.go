@@ -27,7 +27,7 @@ func grade(value string, k sensitive.Grade, quoted, certain bool) verdict.Severi
 	if len(value) < shortest(k) {
 		return 0
 	}
-	if k == sensitive.Password && isAppPassword(value) {
+	if k >= sensitive.Token && isAppPassword(value) {
 		return verdict.High
 	}
 	sample := value[:min(len(value), sampleSize)]
@@ -38,7 +38,7 @@ func grade(value string, k sensitive.Grade, quoted, certain bool) verdict.Severi
 		return 0
 	}
 	// Base64 makes any words look random, so judge the words.
-	if text, ok := decodeText(sample); ok && (k < sensitive.SomeKey || !randomness.Random(text)) {
+	if text, ok := decodeText(sample); ok && (k < sensitive.SomeKey || !isKeyText(text)) {
 		if k < sensitive.Token {
 			return 0
 		}
@@ -54,6 +54,12 @@ func grade(value string, k sensitive.Grade, quoted, certain bool) verdict.Severi
 		return 0
 	}
 	return severity
+}
+
+// isKeyText reports whether decoded text is itself random, and neither a published example nor more base64 of words.
+func isKeyText(text string) bool {
+	inner, isEncoded := decodeText(text)
+	return randomness.Random(text) && !isPublishedExample(text) && (!isEncoded || randomness.Random(inner))
 }
 
 // shortest returns the least length of a value that counts under a name of the given kind.

@@ -68,5 +68,11 @@ func gradeBasic(value string) (verdict.Severity, bool) {
 	if !isText || !isPair {
 		return 0, false
 	}
-	return max(gradeLogin(password), grade(user, sensitive.Hinted, true, false)), true
+	password = unescape(password)
+	severity := gradeLogin(password)
+	// Nobody encodes a long password with digits in it but to log in with it.
+	if severity == verdict.Medium && len(password) >= minGenerated && hasPasswordShape(password) {
+		severity = verdict.High
+	}
+	return max(severity, grade(user, sensitive.Hinted, true, false)), true
 }

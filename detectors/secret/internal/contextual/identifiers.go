@@ -18,22 +18,36 @@ func (f *Finder) isIdentifier(n name, l literal) bool {
 		return true
 	case fold.HasSuffix(f.Text[:n.start], ".svg?", ".png?") && label == "token":
 		return true // a README's badge, which is meant to be published
+	case saysItIsPublic(value):
+		return true
 	case !n.vendor && fold.HasSuffix(label, "key") && f.identifiesRowOrKey(n, l):
 		return true
 	case len(value) < 32 || len(value) > 128 || !all(value, isHex):
 		return false
 	case sensitive.GradeName(label) < sensitive.Token && !fold.HasSuffix(label, "key"):
 		// A lock file gives each package's digest, and packages have names like Stripe and FirebaseAuth.
-		return f.amongDigests(l, 1)
+		return f.amongDigests(l, 1) || fold.Contains(window(f.Text, n.start-16, n.start), "hash", "digest", "checksum")
 	}
 	return f.amongDigests(l, 3)
+}
+
+// saysItIsPublic is true of a key that opens with its own kind, as pubkey:x and nodekey:x do.
+func saysItIsPublic(value string) bool {
+	kind, _, found := strings.Cut(value, ":")
+	return found && strings.HasSuffix(kind, "key") && sensitive.GradeName(kind) == sensitive.Excluded
 }
 
 // isSchemaName reports whether SQL takes the value as the name of a constraint or an index.
 func (f *Finder) isSchemaName(l literal) bool {
 	before := strings.TrimRight(window(f.Text, l.start-32, l.start), "\"'`[\\ ")
-	if fold.HasSuffix(before, "constraint", "index", "foreign key", "unique key", "primary key", "exists", "trigger") {
+	if fold.HasSuffix(before, "constraint", "index", "foreign key", "unique key", "primary key", "exists", "trigger",
+		"drop key") {
 		return true
+	}
+	call := window(f.Text, l.start-maxGap, l.start)
+	call = call[strings.LastIndexAny(call, ")\n")+1:]
+	if fold.Contains(call, "foreignkey(", "foreign_key(", "constraint(", "dropindex(", "drop_index(") {
+		return true // a migration
 	}
 	return strings.HasSuffix(before, "KEY") && fold.At(f.Text, l.end, "` (")
 }
@@ -89,6 +103,9 @@ func hexAfter(line, opener string, size int) int {
 	}
 	return -1
 }
+
+// isID is true of a UUID, with or without its dashes.
+func isID(value string) bool { return isUUID(value) || len(value) == 32 && all(value, isHex) }
 
 func isUUID(value string) bool {
 	return len(value) == 36 && value[8] == '-' && strings.Count(value, "-") == 4 && count(value, isHex) == 32

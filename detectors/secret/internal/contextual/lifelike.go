@@ -1,7 +1,7 @@
 package contextual
 
 import (
-	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/internal/fold"
@@ -35,10 +35,7 @@ func passwordIn(value string) string {
 			return password
 		}
 	}
-	if plain, err := url.PathUnescape(value); err == nil {
-		return plain
-	}
-	return value
+	return unescape(value)
 }
 
 // isStandIn is isStock for a value that is dressed up to meet a password rule: P@ssw0rd!, s3cr3t, Password12!.
@@ -50,8 +47,23 @@ func isStandIn(value string) bool {
 		return false
 	}
 	var buffer fold.Buffer
+	if len(core) > len(buffer) {
+		return false
+	}
 	plain := unleet(buffer.Of(core))
-	return len(core) <= len(buffer) && (isStock(plain) || isFamous(plain))
+	joinedByAt := unleet(buffer.Of(strings.Replace(core, "@", "", 1)))
+	return isStock(plain) || isFamous(plain) || isStock(joinedByAt) || isMisspelt(core, "password", "secret")
+}
+
+// isMisspelt reports whether the value is one of the words with a sign or a digit in place of some letter.
+func isMisspelt(value string, words ...string) bool {
+	at := skip(value, 0, len(value), isLetter)
+	return slices.ContainsFunc(words, func(word string) bool {
+		if len(value) != len(word) || at == len(word) {
+			return false
+		}
+		return strings.EqualFold(value[:at]+word[at:at+1]+value[at+1:], word)
+	})
 }
 
 func keepDigit(r rune) rune {
@@ -77,8 +89,8 @@ func unleet(text []byte) string {
 // isFamous knows the passwords of jokes and of every list of bad ones.
 func isFamous(word string) bool {
 	switch word {
-	case "asdf", "asdfgh", "correcthorsebatterystaple", "foobared", "gopher", "hunter", "iloveyou", "letmein",
-		"qwerty", "qwertyuiop", "swordfish", "troubador", "trustno", "welcome":
+	case "asdf", "asdfgh", "correcthorsebatterystaple", "doesntmatter", "fizzbuzz", "foobared", "gopher", "hunter",
+		"iloveyou", "letmein", "qwerty", "qwertyuiop", "swordfish", "troubador", "trustno", "welcome":
 		return true
 	}
 	return false

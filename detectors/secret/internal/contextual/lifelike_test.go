@@ -16,6 +16,7 @@ func TestLifelikePasswords(t *testing.T) {
 		false: {
 			"password: hunter2", "password: P@ssw0rd!", `secret: "s3cr3t"`, "password: letmein123",
 			`password = "kafka"`, `password = "rotated"`, "postgres://yugabyte:yugabyte@db",
+			`password = "s8cret"`, `password = "Strong@Passw0rd"`,
 			"user: wallabag\npassword: wallabag", `api_key = "abcdef0123456789abcdef"`,
 		},
 	} {

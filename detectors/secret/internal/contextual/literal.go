@@ -34,7 +34,7 @@ func skipQuote(s string, i int) int {
 		if j := skip(s, i, 7, func(c byte) bool { return c == '\\' }); isQuote(peek(s, j)) {
 			return j + 1
 		}
-		return fold.Skip(s, i, `\u0022`)
+		return fold.Skip(s, i, `\u0022`, `\u0027`, `\x22`, `\x27`)
 	case '&':
 		return fold.Skip(s, i, "&quot;", "&#34;", "&#39;")
 	case '%':

@@ -37,14 +37,26 @@ func (f *Finder) stem(at, end int) {
 // the noun at [at, end), as in ACME_KEY-x and datadog-token-x.
 func (f *Finder) joinedByDash(at, end int) {
 	s := f.Text
-	isLoud := s[at:end] == "KEY" || s[at:end] == "TOKEN"
-	followsVendor := at < f.nameEnd && f.nameHasVendor && fold.HasPrefix(s[at:end], "key", "token")
-	if !isLoud && !followsVendor || !fold.HasSuffix(s[:at], "-", "_", " ") {
+	if !fold.HasPrefix(s[at:end], "key", "token", "secret") || !fold.HasSuffix(s[:at], "-", "_", " ") {
+		return
+	}
+	n := name{start: nameBytes.Start(s, at, sensitive.MaxName), end: end}
+	n.vendor = at < f.nameEnd && f.nameHasVendor
+	n.kind = sensitive.GradeName(f.labelOf(n))
+	isLoud := isUpper(s[end-1])
+	isQualified := n.start < at && n.kind >= sensitive.Token
+	isAnnounced := isLoud || n.vendor || isQualified
+	if !isAnnounced || n.kind < sensitive.Hinted {
 		return
 	}
 	l, ok := f.bare(end + 1)
-	n := name{start: nameBytes.Start(s, at, sensitive.MaxName), end: end, kind: sensitive.Hinted, vendor: followsVendor}
-	if ok && sensitive.GradeName(f.labelOf(n)) >= n.kind && isClearlyRandom(f.textOf(l)) {
+	if !ok || !isClearlyRandom(f.textOf(l)) {
+		return
+	}
+	// Resources are named so too, with a UUID or a few random characters among words.
+	mayBeResource := !isLoud && !n.vendor && s[at-1] == '-'
+	if !mayBeResource || all(f.textOf(l), isAlnum) {
+		n.kind = sensitive.SomeKey
 		f.assigned(n, l, false)
 	}
 }
@@ -93,7 +105,7 @@ func (f *Finder) named(at int, vendor bool) {
 	if n.kind < sensitive.Hinted || f.isArgument(n) {
 		return
 	}
-	if !f.assignment(n) && !f.pair(n) {
+	if !f.assignment(n) && !f.pair(n) && !f.nextStep(n) {
 		f.search(n)
 	}
 }
@@ -104,7 +116,7 @@ func (f *Finder) labelOf(n name) string { return f.Text[n.start:n.end] }
 func skipLeadIn(s string, n name) int {
 	switch before := peek(s, n.start-1); {
 	case before == '\\':
-		return fold.Skip(s, n.start, "u0022", "n", "r", "t")
+		return fold.Skip(s, n.start, "u0022", "u0027", "x22", "x27", "n", "r", "t")
 	case before == '%':
 		return fold.Skip(s, n.start, "22")
 	case strings.HasPrefix(s[n.start:], "-D") && peek(s, n.end) == '=':
@@ -149,6 +161,8 @@ func (f *Finder) kindInPlace(n name) sensitive.Grade {
 		return sensitive.Token // the password of a Vault AppRole
 	case fold.HasSuffix(label, "amz-credential", "goog-credential") || fold.HasPrefix(label, "subjectfrom"):
 		return sensitive.Excluded // who signed a URL, and whose a token is
+	case n.kind == sensitive.Hinted && strings.Index(label, "KEY") > 0 && all(label, isUpper):
+		return sensitive.SomeKey // capitals cannot set ACME off from KEY
 	case label == "PASS" && fold.At(s, n.end, ": test"):
 		return sensitive.Excluded // a test runner's verdict
 	}

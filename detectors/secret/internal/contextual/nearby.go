@@ -73,7 +73,7 @@ func (f *Finder) nearby(n name) {
 		if changesSubject(n, word, peek(s, end)) {
 			return
 		}
-		sentence = sentence && isFiller(word)
+		sentence = sentence && (isFiller(word) || sensitive.GradeName(word) >= sensitive.Hinted)
 		i = end
 	}
 }
@@ -173,7 +173,7 @@ func (f *Finder) laterString(n name) bool {
 	anotherField, tries := false, 0
 	for i, limit := n.end, min(len(s), n.end+maxGap); i < limit && tries < 3; i++ {
 		switch c := s[i]; c {
-		case '\n', ';':
+		case '\n', ';', '^':
 			return false
 		case ',', '{', '&', '<':
 			anotherField = true
@@ -190,7 +190,8 @@ func (f *Finder) laterString(n name) bool {
 		case '"', '\'', '`':
 			end := skip(s, i+1, 256, inValue)
 			isKey := peek(s, end+1) == ':' || s[i-1] == '['
-			if end-i <= minChosen || peek(s, end) != c || isKey {
+			closes := isAlnum(s[i-1]) && isAlnum(peek(s, i-2))
+			if end-i <= minChosen || peek(s, end) != c || isKey || closes {
 				continue
 			}
 			if tries++; f.claimsString(n, literal{i + 1, end, end + 1, true}) {
@@ -225,6 +226,10 @@ func (f *Finder) earlierString(n name) bool {
 	end := skipBack(s, n.start, 48, func(c byte) bool { return !isQuote(c) && c != '\n' }) - 1
 	if !isQuote(peek(s, end)) || !contains(s[end:n.start], "# ", "// ", "| ") {
 		return false
+	}
+	isSentence := !contains(s[end:n.start], "| ") && len(strings.Fields(s[end:n.start])) > 4
+	if isSentence {
+		return false // a caption is a few words
 	}
 	start := skipBack(s, end, 256, isTokenByte)
 	ownName := fold.LastWord(window(s, start-24, start))

@@ -14,6 +14,7 @@ func (f *Finder) element(n name, i int) bool {
 	}
 	start := fold.Skip(s, skipSpace(s, i), "<![cdata[")
 	end := skip(s, start, 512, func(c byte) bool { return c != '<' && !isSpace(c) })
+	end = max(end, appPasswordEnd(s, start))
 	f.elementEnd = end
 	next := skipSpace(s, end)
 	if strings.HasSuffix(s[start:end], "]]>") {
@@ -34,7 +35,9 @@ func (f *Finder) element(n name, i int) bool {
 func (f *Finder) pair(n name) bool {
 	s := f.Text
 	i := skipQuote(s, n.end)
-	if i == n.end && peek(s, i) != '<' && !isLineEnd(peek(s, i)) {
+	inFlow := fold.HasPrefix(s[i:], ", value:", ",value:")
+	endsField := i > n.end || peek(s, i) == '<' || isLineEnd(peek(s, i))
+	if !endsField && !inFlow {
 		return false
 	}
 	if fold.At(s, i, "</") {

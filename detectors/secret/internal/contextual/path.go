@@ -15,16 +15,15 @@ const minInPath = 20
 
 // path looks for a key among the steps of the path at i, on the given host.
 func (f *Finder) path(host string, i int) {
-	const maxSteps, maxStep = 8, 256
+	const maxSteps = 8
 	s, previous := f.Text, ""
 	for steps := 0; steps < maxSteps && peek(s, i) == '/'; steps++ {
-		start := i + 1
-		i = skip(s, start, maxStep, func(c byte) bool { return isNameByte(c) || c == '=' })
-		step := strings.TrimRight(s[start:i], ".")
+		l := f.step(i + 1)
+		step := f.textOf(l)
 		if len(step) >= minInPath && placesKey(host, previous, step) && isClearlyRandom(step) {
-			f.report(providerKey, verdict.High, start, start+len(step))
+			f.report(providerKey, verdict.High, l.start, l.end)
 		}
-		previous = step
+		previous, i = step, l.next
 	}
 	// The weather service calls its key an id.
 	if peek(s, i) == '?' && strings.Contains(host, "openweather") {
@@ -46,12 +45,41 @@ func placesKey(host, previous, step string) bool {
 	case len(previous) >= 2 && previous[0] == 'v' && all(previous[1:], isDigit):
 		isService := slices.ContainsFunc(vendors[:], func(vendor string) bool { return strings.Contains(host, vendor) })
 		return isService && !isUUID(step) || isOpaque && all(step, isAlnum)
-	case fold.HasSuffix(previous, "token", "apikey", "api-key", "api_key"):
-		return sensitive.GradeName(previous) >= sensitive.Token
-	case fold.HasSuffix(previous, "key"):
-		return sensitive.GradeName(previous) >= sensitive.Token && !isUUID(step)
 	}
-	return isOpaque && all(step, isAlnum) && words.Among(previous, "hook hooks webhook secret")
+	return isOpaque && all(step, isAlnum) && words.Among(previous, "hook hooks webhook")
+}
+
+// nextStep reads the step of a path that follows a credential's name, with or without a host: /token/x.
+func (f *Finder) nextStep(n name) bool {
+	s, label := f.Text, f.labelOf(n)
+	if peek(s, n.start-1) != '/' || peek(s, n.end) != '/' {
+		return false
+	}
+	if count(label, isUpper) > 1 || !fold.HasSuffix(label, "token", "key", "secret", "auth", "api") {
+		return false // base64 has slashes too, and a short noun by chance
+	}
+	step := f.step(n.end + 1)
+	value := f.textOf(step)
+	if len(value) < minInPath || !isClearlyRandom(value) {
+		return false
+	}
+	var isKey bool
+	switch {
+	case len(value) == 40 && fold.Contains(window(s, n.start-maxGap, n.start), "github"):
+		// The commit of a repository with such a name.
+	case n.kind < sensitive.Token:
+		isKey = words.Among(label, "key auth api") && all(value, isAlnum) && !all(value, isHex)
+	default:
+		isKey = !isUUID(value) || fold.HasSuffix(label, "token", "apikey", "api-key", "api_key")
+	}
+	return isKey && f.report(genericCredential, verdict.High, step.start, step.end)
+}
+
+// step reads the step of a path that starts at i. A full stop behind it belongs to the sentence.
+func (f *Finder) step(i int) literal {
+	const maxStep = 256
+	next := skip(f.Text, i, maxStep, func(c byte) bool { return isNameByte(c) || c == '=' })
+	return literal{start: i, end: i + len(strings.TrimRight(f.Text[i:next], ".")), next: next}
 }
 
 // takesKeyInPath knows the services whose only random step in a path is the caller's key.

@@ -24,8 +24,10 @@ func isPublishedExample(value string) bool {
 		"jbswy3dpehpk", "gezdgnbvgy3t", // one-time passwords
 		"eby8vdm02xno", "c2y6ydjf5/r+", // Azure's storage and Cosmos DB emulators
 		"q3am3uq867sp", "zuf+tfteslsw", // MinIO's public playground
+		"my-minio-key:osmm+", "osmm+vkkutcv", // its manual's key, with and without its name
 		"jhj5dzrvak7z", "gikuvanzqihg", "8f742231b10e", // Slack's reference
-		"llbf3jgzdx3p", "2sg8iyjaxxmi", // GitHub's
+		"llbf3jgzdx3p", "aabf3jgzdx3p", "2sg8iyjaxxmi", // GitHub's
+		"mwyyzdflmmu2", "1f2d1e2e67df", "uxfgweu9l35q", // Kubernetes'
 		"lrk9dawq1zae",                                                   // Hetzner's
 		"xvz1evfs4wee", "kacsoqf21fu8", "lswwdouaivs8", "370773112-gmhx", // Twitter's
 		"evagxfads6ps", "loqxcyv8q5on", "dgyrejmcefe7", "w8ih3pswd-8", // ACME

@@ -10,6 +10,7 @@ import (
 // identifiedBy reads SQL's IDENTIFIED [WITH plugin] BY 'password', whose first word is at [at, i).
 func (f *Finder) identifiedBy(at, i int) {
 	s := f.Text
+	i = skipSpace(s, i)
 	if fold.At(s, i, "with ") {
 		i = skipSpace(s, skip(s, i+len("with "), sensitive.MaxName, func(c byte) bool { return !isSpace(c) }))
 	}

@@ -22,6 +22,10 @@ func (f *Finder) url(i int) {
 		return
 	}
 	user, password, _ := strings.Cut(authority[:at], ":")
+	port, _, hasOptions := strings.Cut(password, ";")
+	if hasOptions && all(port, isDigit) && hasAssignment(password) {
+		return // host:1433;user=name@server
+	}
 	if strings.ContainsAny(user, "?#,[") || f.login(i+len(user)+1, password, authority[at+1:]) {
 		return
 	}
@@ -52,13 +56,18 @@ func (f *Finder) oracleLogin(i int) {
 
 // login reports the password at start. One for this machine is high only if it is generated.
 func (f *Finder) login(start int, password, host string) bool {
-	plain, err := url.PathUnescape(password)
-	if err != nil {
-		plain = password
-	}
+	plain := unescape(password)
 	severity := gradeLogin(plain)
 	if severity == verdict.High && fold.HasPrefix(host, "localhost", "127.", "0.0.0.0", "[::1]") {
 		severity = grade(plain, sensitive.Password, true, true)
 	}
 	return f.report(urlPassword, severity, start, start+len(password))
+}
+
+// unescape undoes a URL's encoding, unless the percent signs are the text's own.
+func unescape(text string) string {
+	if plain, err := url.PathUnescape(text); err == nil {
+		return plain
+	}
+	return text
 }
