@@ -36,6 +36,8 @@ func slotValue(slot string, seed uint64) string {
 		"short":   "qzjxkv",
 		"phrase":  "quince-ladder-nine",
 		"login":   "maria:otter_lake_12",
+		"dotted":  "otter.lake87",
+		"brief":   "x7Qz{alnum 6}9Kq",
 		"year":    "Marmot1987",
 		"app":     "qzjx {letter 4} kvbw {letter 4}",
 		"number":  "7{digit 39}",

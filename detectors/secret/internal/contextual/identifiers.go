@@ -20,7 +20,7 @@ func (f *Finder) isIdentifier(n name, l literal) bool {
 		return true // a README's badge, which is meant to be published
 	case saysItIsPublic(value):
 		return true
-	case !n.vendor && fold.HasSuffix(label, "key") && f.identifiesRowOrKey(n, l):
+	case !n.vendor && fold.HasSuffix(label, "key", "seed") && f.identifiesRowOrKey(n, l):
 		return true
 	case len(value) < 32 || len(value) > 128 || !all(value, isHex):
 		return false

@@ -15,6 +15,8 @@ func isExpression(value string, setting bool) bool {
 	switch {
 	case setting && isPlain && isOdd(value) && isLetter(value[1]):
 		return false
+	case setting && isPlain && isDottedPassword(value):
+		return false
 	case strings.IndexByte(`*&![({-@:.=?\`, value[0]) >= 0 && !isDense(value[1:]):
 		return true
 	case contains(value, "->", "::", "=>", "?.", "&&", "||", "()", "[]"):
@@ -27,6 +29,12 @@ func isExpression(value string, setting bool) bool {
 	}
 	end := skip(value, 0, len(value), func(c byte) bool { return isAlnum(c) || c == '_' || c == '$' })
 	return peek(value, end) == '.' && !isDigit(value[0]) && !isDense(value)
+}
+
+// isDottedPassword is true of two words and a number, as in otter.lake87. A member's name seldom ends so.
+func isDottedPassword(value string) bool {
+	first, second, found := strings.Cut(value, ".")
+	return found && all(first, isLetter) && all(second, isAlnum) && hasPasswordShape(first+second)
 }
 
 // isDense is true of text that is too long and random to be a name.

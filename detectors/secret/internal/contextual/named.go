@@ -163,10 +163,17 @@ func (f *Finder) kindInPlace(n name) sensitive.Grade {
 		return sensitive.Excluded // who signed a URL, and whose a token is
 	case n.kind == sensitive.Hinted && strings.Index(label, "KEY") > 0 && all(label, isUpper):
 		return sensitive.SomeKey // capitals cannot set ACME off from KEY
+	case n.kind == sensitive.Unrelated && mayDeriveKeys(label):
+		return sensitive.Hinted
 	case label == "PASS" && fold.At(s, n.end, ": test"):
 		return sensitive.Excluded // a test runner's verdict
 	}
 	return f.kindInProse(n)
+}
+
+// mayDeriveKeys is true of a seed that is not said to be a simulation's.
+func mayDeriveKeys(label string) bool {
+	return strings.EqualFold(fold.LastWord(label), "seed") && !fold.Contains(label, "rand", "rng", "hash", "fuzz")
 }
 
 func isFileName(s string, n name) bool {
@@ -194,7 +201,9 @@ func (f *Finder) kindInProse(n name) sensitive.Grade {
 		return sensitive.Excluded
 	}
 	switch kind := sensitive.GradeKeyAfter(qualifier); {
-	case kind >= sensitive.Token && !fold.HasPrefix(qualifier, "private"):
+	case fold.HasPrefix(qualifier, "private") && startsLine(s, n.start-len("private ")):
+		return n.kind
+	case kind >= sensitive.Token:
 		return sensitive.Token
 	case kind == sensitive.SomeKey && isLabelled(s, n, qualifier):
 		return kind

@@ -207,7 +207,8 @@ func (f *Finder) claimsString(n name, l literal) bool {
 	between, value := f.Text[n.end:l.start-1], f.textOf(l)
 	isPassword := n.kind == sensitive.Password
 	mayBeChosen := isPassword && isAlnum(value[0])
-	if !mayBeChosen && !isClearlyRandom(value) {
+	isCompared := n.kind >= sensitive.Token && fold.HasSuffix(between, " { ", "equal(", "equalto(", ").tobe(", " eq(")
+	if !mayBeChosen && !isCompared && !isClearlyRandom(value) {
 		return false
 	}
 	// These calls take nothing but the value itself.
