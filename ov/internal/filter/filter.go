@@ -18,11 +18,8 @@ const (
 	gatherFor = 50 * time.Millisecond
 	// holdFor is how long silence must last before half a line or half a private key is passed on.
 	holdFor = time.Second
-	// pieceSize is judged without waiting for more, and maxLine is the longest line that is judged whole.
+	// pieceSize is judged without waiting for more.
 	pieceSize = 256 << 10
-	maxLine   = 8 << 20
-	// maxArmour is more than any private key takes.
-	maxArmour = 32 << 10
 )
 
 // source is a pipe.
@@ -65,10 +62,10 @@ func (s *stream) copy() (held bool, err error) {
 		switch {
 		case readErr != nil && !late, late && s.exited:
 			return late, s.emit(len(s.pending))
-		case late && due.IsZero(), len(s.pending) > maxLine:
+		case late && due.IsZero(), len(s.pending) > MaxHeld:
 			err = s.emit(len(s.pending))
 		case late, !s.exited && len(s.pending) >= pieceSize && bytes.IndexByte(buffer[:n], '\n') >= 0:
-			due, err = time.Time{}, s.emit(wholeEnd(s.pending))
+			due, err = time.Time{}, s.emit(Settled(s.pending))
 		}
 		if err != nil {
 			return false, err
@@ -86,16 +83,6 @@ func (s *stream) add(more []byte) {
 		s.pending = append(s.pending[:from+len(before)], after...)
 		s.status, s.exited = status, true
 	}
-}
-
-// wholeEnd returns the length of the text that is whole lines, and does not end inside a private key.
-func wholeEnd(text []byte) int {
-	end := bytes.LastIndexAny(text, "\r\n") + 1
-	begin := bytes.LastIndex(text[:end], []byte("-----BEGIN "))
-	if begin >= 0 && end-begin < maxArmour && !bytes.Contains(text[begin:end], []byte("-----END ")) {
-		return bytes.LastIndexByte(text[:begin], '\n') + 1
-	}
-	return end
 }
 
 func (s *stream) emit(length int) error {

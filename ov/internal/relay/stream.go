@@ -3,7 +3,6 @@
 package relay
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -11,15 +10,13 @@ import (
 	"slices"
 	"syscall"
 	"time"
+
+	"github.com/ov-guard/ov/ov/internal/filter"
 )
 
 const (
 	// delay is how long output gathers before it is judged. Most commands end sooner, and are judged whole.
-	delay = 100 * time.Millisecond
-	// maxHeld is within the scanner's limit on one text.
-	maxHeld = 8 << 20
-	// maxKey is the size past which an opening line is no longer taken for the start of a key.
-	maxKey   = 16 << 10
+	delay    = 100 * time.Millisecond
 	readSize = 64 << 10
 	// maxPipe is the most that a pipe can hold.
 	maxPipe = 1 << 20
@@ -51,12 +48,19 @@ func (p *stream) follow(ctx context.Context) {
 	defer close(p.stopped)
 	for ctx.Err() == nil {
 		_ = p.outlet.SetReadDeadline(time.Now().Add(delay))
-		for ctx.Err() == nil && len(p.held) < maxHeld && p.read(p.outlet.Read) == nil {
-			continue
+		for ctx.Err() == nil && len(p.held) < filter.MaxHeld {
+			if p.read(p.outlet.Read) != nil {
+				break
+			}
 		}
-		if ctx.Err() == nil {
-			p.pass(settled(p.held))
+		if ctx.Err() != nil {
+			return
 		}
+		length := filter.Settled(p.held)
+		if length == 0 && len(p.held) >= filter.MaxHeld {
+			length = len(p.held)
+		}
+		p.pass(length)
 	}
 }
 
@@ -68,19 +72,6 @@ func (p *stream) read(from func([]byte) (int, error)) error {
 		return io.EOF
 	}
 	return err
-}
-
-// settled returns how much of the output can be judged without what follows: whole lines, and no half of a key.
-func settled(held []byte) int {
-	end := bytes.LastIndexByte(held, '\n') + 1
-	key := bytes.LastIndex(held[:end], []byte("-----BEGIN "))
-	if key >= 0 && end-key < maxKey && !bytes.Contains(held[key:end], []byte("-----END ")) {
-		end = bytes.LastIndexByte(held[:key], '\n') + 1
-	}
-	if end == 0 && len(held) >= maxHeld {
-		return len(held)
-	}
-	return end
 }
 
 func (p *stream) pass(length int) {

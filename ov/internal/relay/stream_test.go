@@ -2,18 +2,32 @@
 
 package relay
 
-import "testing"
+import (
+	"context"
+	"os"
+	"testing"
+)
 
-func TestOnlyWhatCanBeJudgedAloneIsSettled(t *testing.T) {
-	const begin, end = "-----BEGIN KEY-----\n", "-----END KEY-----\n"
-	for held, want := range map[string]string{
-		"half a tok":                   "",
-		"line\nhalf a tok":             "line\n",
-		"line\nkey: " + begin + "AA\n": "line\n",
-		begin + "AA\n" + end + "more":  begin + "AA\n" + end,
-	} {
-		if got := held[:settled([]byte(held))]; got != want {
-			t.Errorf("of %q, %q is settled; want %q", held, got, want)
-		}
+func TestLinesPassWhileTheCommandRuns(t *testing.T) {
+	outlet, inlet, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	pieces := make(chan string, 2)
+	ctx, stop := context.WithCancel(t.Context())
+	p := &stream{inlet: inlet, outlet: outlet, stop: stop, stopped: make(chan struct{})}
+	p.judged = func(piece []byte) []byte {
+		pieces <- string(piece)
+		return nil
+	}
+	_, _ = inlet.WriteString("line\n10%\rhalf a tok")
+	go p.follow(ctx)
+	if first := <-pieces; first != "line\n10%\r" {
+		t.Errorf("judged %q first", first)
+	}
+	_, _ = inlet.WriteString("en")
+	stillOpen := p.drain()
+	if last := <-pieces; stillOpen || last != "half a token" {
+		t.Errorf("judged %q last, and the pipe is open: %v", last, stillOpen)
 	}
 }
