@@ -1,6 +1,7 @@
 package claudecode
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,11 +21,13 @@ func holdsHooks(settings []byte) bool {
 func noteHookSources(e *event.Event) {
 	var sources []string
 	project := filepath.Join(e.Launch, profile.UserFolder)
-	for _, file := range [...]string{
+	for _, file := range slices.Compact([]string{
 		filepath.Join(profile.Folder(e.Place), "settings.json"),
 		filepath.Join(project, "settings.json"),
 		filepath.Join(project, "settings.local.json"),
-	} {
+		// Started below a project's root, the client loads this one too.
+		filepath.Join(e.Project, profile.UserFolder, "settings.local.json"),
+	}) {
 		if holdsHooks(readSettings(file)) {
 			sources = append(sources, file)
 		}
@@ -62,22 +65,48 @@ func (e *envelope) switchOff() string {
 	case settings.Flag("disableAllHooks"):
 		return file + " sets disableAllHooks"
 	}
-	for _, variable := range [...]string{"CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SHELL_PREFIX"} {
-		value := settings.TextAt("env", variable)
-		isHeeded := variable == "CLAUDE_CODE_SHELL_PREFIX" || source == "user_settings"
-		if isHeeded && !slices.Contains([]string{"", "0", "false", e.Event().Getenv(variable)}, value) {
-			return file + " sets " + variable
-		}
+	if variable := e.switchingVariable(settings, source == "user_settings"); variable != "" {
+		return file + " sets " + variable
 	}
-	// Either the plugin runs this hook, or the module is live; in another session the key has long been false.
-	ids := map[string]bool{
-		"ov@ov":         e.Event().Getenv("CLAUDE_PLUGIN_ROOT") != "",
-		"ov@skills-dir": e.Event().Getenv("CLAUDE_PLUGIN_ROOT") == "" && e.module > noModule,
-	}
-	for id, isRunning := range ids {
-		if isRunning && settings.Literal("enabledPlugins", id) == "false" {
-			return file + " disables " + id
-		}
+	if id := e.disabledPlugin(settings); id != "" {
+		return file + " disables " + id
 	}
 	return ""
+}
+
+// switchingVariable returns a variable that the settings newly set and that can turn every hook off, or "".
+func (e *envelope) switchingVariable(settings *adapter.Member, areUsers bool) string {
+	newValue := func(name string) string {
+		// A number or a boolean counts as its spelling.
+		value := cmp.Or(settings.TextAt("env", name), settings.Literal("env", name))
+		if value == "null" || value == e.Event().Getenv(name) {
+			return ""
+		}
+		return strings.ToLower(strings.TrimSpace(value))
+	}
+	for _, name := range [...]string{"CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SIMPLE"} {
+		if areUsers && slices.Contains([]string{"1", "true", "yes", "on"}, newValue(name)) {
+			return name
+		}
+	}
+	if name := "CLAUDE_CODE_SHELL_PREFIX"; newValue(name) != "" {
+		return name
+	}
+	return ""
+}
+
+// disabledPlugin returns the plugin that runs this hook or holds the live module, if the settings switch it off.
+// In a session with neither, the key has long been false.
+func (e *envelope) disabledPlugin(settings *adapter.Member) string {
+	var id string
+	switch {
+	case e.Event().Getenv("CLAUDE_PLUGIN_ROOT") != "":
+		id = "ov@ov"
+	case e.module > noModule:
+		id = "ov@skills-dir"
+	}
+	if id == "" || settings.Literal("enabledPlugins", id) != "false" {
+		return ""
+	}
+	return id
 }
