@@ -141,7 +141,8 @@ func TestModuleFollowsTheUsersChoices(t *testing.T) {
 
 	s.InstallHooks("--scope", "local")
 	s.OV("hook", "uninstall", "claude-code")
-	s.Claude().WantNotSent(key)
+	// A session in a terminal may write files of its own beside a module.
+	s.Play(harness.Session{Typed: []string{"Hello."}}).WantNotSent(key)
 	s.OV("allow", regexp.MustCompile(`(?m)^[0-9a-f]{12}`).FindString(s.OV("log").Stdout))
 	s.Write("~/.config/ov/policy.toml",
 		"version = 1\n[[rule]]\nid = 'people'\naction = 'redact'\nclasses = ['email']\n")

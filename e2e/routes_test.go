@@ -136,7 +136,8 @@ func routes() []route {
 			play: func(t *testing.T, s *harness.Sandbox, key string, install func()) harness.Session {
 				install()
 				servePage(t, s, "<p>Use "+key+"</p>")
-				return calls(harness.Call("WebFetch", harness.Input{"url": "https://example.com/", "prompt": "Summarise."}))
+				fetch := harness.Input{"url": "https://example.com/", "prompt": "Summarise."}
+				return calls(harness.Call("WebFetch", fetch))
 			}},
 		{name: "resumed history", open: withoutReach,
 			play: func(_ *testing.T, s *harness.Sandbox, _ string, install func()) harness.Session {

@@ -62,7 +62,14 @@ func replaceScript(file, script string) error {
 }
 
 // commandOutput is some of what a command has printed, which "ov relay" holds back until it has the reply.
-type commandOutput struct{ event *event.Event }
+type commandOutput struct {
+	event *event.Event
+	// unseen is set when the request has no output, as from the script of a session which 0.1 began.
+	unseen bool
+}
+
+const restartNote = "\nov has been upgraded, and cannot check the output of failed commands in this session. " +
+	"Ask the user to restart Claude Code.\n"
 
 // decodeOutput reads the session, the shell's line and the output, which have a NUL between them.
 func decodeOutput(request []byte, at event.Place) (adapter.Call, error) {
@@ -71,10 +78,10 @@ func decodeOutput(request []byte, at event.Place) (adapter.Call, error) {
 	e := event.NewRun(at, ownCommand(line))
 	e.Agent, e.Phase, e.Result = profile.ID, event.Outgoing, []event.Text{{Value: printed}}
 	if !ok {
-		return commandOutput{e}, verdict.ParseError
+		return commandOutput{event: e, unseen: true}, verdict.ParseError
 	}
 	e.Session = session
-	return commandOutput{e}, nil
+	return commandOutput{event: e}, nil
 }
 
 // ownCommand returns the agent's command from the line that the client builds
@@ -98,6 +105,9 @@ func (c commandOutput) Abilities() verdict.Abilities {
 
 // Reply prints what is to stand for the output, or nothing if that may pass as it is.
 func (c commandOutput) Reply(o verdict.Outcome) adapter.Reply {
+	if c.unseen && o.Decision == verdict.Deny {
+		return adapter.Reply{Stdout: []byte(restartNote)}
+	}
 	if o.Decision == verdict.Deny {
 		return adapter.Reply{Stdout: []byte(adapter.WithheldNote + o.Reason + "\n")}
 	}
