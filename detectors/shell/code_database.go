@@ -80,7 +80,7 @@ func (c methodCall) wipes(l language) bool {
 	case !words.Among(c.name, sweepingMethods), inChain(narrowingMethods):
 		return false
 	case c.name == "delete" && l == node && words.Among(last(c.chain), "db tx") && c.endsChain:
-		return syntax.ValidName(c.arguments) && strings.HasSuffix(c.arguments, "s") // Drizzle takes the table.
+		return inChain("await") && syntax.ValidName(c.arguments) && strings.HasSuffix(c.arguments, "s") // Drizzle takes the table.
 	case !words.Like(c.arguments+";", "; {}; []; {where:{}}; {where:{},* {truncate:true* {cascade:true*"):
 		return false
 	case c.name == "flushall":

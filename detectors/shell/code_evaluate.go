@@ -30,9 +30,10 @@ type program struct {
 	queries []string
 	// subject is the data that a callback or a Perl handle would get, and lastName the name that was read last.
 	subject, lastName string
-	// inBranch is set from a condition to the next assignment, and branched once that has replaced a value.
+	// inBranch is set from a condition to the end of its first statement, and branched once that replaces a value.
 	// The code is then followed again with skipsBranches, so that the earlier value counts too.
 	inBranch, branched, skipsBranches bool
+	previous                          token
 }
 
 const (
@@ -65,8 +66,8 @@ func (p *program) next() token {
 	p.tokens = p.tokens[min(1, len(p.tokens)):]
 	if t.kind == nameToken {
 		p.lastName = t.text
-		p.inBranch = p.inBranch || words.Among(t.text, "if elif else except catch")
 	}
+	p.trackBranch(t)
 	return t
 }
 
@@ -94,6 +95,17 @@ func (p *program) evaluate() string {
 		}
 	}
 	return p.printed.String()
+}
+
+func (p *program) trackBranch(t token) {
+	switch {
+	case t.kind == nameToken:
+		p.inBranch = p.inBranch || words.Among(t.text, "if elif else except catch")
+	case t.kind != symbolToken, t.text == "\n" && words.Among(p.previous.text, ": {"):
+	case words.Among(t.text, "; \n }"):
+		p.inBranch = false
+	}
+	p.previous = t
 }
 
 func (p *program) assignName(name, value string) {

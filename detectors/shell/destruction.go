@@ -118,7 +118,8 @@ func isNumber(word string) bool { return strings.Trim(word, "0123456789") == "" 
 
 // providerLibraries are what code imports to manage things at a provider.
 const providerLibraries = "boto3 botocore aws-sdk @aws-sdk/* @google-cloud/* @azure/* googleapiclient kubernetes " +
-	"@kubernetes/* hcloud pydo hvac pinecone @pinecone-database/* qdrant_client KafkaAdminClient kafkajs @octokit/*"
+	"google azure @kubernetes/* hcloud pydo hvac pinecone @pinecone-database/* qdrant_client KafkaAdminClient " +
+	"kafkajs @octokit/*"
 
 // judgeLibraryCalls notes what inline code destroys through a provider's library, by the names that it calls.
 func (p *program) judgeLibraryCalls(tokens []token) {
