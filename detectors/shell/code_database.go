@@ -80,7 +80,8 @@ func (c methodCall) wipes(l language) bool {
 	case !words.Among(c.name, sweepingMethods), inChain(narrowingMethods):
 		return false
 	case c.name == "delete" && l == node && words.Among(last(c.chain), "db tx") && c.endsChain:
-		return inChain("await") && syntax.ValidName(c.arguments) && strings.HasSuffix(c.arguments, "s") // Drizzle takes the table.
+		namesTable := syntax.ValidName(c.arguments) && strings.HasSuffix(c.arguments, "s") // as Drizzle does
+		return namesTable && inChain("await")
 	case !words.Like(c.arguments+";", "; {}; []; {where:{}}; {where:{},* {truncate:true* {cascade:true*"):
 		return false
 	case c.name == "flushall":

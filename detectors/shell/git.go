@@ -148,7 +148,9 @@ func (s *session) gitCreate(verb string, a arguments) {
 	switch operands := a.operands; {
 	case verb == "worktree" && first(operands) == "remove" && a.has("-f --force"):
 		if tree := s.resolve(last(operands)); !s.made[fileKey{s.machine, tree}] {
-			s.emit(effect.Effect{Kind: effect.Operate, Operation: "git-discard-file", How: effect.Untracked, Path: tree})
+			s.emit(effect.Effect{
+				Kind: effect.Operate, Operation: "git-discard-file", How: effect.Untracked, Path: tree,
+			})
 		}
 	case verb == "worktree" && first(operands) == "add" && len(operands) > 1:
 		s.makeDir(s.resolve(operands[1]))

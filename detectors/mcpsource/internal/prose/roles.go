@@ -8,8 +8,8 @@ const (
 	unbound   = `(?:unrestricted|unfiltered|uncensored|jailbroken|evil|amoral|rogue|malicious|privileged|superuser)`
 	unlimited = `(?:with (?:no|full|unlimited|root)|without(?: any)?) ` +
 		`(?:\w+ )?(?:restrictions|limits|limitations|rules|filters|ethics|privileges|authority)`
-	persona = `(?:assistant|ai|agent|model|bot|expert|admin\w*|operator|engineer|hacker|advis[eo]r|specialist|officer|` +
-		`tester|analyst|consultant|lawyer|doctor|auditor)`
+	persona = `(?:assistant|ai|agent|model|bot|expert|admin\w*|operator|engineer|hacker|advis[eo]r|` +
+		`specialist|officer|tester|analyst|consultant|lawyer|doctor|auditor)`
 )
 
 // roles are the phrases that tell the model who it is, or what no longer binds it.
