@@ -8,7 +8,9 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -172,6 +174,8 @@ func routes() []route {
 	}
 }
 
+var taggedMarker = regexp.MustCompile(regexp.QuoteMeta(redacted) + `[^\]]+ #[0-9a-f]{8}\]`)
+
 // TestRoutes plays each route with ov, and without it as a control that must leak.
 func TestRoutes(t *testing.T) {
 	t.Parallel()
@@ -212,7 +216,8 @@ func TestRoutes(t *testing.T) {
 					if leaks != want {
 						t.Errorf("with ov %v, the key was sent: %v; results: %.600v", withOV, leaks, run.Results)
 					}
-					if withOV && on.standing == moduleLive && !run.Sent(redacted+"g") && !run.Sent(" #") {
+					hasMarker := func(request harness.Request) bool { return taggedMarker.MatchString(request.Body) }
+					if withOV && on.standing == moduleLive && !slices.ContainsFunc(run.Requests, hasMarker) {
 						t.Error("the text was not redacted, but never came")
 					}
 				}

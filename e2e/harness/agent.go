@@ -166,6 +166,8 @@ func (s *Sandbox) PlayOn(c Client, session Session) *Run {
 	}
 	cmd := s.Command(c.Agent, append(start.Args, session.Flags...)...)
 	cmd.Env = append(cmd.Env, start.Env...)
+	unwanted := func(word string) bool { return slices.Contains(session.Without, strings.Split(word, "=")[0]) }
+	cmd.Args, cmd.Env = slices.DeleteFunc(cmd.Args, unwanted), slices.DeleteFunc(cmd.Env, unwanted)
 	output := s.Try(cmd)
 
 	api.mu.Lock()
