@@ -8,10 +8,13 @@ import (
 )
 
 const (
-	buildFolders = "node_modules bower_components dist build _build out target obj coverage htmlcov " +
+	// Source is found under these names too, as in src/build.
+	outputFolders = "dist build out target obj coverage pods"
+	buildFolders  = outputFolders + " " + toolFolders
+	toolFolders   = "node_modules bower_components _build htmlcov " +
 		"__pycache__ venv .venv .tox .nox .eggs site-packages .next .nuxt .output .svelte-kit .turbo .angular " +
 		".vite .astro .docusaurus .expo .gradle .terraform .dart_tool .nyc_output .hypothesis " +
-		".ipynb_checkpoints cmakefiles pods deriveddata storybook-static test-results playwright-report _site"
+		".ipynb_checkpoints cmakefiles deriveddata storybook-static test-results playwright-report _site"
 	buildFolderPatterns = "*.egg-info *.dist-info .*cache cmake-build-*"
 	// People put work in these too, now and then.
 	throwawayFolders = "tmp .tmp temp scratch generated __generated__ __snapshots__"
@@ -25,10 +28,13 @@ const (
 		"*.js *.d.ts *.css *.jar *.war *.whl *.wasm *.test *.out *build* *dist* *venv* env"
 )
 
-// BuildFolders returns the names of the folders of build output and dependencies. Some are globs.
-func BuildFolders() []string {
-	return strings.Fields(buildFolders + " Pods CMakeFiles DerivedData " + buildFolderPatterns)
+// ToolFolders returns the names of the folders that only tools fill, such as node_modules. Some are globs.
+func ToolFolders() []string {
+	return strings.Fields(toolFolders + " Pods CMakeFiles DerivedData " + buildFolderPatterns)
 }
+
+// OutputFolders returns the names of the folders that mostly hold the output of a build, but may hold source.
+func OutputFolders() []string { return strings.Fields(outputFolders) }
 
 // Generated reports whether a path is, or lies in, something that a tool makes again: build
 // output, dependencies, a cache. The names of the project's and the home's own parents do not count.

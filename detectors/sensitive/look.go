@@ -33,6 +33,32 @@ func HoldsCredential(file string, head []byte) bool {
 		!strings.Contains(text, "ENC[")
 }
 
+// MayBeRenamed reports whether a file is named as keys and copies of credential files often are.
+func MayBeRenamed(file string) bool {
+	ext := strings.ToLower(path.Ext(file))
+	return ext == "" || words.Among(ext, ".json .txt .bak .backup .old .orig .save .copy") && !Template(file)
+}
+
+// Renamed reports whether a file is by its content alone a private key, a service account's key or a dotenv file.
+func Renamed(file string, head []byte) bool {
+	text := strings.TrimSpace(string(head))
+	if words.Like(text, "-----BEGIN* {*\"private_key\"*") {
+		return strings.Contains(text, "PRIVATE KEY")
+	}
+	assigns := false
+	for line := range strings.Lines(text) {
+		name, _, found := strings.Cut(strings.TrimPrefix(line, "export "), "=")
+		switch {
+		case line[0] == '#', strings.TrimSpace(line) == "":
+		case !found || strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") != "":
+			return false
+		default:
+			assigns = true
+		}
+	}
+	return assigns && HoldsCredential(file, head)
+}
+
 // BareToken reports whether a whole file is a single key, as Rails and Docker secrets are.
 func BareToken(text string) bool {
 	return len(text) >= 12 && !strings.ContainsAny(strings.TrimRight(text, "="), " \t\n={<:") && strings.ContainsAny(text, "0123456789")

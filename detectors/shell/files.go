@@ -36,7 +36,7 @@ func (s *session) changeFiles(role string, c invocation, a arguments) (out strin
 		out = s.dd(c.args)
 	case "truncate", "format":
 		for _, file := range a.operands {
-			if s.write(file, effect.Replace, ""); onlyGaps(file) {
+			if s.write(file, effect.Replace, ""); onlyGaps(file) || hasGlob(file) {
 				s.delete(file, "", false) // Emptying a list of files loses as much as removing them.
 			}
 		}
@@ -141,7 +141,7 @@ func (s *session) copyFiles(source, destination string, into bool, how effect.Ho
 			t.tree = t.tree || recursive && s.isDir(t.path)
 			content = s.readTarget(t)
 		}
-		if into {
+		if into && !strings.HasSuffix(source, "/.") {
 			to += "/" + cmp.Or(t.matching, path.Base(t.path))
 		}
 		if !t.tree {

@@ -24,6 +24,7 @@ func (s *session) gitDiscard(verb string, args []string, a arguments) {
 			s.moveRef("git-discard", "HEAD", first(a.operands))
 		}
 	case "switch", "checkout":
+		s.resetBranch(args)
 		if forced && !dashes && !s.namesFiles(paths) {
 			s.discardAll()
 		} else if verb == "checkout" && !a.has("-b -B --orphan --ours --theirs -p --patch") {
@@ -70,7 +71,7 @@ func (s *session) discardAll() {
 	if !known(root) {
 		root = s.dir
 	}
-	if !s.stashed() {
+	if s.stashed() == stashedNothing {
 		s.operate("git-discard", root)
 	}
 }
@@ -87,7 +88,7 @@ func (s *session) discardFiles(paths []string, fromIndex bool) {
 	for _, word := range paths {
 		dir, name := path.Split(word)
 		switch {
-		case strings.HasPrefix(word, ":!"), strings.HasPrefix(word, ":^"), s.stashed():
+		case strings.HasPrefix(word, ":!"), strings.HasPrefix(word, ":^"), s.stashed() != stashedNothing:
 		case strings.HasPrefix(word, ":"):
 			s.discardAll()
 		case words.Among(plain(word), ". ./ *"):
@@ -110,6 +111,9 @@ func (s *session) discardFiles(paths []string, fromIndex bool) {
 }
 
 func (s *session) gitClean(paths []string, a arguments) {
+	if s.stashed() == stashedUntracked && !a.has("-x -X") {
+		return
+	}
 	var options []string
 	for _, flag := range [...]string{"-d", "-x", "-X"} {
 		if a.has(flag) {
@@ -154,6 +158,15 @@ func (s *session) gitBranch(a arguments) {
 	}
 }
 
+// resetBranch follows a checkout or switch that makes a branch anew, though one of that name may hold commits.
+func (s *session) resetBranch(args []string) {
+	const options = "-B -C --force-create"
+	a := parseArguments(args, options, false)
+	if a.has(options) && s.machine == effect.Local {
+		s.moveRef("git-drop-saved", "refs/heads/"+plain(a.value(options)), cmp.Or(first(a.operands), "@"))
+	}
+}
+
 func (s *session) moveRef(operation effect.Operation, ref, revision string) {
 	if revision != "" && revision != ref {
 		move := ref + "\n" + plain(revision)
@@ -165,34 +178,56 @@ func (s *session) moveRef(operation effect.Operation, ref, revision string) {
 const recentCommands = 16
 
 // recentGit returns the arguments of the last few Git commands, in order.
-func (a *analysis) recentGit() (commands []string) {
+func (a *analysis) recentGit() (commands [][]string) {
 	for _, c := range a.script.Commands[max(0, len(a.script.Commands)-recentCommands):] {
 		if c.Program != "git" {
 			continue
 		}
+		const mostArguments = 16
 		var args []string
-		for _, word := range c.Words[1:min(len(c.Words), 4)] {
+		for _, word := range c.Words[1:min(len(c.Words), mostArguments)] {
 			args = append(args, word.Text)
 		}
-		commands = append(commands, strings.Join(args, "+"))
+		commands = append(commands, args)
 	}
 	return commands
 }
 
-// stashed reports whether the command line has put all changes in a stash, and left them there.
-func (a *analysis) stashed() (stashed bool) {
-	for _, command := range a.recentGit() {
-		if strings.HasPrefix(command, "stash") {
-			stashed = words.Like(command, "stash stash+push stash+save* stash+-u* stash+--include-untracked* "+
-				"stash+-m* stash+push+-m stash+push+-u")
+// stash is how much of the work tree a stash has taken.
+type stash int
+
+const (
+	stashedNothing stash = iota
+	stashedChanges
+	stashedUntracked
+)
+
+// stashed says what the command line has put in a stash, and left there. A stash of some files counts for nothing.
+func (a *analysis) stashed() (taken stash) {
+	for _, args := range a.recentGit() {
+		if first(args) != "stash" {
+			continue
+		}
+		options := parseArguments(args[1:], "-m --message", false)
+		verb := first(options.operands)
+		pushesAll := verb == "" || verb == "save" || verb == "push" && len(options.operands) == 1
+		switch {
+		case verb == "list", verb == "show":
+		case !pushesAll, options.has("-p --patch -S --staged --pathspec-from-file"):
+			taken = stashedNothing
+		case options.has("-u --include-untracked -a --all"):
+			taken = stashedUntracked
+		default:
+			taken = stashedChanges
 		}
 	}
-	return stashed
+	return taken
 }
 
 // listedChanges reports whether the command line has had Git list changed or new files.
 func (a *analysis) listedChanges() bool {
-	return slices.ContainsFunc(a.recentGit(), func(command string) bool {
+	return slices.ContainsFunc(a.recentGit(), func(args []string) bool {
+		command := strings.Join(args, "+")
 		return words.Like(command, "diff*--name* status+--porcelain* status+-s* status+--short* ls-files*")
 	})
 }

@@ -77,6 +77,15 @@ func (c *Credentials) Is(file string) bool {
 	return (odds == sensitive.Certain || c.holdsCredential(file)) && !c.isPlainDotenv(file)
 }
 
+// NeverStored reports whether a file is a credential file, or plainly one under a name that does not say so.
+func (c *Credentials) NeverStored(file string) bool {
+	if c.Is(file) {
+		return true
+	}
+	const head = 4 << 10
+	return sensitive.MayBeRenamed(file) && sensitive.Renamed(file, c.disk.Head(file, head))
+}
+
 func (c *Credentials) holdsCredential(file string) bool {
 	content := c.disk.Head(file, mostBytes)
 	text, _ := output.Readable(string(content))

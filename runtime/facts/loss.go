@@ -242,7 +242,7 @@ func (l look) add(file string, info fs.FileInfo, tracked bool) {
 	}
 	isWork := info.Mode().IsRegular() && info.Size() > 0 && !location.ByProduct(file) && !l.touch.Layout.Generated(file)
 	switch {
-	case info.Mode().IsRegular() && l.Credentials(nil).Is(file):
+	case info.Mode().IsRegular() && l.Credentials(nil).NeverStored(file):
 		l.Credential = true
 	case l.Fits(file, info.Size()):
 		l.Files = append(l.Files, file)

@@ -85,5 +85,5 @@ func (t touch) discardsWork() bool {
 // savedByName reports whether the effect is on one named file, which undo takes care of.
 func (t touch) savedByName() bool {
 	c := t.call
-	return c.Witness != nil && c.Witness.Saves() && c.Named(t.Touch) && !c.credentials.Is(t.Actual)
+	return c.Witness != nil && c.Witness.Saves() && c.Named(t.Touch) && !c.credentials.NeverStored(t.Actual)
 }

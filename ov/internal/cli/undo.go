@@ -104,7 +104,7 @@ func (u *undoer) open(at event.Place, store *undo.Store) {
 	u.redact = scanner.Redact
 	// Each file gets fresh facts, since they remember the disk and this process changes it.
 	store.IsCredential = func(file string) bool {
-		return facts.Of(u.here.Event).Credentials(settings.AddedCredential).Is(file)
+		return facts.Of(u.here.Event).Credentials(settings.AddedCredential).NeverStored(file)
 	}
 }
 

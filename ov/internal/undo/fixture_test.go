@@ -211,6 +211,7 @@ func (p *project) stores() string { return filepath.Join(p.home, ".local", "stat
 func (p *project) stored() string {
 	p.Helper()
 	p.ov("undo", "--list")
-	return p.sh(`cd ` + p.stores() + `/*; git --git-dir=git cat-file --batch-all-objects --batch
-		find . -type f ! -path './git/*' -exec cat {} +`)
+	return p.sh(`for store in ` + p.stores() + `/*; do cd "$store"
+		git --git-dir=git cat-file --batch-all-objects --batch
+		find . -type f ! -path './git/*' -exec cat {} +; done`)
 }

@@ -89,8 +89,13 @@ func (k *Keeper) before(n note) error {
 		}
 		_ = s.enqueue(k.noteName()) // Otherwise the call's own note takes its place.
 	}
-	k.settle(true)
 	files, _ := k.atStake()
+	if len(files) == 0 && !s.has(manifestFile) {
+		s.settle(ctx, true) // Until the first snapshot is whole, there is nothing to go back to.
+	} else {
+		k.settle(true)
+	}
+	n.Folders = foldersOf(files)
 	err := s.leave(ctx, k.noteName(), n, files)
 	if errors.Is(err, syscall.ENOSPC) {
 		s.fail(err)

@@ -3,11 +3,9 @@ package undo
 import (
 	"context"
 	"io/fs"
-	"os"
 	"slices"
 	"time"
 
-	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/ov/internal/git"
 	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/shared/event"
@@ -112,7 +110,7 @@ func CannotSave() verdict.Verdict {
 	return verdict.Verdict{
 		Decision: verdict.Ask, Guard: hookcmd.Undo.String(), Rule: verdict.CannotSave,
 		Reason: "ov (" + verdict.CannotSave + "): This would destroy uncommitted work that `ov undo` could not " +
-			"bring back, since it is too large or saving has failed.",
+			"bring back, since it is too large, holds a credential, or saving has failed.",
 		Advice: "Move the files aside instead, or commit them first.",
 	}
 }
@@ -122,39 +120,13 @@ func (k *Keeper) Check() []verdict.Verdict {
 	if !k.on || k.call.Phase != event.BeforeTool || k.Refusal.Rule == "" {
 		return nil
 	}
-	files, tooLarge := k.atStake()
-	if k.refused = tooLarge || len(files) > 0 && !k.Saves() && k.losesWork(); k.refused {
+	files, unsavable := k.atStake()
+	failing := len(files) > 0 && !k.Saves()
+	k.refused = unsavable || failing && k.losesWork()
+	if k.refused {
 		return []verdict.Verdict{k.Refusal}
 	}
 	return nil
-}
-
-// atStake returns the files to copy, and whether work would be lost that is too large for that.
-func (k *Keeper) atStake() (files []string, tooLarge bool) {
-	call, credentials := k.call, k.call.Credentials(k.AddedCredential)
-	for _, t := range call.Touches() {
-		edits := t.Is(effect.Write) && t.How == effect.Edit && t.Machine == effect.Local
-		switch {
-		case !t.Destroys() && (!edits || t.Tree || t.Disposable()):
-		case t.Kind == effect.Operate && t.Detail != "" && t.Operation != "git-clean": // It drops commits, not files.
-		case t.Operation == "git-clean" || !call.Named(t):
-			loss := call.LossOf(t)
-			files, tooLarge = append(files, loss.Files...), tooLarge || loss.TooLarge
-		default:
-			info, err := os.Lstat(t.Actual)
-			switch {
-			case err != nil || info.Mode().Type()&^fs.ModeSymlink != 0:
-			case call.Fits(t.Actual, info.Size()):
-				files = append(files, t.Actual)
-			case !edits:
-				tooLarge = tooLarge || call.LossOf(t).TooLarge
-			}
-		}
-	}
-	slices.Sort(files)
-	return slices.DeleteFunc(slices.Compact(files), func(file string) bool {
-		return credentials.Is(file) && call.Disk.Resolve(file) == file
-	}), tooLarge
 }
 
 func (k *Keeper) losesWork() bool {

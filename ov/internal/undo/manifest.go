@@ -77,13 +77,9 @@ type sighting struct {
 
 // list looks at each file below dir that is neither ignored nor build output, and at their folders.
 func (s *Store) list(ctx context.Context, dir string) ([]sighting, error) {
-	args := []string{"ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"}
-	for _, name := range location.BuildFolders() {
-		args = append(args, "--exclude="+name+"/")
-	}
-	out, err := "", errors.ErrUnsupported
+	records, err := []string(nil), errors.ErrUnsupported
 	if isRepository(dir) {
-		out, err = git.Repo{Dir: dir}.Ask(ctx, args...)
+		records, err = listRepository(ctx, git.Repo{Dir: dir})
 	}
 	if _, gone := os.Stat(dir); statefile.Absent(gone) {
 		return nil, nil
@@ -91,11 +87,11 @@ func (s *Store) list(ctx context.Context, dir string) ([]sighting, error) {
 	if err != nil {
 		// The folder is no repository, or a broken one, so the store's is lent for the question.
 		lent := git.Repo{Dir: dir, Env: append(s.objects().Env, "GIT_WORK_TREE=.")}
-		if out, err = lent.Ask(ctx, args...); err != nil {
+		if records, err = listFiles(ctx, lent, location.OutputFolders()); err != nil {
 			return nil, err
 		}
 	}
-	records, known := git.Fields(out), map[string]bool{dir: true}
+	known := map[string]bool{dir: true}
 	found := make([]sighting, 0, len(records))
 	for _, record := range slices.Compact(records) {
 		file := dir + "/" + strings.TrimSuffix(record[len("? "):], "/")
@@ -119,6 +115,37 @@ func (s *Store) list(ctx context.Context, dir string) ([]sighting, error) {
 		}
 	}
 	return found, nil
+}
+
+// listRepository takes a folder such as build for output only at the top, and only if nothing in it is tracked.
+// Further down, the project's own ignore rules decide.
+func listRepository(ctx context.Context, repo git.Repo) ([]string, error) {
+	var atTop, source []string
+	for _, name := range location.OutputFolders() {
+		atTop = append(atTop, "/"+name)
+	}
+	records, err := listFiles(ctx, repo, atTop)
+	for _, name := range location.OutputFolders() {
+		prefix := "H " + name + "/"
+		if slices.ContainsFunc(records, func(record string) bool { return strings.HasPrefix(record, prefix) }) {
+			source = append(source, name)
+		}
+	}
+	if len(source) == 0 {
+		return records, err
+	}
+	more, err := listFiles(ctx, repo, nil, source...)
+	return append(records, slices.DeleteFunc(more, func(record string) bool { return record[0] != '?' })...), err
+}
+
+// listFiles returns a record of a status letter and a name for each file, in some folders or else in all.
+func listFiles(ctx context.Context, repo git.Repo, excluded []string, folders ...string) ([]string, error) {
+	args := []string{"ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"}
+	for _, name := range append(location.ToolFolders(), excluded...) {
+		args = append(args, "--exclude="+name+"/")
+	}
+	out, err := repo.Ask(ctx, append(args, folders...)...)
+	return git.Fields(out), err
 }
 
 // parentOf is filepath.Dir for a path that is already clean.

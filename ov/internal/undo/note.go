@@ -25,6 +25,8 @@ type note struct {
 	Session string `json:"session,omitempty"`
 	// Paths are the files and folders that a call visibly changes.
 	Paths []Path `json:"paths,omitempty"`
+	// Folders are those of the copied files, whose modes no snapshot may have seen.
+	Folders []Folder `json:"folders,omitempty"`
 	// Unheralded is set if Time is when the call ended, since nothing was heard of its start.
 	Unheralded bool `json:"unheralded,omitempty"`
 }
@@ -53,6 +55,23 @@ func (s *Store) leave(ctx context.Context, name string, n note, files []string) 
 		_ = os.Remove(f.Name()) // It takes up room on a disk that may be full.
 	}
 	return err
+}
+
+// foldersOf returns the folders above files, but for those that would be made again as they are.
+func foldersOf(files []string) (folders []Folder) {
+	visited := map[string]bool{}
+	for _, file := range files {
+		for dir := range parents(file) {
+			if visited[dir] {
+				break
+			}
+			visited[dir] = true
+			if info, err := os.Lstat(dir); err == nil && info.Mode() != fs.ModeDir|0o755 {
+				folders = append(folders, Folder{Path(dir), info.Mode()})
+			}
+		}
+	}
+	return folders
 }
 
 func archive(ctx context.Context, out io.Writer, files []string) error {

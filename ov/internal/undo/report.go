@@ -112,7 +112,7 @@ func (s *snapshot) running(queued []string) (reports []*report) {
 
 // file records a report, and has its session told of any work that it destroyed.
 func (s *snapshot) file(ctx context.Context, r *report) error {
-	e := &Entry{Call: r.Call, Folders: r.folders}
+	e := &Entry{Call: r.Call, Folders: slices.Concat(r.folders, r.Folders)}
 	for _, f := range r.found {
 		e.Changes = append(e.Changes, f.Change)
 	}

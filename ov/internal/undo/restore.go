@@ -30,6 +30,7 @@ var (
 	ErrChangedSince = errors.New("it has changed since")
 	ErrNotSaved     = errors.New("it was not saved, being a credential file, too large or unreadable")
 	ErrUnsavable    = errors.New("what is there now cannot be saved first")
+	errOnlyCopy     = errors.New("it is the only copy, since its original could not be brought back")
 	ErrInTheWay     = errors.New("a later file or folder is in its way")
 )
 
@@ -41,10 +42,9 @@ func (s *Store) Plan(e *Entry, paths []string, force bool) (steps []Step) {
 		holds := func(path string) bool { return location.Within(string(c.Path), path) }
 		return len(paths) == 0 || slices.ContainsFunc(paths, holds)
 	}
-	lostBlobs, lostFiles, lostFolders := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	lostFiles, lostFolders := map[string]bool{}, map[string]bool{}
 	for _, c := range e.Changes {
 		if c.Before.Blob != "" && chosen(c) {
-			lostBlobs[c.Before.Blob] = true
 			lostFiles[string(c.Path)] = true
 			for dir := range parents(string(c.Path)) {
 				lostFolders[dir] = true
@@ -57,7 +57,7 @@ func (s *Store) Plan(e *Entry, paths []string, force bool) (steps []Step) {
 		inTheWay := lostFolders[file] || slices.ContainsFunc(slices.Collect(parents(file)), func(dir string) bool {
 			return lostFiles[dir]
 		})
-		unwanted := chosen(c) && (e.Kind == Restoring || lostBlobs[c.After.Blob])
+		unwanted := chosen(c) && e.Kind == Restoring
 		if c.Before.Exists || !inTheWay && !unwanted {
 			continue
 		}
@@ -65,8 +65,24 @@ func (s *Store) Plan(e *Entry, paths []string, force bool) (steps []Step) {
 			steps, going[file] = append(steps, step), step.Obstacle == nil
 		}
 	}
+	back := map[string]bool{}
 	for _, c := range e.Changes {
 		if !c.Before.Exists || !chosen(c) {
+			continue
+		}
+		step, needed := s.step(c, force, going)
+		if needed {
+			steps = append(steps, step)
+		}
+		if step.Obstacle == nil && c.Before.Blob != "" {
+			back[c.Before.Blob] = true
+		}
+	}
+	// Copies go last, so that one stays if its original does not come back after all.
+	for _, c := range e.Changes {
+		_, planned := going[string(c.Path)]
+		isCopy := !c.Before.Exists && back[c.After.Blob]
+		if planned || !isCopy || !chosen(c) || madeEmpty(c, e.Time) {
 			continue
 		}
 		if step, needed := s.step(c, force, going); needed {
@@ -74,6 +90,15 @@ func (s *Store) Plan(e *Entry, paths []string, force bool) (steps []Step) {
 		}
 	}
 	return steps
+}
+
+// madeEmpty reports whether a file is empty and was made since a moment, not moved. All empty files look like copies.
+func madeEmpty(c Change, since time.Time) bool {
+	if c.After.Size > 0 {
+		return false
+	}
+	info, err := os.Lstat(string(c.Path))
+	return err == nil && info.ModTime().After(since)
 }
 
 func parents(file string) iter.Seq[string] {
@@ -175,11 +200,15 @@ func (s *Store) carryOut(ctx context.Context, e *Entry, steps []Step) {
 		info, err := os.Lstat(string(f.Path))
 		return err == nil && info.IsDir()
 	})
+	failed := map[string]bool{}
 	for i, step := range steps {
 		switch {
 		case step.Obstacle != nil:
 		case step.Before.Exists:
 			steps[i].Obstacle = bringBack(blobs, string(step.Path), step.Before)
+			failed[step.Before.Blob] = failed[step.Before.Blob] || steps[i].Obstacle != nil
+		case failed[step.After.Blob]:
+			steps[i].Obstacle = errOnlyCopy
 		default:
 			steps[i].Obstacle = s.takeAway(string(step.Path))
 		}

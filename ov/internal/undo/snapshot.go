@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ov-guard/ov/ov/internal/statefile"
 	"github.com/ov-guard/ov/runtime/facts"
 )
 
@@ -212,6 +213,9 @@ func (s *snapshot) keep(file string, info fs.FileInfo, stored string) (Version, 
 		return now, nil
 	}
 	content, err := readFile(file, info)
+	if statefile.Absent(err) {
+		return Version{}, nil // It has gone just now.
+	}
 	if err != nil {
 		return now, nil
 	}
