@@ -63,12 +63,28 @@ func (s Syntax) Parse(content []byte, only ...[]string) (*Document, error) {
 	if p.tooDeep != nil {
 		return nil, doc.Errorf(p.tooDeep, "nested more than %d deep", maxDepth)
 	}
+	if s != Strict && only == nil {
+		doc.markComments(doc.Root)
+	}
 	if s == Comments && only == nil {
 		if at := doc.trailingComma(doc.Root); at >= 0 {
 			return nil, doc.Errorf(&Value{offset: at}, "not valid JSON: a comma stands before a closing bracket")
 		}
 	}
 	return doc, doc.Expect(doc.Root, "the file's content", Object)
+}
+
+// markComments notes which containers hold a comment, such as a server that the user has switched off.
+func (d *Document) markComments(v *Value) {
+	if v.end == 0 {
+		return
+	}
+	holdsComment := func(from, to int) bool { return bytes.ContainsRune(d.text[from:to], '/') }
+	v.commented = holdsComment(v.tail, v.end)
+	for _, c := range v.children {
+		v.commented = v.commented || holdsComment(c.from, c.start())
+		d.markComments(c.value)
+	}
 }
 
 // trailingComma returns the place of the first comma that follows a container's last child, or -1.

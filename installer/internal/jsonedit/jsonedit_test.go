@@ -203,3 +203,19 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAContainerThatHoldsACommentOutlivesWhatWasAdded(t *testing.T) {
+	for _, start := range []string{
+		"{\n  \"a\": {\n    // \"off\": {}\n  }\n}\n",
+		"{\r\n\t\"a\": { // why\r\n\t},\r\n}\r\n",
+		"{\n  \"a\": {\n    /* \"off\": {} */\n  },\n  \"url\": \"a/b\"\n}",
+	} {
+		doc := mustParse(t, start)
+		doc.Root.Get("a").Ensure("x/y", Array).Append(From("/bin/ov"))
+		doc = mustParse(t, string(doc.Bytes()))
+		doc.Root.Prune(doc.Root.Get("a", "x/y").Items()[0])
+		if got := string(doc.Bytes()); got != start {
+			t.Errorf("%q became %q", start, got)
+		}
+	}
+}

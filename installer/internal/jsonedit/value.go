@@ -30,6 +30,8 @@ type Value struct {
 	offset int
 	// tail and end are where a container's last child and the container ended there. A new value has neither.
 	tail, end int
+	// commented is set if a comment stands between a container's own brackets and children.
+	commented bool
 	// spelling is the text of a scalar.
 	spelling []byte
 	// children are an object's members, or an array's items with no keys.
@@ -41,6 +43,14 @@ type child struct {
 	// from, at and end are where the gap before the child began in the parsed text,
 	// and where its value began and ended. A new child has none.
 	from, at, end int
+}
+
+// start returns where a parsed child began, with its key.
+func (c child) start() int {
+	if c.key != nil {
+		return c.key.offset
+	}
+	return c.at
 }
 
 // NewObject returns an empty object.
@@ -179,7 +189,7 @@ func (v *Value) Replace(other *Value) {
 }
 
 // Prune removes the given values from anywhere below v, and with them every
-// container that is left empty. Containers that were empty before stay.
+// container that is left empty. Containers that were empty before stay, as do those that hold a comment.
 func (v *Value) Prune(values ...*Value) {
 	doomed := make(map[*Value]bool, len(values))
 	for _, value := range values {
@@ -191,7 +201,7 @@ func (v *Value) Prune(values ...*Value) {
 func (v *Value) prune(doomed map[*Value]bool) (emptied bool) {
 	before := len(v.children)
 	v.children = slices.DeleteFunc(v.children, func(c child) bool { return doomed[c.value] || c.value.prune(doomed) })
-	return before > 0 && len(v.children) == 0
+	return before > 0 && len(v.children) == 0 && !v.commented
 }
 
 // Compact returns the value as JSON with no white space, and nothing for nil.

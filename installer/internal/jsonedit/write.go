@@ -70,10 +70,7 @@ func (w *writer) container(v *Value) {
 	}
 	written := v.offset + 1
 	for i, c := range old {
-		start := c.at
-		if c.key != nil {
-			start = c.key.offset
-		}
+		start := c.start()
 		if gap := w.text[c.from:start]; written == c.from {
 			w.Write(gap)
 		} else {
