@@ -106,7 +106,7 @@ func planTerminals(host installer.Host, request installer.Request, file settings
 	return planConfig(host, file, "a setting for "+terminals, func(c config, doc, part *tomledit.Document) error {
 		part.Set(keys, false, terminalsNote)
 		switch value, chosen := c.Features[terminals]; {
-		case request.Remove && value == false && doc.Comment(keys...) == terminalsNote:
+		case request.Remove && value == false && doc.TakeComment(keys, terminalsNote):
 			doc.Delete(keys...)
 		case !request.Remove && !chosen:
 			doc.Set(keys, false, terminalsNote)

@@ -130,23 +130,37 @@ func (d *Document) lineStart(at int) int { return strings.LastIndexByte(d.text[:
 
 func (d *Document) lineEnd(at int) int { return at + strings.IndexByte(d.text[at:], '\n') + 1 }
 
-// Comment returns what follows a key's value on its line.
-func (d *Document) Comment(keys ...string) string {
+// commentPlace returns the end of the line on which a key ends, or the outermost inline table around it, or else 0.
+func (d *Document) commentPlace(keys []string) int {
+	var outer statement
 	for _, s := range d.statements() {
-		if slices.Equal(s.keys, keys) && !s.isHeader() && !s.inline {
-			return strings.TrimSpace(d.text[s.end:d.lineEnd(s.end)])
+		if !s.inline {
+			outer = s
+		}
+		if slices.Equal(s.keys, keys) && !s.isHeader() {
+			return len(strings.TrimRight(d.text[:d.lineEnd(outer.end)], "\r\n"))
 		}
 	}
-	return ""
+	return 0
 }
 
-// Set gives a key in a table a string, a truth value or a list of those. A key that gets a line
-// of its own is followed there by the comment, which is empty or begins with "#".
+// TakeComment removes the comment that Set gave a key, and reports whether it was there.
+func (d *Document) TakeComment(keys []string, comment string) bool {
+	end := d.commentPlace(keys)
+	before, found := strings.CutSuffix(strings.TrimRight(d.text[:end], " \t"), " "+comment)
+	if found {
+		d.splice(len(before), end, "")
+	}
+	return found
+}
+
+// Set gives a key in a table a string, a truth value or a list of those. The line of a new key
+// ends with the comment, which is empty or begins with "#".
 func (d *Document) Set(keys []string, value any, comment string) {
 	literal := literalOf(value)
 	table := keys[:len(keys)-1]
 	pair := func(depth int) string { return strings.Join(keys[depth:], ".") + " = " + literal }
-	line := func(depth int) string { return strings.TrimSpace(pair(depth)+" "+comment) + d.newline }
+	line := func(depth int) string { return pair(depth) + d.newline }
 
 	// The key joins the last statement of its table, or else the innermost inline table around it.
 	var sibling, around *statement
@@ -177,6 +191,12 @@ func (d *Document) Set(keys []string, value any, comment string) {
 		}
 		d.text += "[" + strings.Join(table, ".") + "]" + d.newline + line(len(table))
 	}
+	if comment == "" {
+		return
+	}
+	if at := d.commentPlace(keys); at > 0 {
+		d.splice(at, at, " "+comment)
+	}
 }
 
 // literalOf spells a value. For these types JSON's spelling is TOML's too, but for one character.
@@ -189,8 +209,8 @@ func literalOf(value any) string {
 	return strings.NewReplacer(",\n\t", ", ", "\n\t", "", "\n", "", "\x7f", `\u007f`).Replace(text.String())
 }
 
-// Delete removes a key or a table, and the header of the table above it if nothing else is left in that.
-// Comments on lines of their own stay.
+// Delete removes a key or a table, and the header of the table above it if nothing is left in that,
+// not even a comment. Comments on lines of their own stay.
 func (d *Document) Delete(keys ...string) {
 	found := false
 	// Going backwards keeps the places of the statements that are still to come.
@@ -206,9 +226,17 @@ func (d *Document) Delete(keys ...string) {
 	if !found || len(left) != 1 {
 		return
 	}
-	if left[0].isHeader() && len(left[0].keys) == len(above) {
-		d.remove(left[0])
+	if header := left[0]; header.isHeader() && len(header.keys) == len(above) && !d.isCommented(header) {
+		d.remove(header)
 	}
+}
+
+// isCommented reports whether a comment stands beside a header or right below it. Keys that are commented out
+// would otherwise end up in the table above.
+func (d *Document) isCommented(header statement) bool {
+	end := d.lineEnd(header.end)
+	beside, below := d.text[header.end:end], strings.TrimLeft(d.text[end:], " \t")
+	return strings.Contains(beside, "#") || strings.HasPrefix(below, "#")
 }
 
 func (d *Document) remove(s statement) {

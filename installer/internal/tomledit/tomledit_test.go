@@ -30,13 +30,16 @@ func TestSetThenDelete(t *testing.T) {
 			"[ a . 'b' ] # h\nx = [\n1,\n] # x\nk = 1 # ours\n\n# next\n[c]\n",
 		},
 		"dotted keys":          {"a.b.x = 1\ny = 2\n", "a.b.x = 1\na.b.k = 1 # ours\ny = 2\n"},
-		"inline table":         {"[a]\nb = { x = 1 }\n", "[a]\nb = { x = 1, k = 1 }\n"},
-		"inline above":         {"a = { c = { x = 1 } }\n", "a = {b.k = 1, c = { x = 1 } }\n"},
-		"empty inline":         {"a = {}\n", "a = {b.k = 1}\n"},
+		"inline table":         {"[a]\nb = { x = 1 }\n", "[a]\nb = { x = 1, k = 1 } # ours\n"},
+		"inline above":         {"a = { c = { x = 1 } }\n", "a = {b.k = 1, c = { x = 1 } } # ours\n"},
+		"empty inline":         {"a = {}\n", "a = {b.k = 1} # ours\n"},
 		"a header in a string": {"s = '''\n[a.b]\n'''\n", "s = '''\n[a.b]\n'''\n\n[a.b]\nk = 1 # ours\n"},
 	} {
 		set := edited(t, c.start, func(d *Document) { d.Set([]string{"a", "b", "k"}, 1, "# ours") })
-		deleted := edited(t, set, func(d *Document) { d.Delete("a", "b", "k") })
+		deleted := edited(t, set, func(d *Document) {
+			d.TakeComment([]string{"a", "b", "k"}, "# ours")
+			d.Delete("a", "b", "k")
+		})
 		if set != c.set || deleted != c.start {
 			t.Errorf("%s: got %q, and then %q", name, set, deleted)
 		}
@@ -96,4 +99,29 @@ func FuzzEdit(f *testing.F) {
 			t.Fatalf("%q became %q", start, deleted)
 		}
 	})
+}
+
+func TestAMarkedKeyGoesWithoutTheUsersComments(t *testing.T) {
+	keys := []string{"features", "tty"}
+	for _, start := range []string{
+		"[features]\n# off = true\n",
+		"[features] # mine\r\n\r\n[x]\r\na = 1\r\n",
+		"features = { a = true }\n",
+		"features = { a = true } # mine\r\nb = 1",
+		"features = {}",
+		"a = 1\n",
+	} {
+		doc, err := Parse([]byte(start))
+		if err != nil {
+			t.Fatal(err)
+		}
+		doc.Set(keys, false, "# ours")
+		if doc.TakeComment(keys, "# other") || !doc.TakeComment(keys, "# ours") {
+			t.Errorf("%q: the comment is not told from another", start)
+		}
+		doc.Delete(keys...)
+		if got, err := doc.Bytes(); err != nil || string(got) != start {
+			t.Errorf("%q became %q: %v", start, got, err)
+		}
+	}
 }
