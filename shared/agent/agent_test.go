@@ -10,14 +10,16 @@ var somewhere = event.Place{Home: "/home/dev", Launch: "/home/dev/shop", Environ
 
 func TestHookFilesAndFolders(t *testing.T) {
 	for file, want := range map[string]bool{
-		"/home/dev/.codex/hooks.json":              true,
-		"/home/dev/shop/.Gemini/Settings.json":     true,
-		"/home/dev/.copilot/hooks/ov.json":         true,
-		"/home/dev/.config/opencode/plugins/ov.js": true,
-		"/srv/profile/hooks.json":                  true,
-		"/srv/profile2/hooks.json":                 false,
-		"/home/dev/shop/.claude/commands/ship.md":  false,
-		"/home/dev/shop/.vscode/settings.json":     false,
+		"/home/dev/.codex/hooks.json":               true,
+		"/home/dev/shop/.Gemini/Settings.json":      true,
+		"/home/dev/.copilot/hooks/ov.json":          true,
+		"/home/dev/.config/opencode/plugins/ov.js":  true,
+		"/a/.claude/skills/ov-06a602bf/hooks/ov.js": true,
+		"/a/.claude/skills/ov-tips/SKILL.md":        false,
+		"/srv/profile/hooks.json":                   true,
+		"/srv/profile2/hooks.json":                  false,
+		"/home/dev/shop/.claude/commands/ship.md":   false,
+		"/home/dev/shop/.vscode/settings.json":      false,
 	} {
 		if HoldsHooks(file, somewhere) != want {
 			t.Errorf("HoldsHooks(%s) is not %v", file, want)
@@ -27,6 +29,9 @@ func TestHookFilesAndFolders(t *testing.T) {
 		"/home/dev/shop/.claude":          true,
 		"/home/dev/.copilot/hooks":        true,
 		"/home/dev/shop/.github/hooks":    true,
+		"/a/.claude/skills/ov-06a602bf":   true,
+		"/a/.claude/skills/deploy":        false,
+		"/a/.claude/plugins/other":        false,
 		"/srv/profile":                    true,
 		"/home/dev/shop/.github":          false,
 		"/home/dev/.config":               false,

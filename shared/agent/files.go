@@ -52,7 +52,8 @@ func IsHookFolder(dir string, at event.Place) bool {
 // leadsTo reports whether dir is one of the folders that a pattern names on the way to its files.
 func leadsTo(pattern, dir string) bool {
 	for end := len(pattern) - 1; end > 0; end-- {
-		if pattern[end] == '/' && pattern[end-1] != '*' && wildcard.Match(pattern[:end], dir) {
+		isNamed := pattern[end] == '/' && end > 1 && !strings.HasSuffix(pattern[:end], "/*")
+		if isNamed && wildcard.Match(pattern[:end], dir) {
 			return true
 		}
 	}

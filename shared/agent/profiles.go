@@ -20,6 +20,8 @@ var ClaudeCode = Profile{
 	HookFiles: []string{
 		"*/.claude/settings.json", "*/.claude/settings.local.json", "*/.claude/plugins/*/ov/*",
 		"*/.claude/plugins/ov/*", "*/.claude/skills/ov/*", "*/managed-settings.json", "*/managed-settings.d/*.json",
+		// The module of the local scope has the project's digest in its name.
+		"*/.claude/skills/ov-*/hooks/*", "*/.claude/skills/ov-*/.claude-plugin/*",
 	},
 	ServerFiles: []string{"*/.mcp.json", "*/.claude.json"},
 	Logins:      []string{"*/.claude/.credentials.json"},
