@@ -5,8 +5,6 @@
 package dirs
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"os"
 	"path/filepath"
@@ -61,8 +59,7 @@ func VaultName(project string) string {
 	if project == "" {
 		return "global.age"
 	}
-	digest := sha256.Sum256([]byte(project))
-	return "project-" + hex.EncodeToString(digest[:16]) + ".age"
+	return "project-" + Digest(project, 16) + ".age"
 }
 
 // State holds the log and what ov remembers between calls.

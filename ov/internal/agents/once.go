@@ -14,6 +14,7 @@ import (
 	"github.com/ov-guard/ov/ov/internal/statefile"
 	"github.com/ov-guard/ov/runtime/adapter"
 	"github.com/ov-guard/ov/runtime/hook"
+	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
@@ -53,7 +54,8 @@ func Once(entry event.Agent, judge hook.Judge) hook.Judge {
 		own := receipt{Entry: entry, Options: fmt.Sprint(r.Options), Time: time.Now()}
 		first, isSecond := takeReceipt(path, entry)
 		silence := hook.Answer{Reply: r.Reply(verdict.Outcome{})}
-		if isSecond && first.Options == own.Options && first.Decision < verdict.Deny && !first.Edited {
+		letThroughAsItIs := first.Decision < verdict.Deny && !first.Edited
+		if isSecond && first.Options == own.Options && letThroughAsItIs {
 			return silence
 		}
 
@@ -88,25 +90,15 @@ func sharedSession(entry event.Agent, e *event.Event) string {
 	if !imports || !leavesTrace {
 		return ""
 	}
-	sum := sha256.Sum256([]byte(e.Session))
-	dir := filepath.Join(e.Home.State(), "receipts", hex.EncodeToString(sum[:12]))
+	dir := filepath.Join(e.Home.State(), "receipts", dirs.Digest(string(e.Agent)+" "+e.Session, 12))
 	if _, err := os.Stat(dir); err == nil {
 		return dir
 	}
 	if entry == e.Agent {
 		return ""
 	}
-	removeOldSessions(filepath.Dir(dir))
+	dirs.Sweep(filepath.Dir(dir), sessionLife)
 	return dir
-}
-
-func removeOldSessions(parent string) {
-	sessions, _ := os.ReadDir(parent)
-	for _, session := range sessions {
-		if info, err := session.Info(); err == nil && time.Since(info.ModTime()) > sessionLife {
-			_ = os.RemoveAll(filepath.Join(parent, session.Name()))
-		}
-	}
 }
 
 // leave does not wait for the disk: a lost receipt costs only a repeat.

@@ -1,7 +1,6 @@
 package otlp
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"path/filepath"
 	"time"
@@ -58,8 +57,7 @@ func (p *progress) save(path, failure string) error {
 }
 
 func progressPath(home dirs.Home, address string) string {
-	digest := sha256.Sum256([]byte(weburl.Display(address)))
-	return filepath.Join(home.State(), fmt.Sprintf("export-%x.json", digest[:8]))
+	return filepath.Join(home.State(), "export-"+dirs.Digest(weburl.Display(address), 8)+".json")
 }
 
 func (c Collector) savedProgress(home dirs.Home) progress {

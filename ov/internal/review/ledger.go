@@ -1,8 +1,6 @@
 package review
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"io"
 	"os"
@@ -18,6 +16,7 @@ import (
 
 const (
 	ledgerVersion = 1
+	nameSize      = 16
 	ledgerLife    = 30 * 24 * time.Hour
 )
 
@@ -26,7 +25,7 @@ const (
 type ledger string
 
 func ledgerOf(home dirs.Home, session string) ledger {
-	return ledger(filepath.Join(home.State(), "review", digest(session)))
+	return ledger(filepath.Join(home.State(), "review", dirs.Digest(session, nameSize)))
 }
 
 // countCall adds a call and returns its number. Each is one byte appended to a
@@ -43,19 +42,9 @@ func (l ledger) countCall() (int64, error) {
 	_, writeErr := tally.WriteString(".")
 	number, err := tally.Seek(0, io.SeekCurrent)
 	if number == 1 {
-		l.removeStaleNeighbours()
+		dirs.Sweep(filepath.Dir(string(l)), ledgerLife)
 	}
 	return number, errors.Join(writeErr, err)
-}
-
-func (l ledger) removeStaleNeighbours() {
-	parent := filepath.Dir(string(l))
-	sessions, _ := os.ReadDir(parent)
-	for _, session := range sessions {
-		if info, err := session.Info(); err == nil && time.Since(info.ModTime()) > ledgerLife {
-			_ = os.RemoveAll(filepath.Join(parent, session.Name()))
-		}
-	}
 }
 
 type storedVerdict struct {
@@ -67,12 +56,8 @@ type storedVerdict struct {
 // verdictKey is the same for the same call, under the same requests, put to the same
 // model. It is made from the call as it is: two that differ may be alike once redacted.
 func verdictKey(config model.Config, e *event.Event, requests []string) string {
-	return digest(encode([]any{config, instructions, e.Dir, e.Project, e.Tool, decode(e.RawInput), requests}))
-}
-
-func digest(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:16])
+	asked := []any{config, instructions, e.Dir, e.Project, e.Tool, decode(e.RawInput), requests}
+	return dirs.Digest(encode(asked), nameSize)
 }
 
 func (l ledger) file(key string) string { return filepath.Join(string(l), key+".json") }
