@@ -23,15 +23,16 @@ func goList(t *testing.T, pattern string, flags ...string) []string {
 
 func TestImportsRunOneWay(t *testing.T) {
 	const modulesOf = "{{with .Module}}{{.Path}}{{end}}"
+	detectors := []string{workspace + "detectors", workspace + "shared", "mvdan.cc/sh/v3", "golang.org/x/text"}
 	for pattern, allowed := range map[string][]string{
 		"shared/...":  {workspace + "shared"},
-		"runtime/...": {workspace + "runtime", workspace + "detectors", workspace + "shared", "mvdan.cc/sh/v3", "golang.org/x/text"},
+		"runtime/...": append([]string{workspace + "runtime"}, detectors...),
 		"installer/...": {
 			workspace + "installer", workspace + "shared", "github.com/google/renameio/v2",
 			"github.com/pelletier/go-toml/v2", "github.com/tidwall/jsonc", "github.com/goccy/go-yaml",
 		},
 		// The rules' generator and the test samples read TOML; the runtime's row shows that it does not link them.
-		"detectors/...": {workspace + "detectors", workspace + "shared", "mvdan.cc/sh/v3", "golang.org/x/text", "github.com/pelletier/go-toml/v2"},
+		"detectors/...": append([]string{"github.com/pelletier/go-toml/v2"}, detectors...),
 	} {
 		for _, module := range goList(t, pattern, "-deps", "-f", modulesOf) {
 			if !slices.Contains(allowed, module) {

@@ -51,11 +51,12 @@ func TestManualTranscripts(t *testing.T) {
 				t.Fatal("cannot write", path)
 			}
 		}
+		env := []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "KEY=" + sample.Value(sample.Stripe, 1)}
 		for _, block := range fenced("console", text) {
 			for _, step := range strings.Split("\n"+block, "\n$ ")[1:] {
 				line, want, _ := strings.Cut(step, "\n")
 				command := exec.Command("sh", "-c", line)
-				command.Dir, command.Env = project, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "KEY=" + sample.Value(sample.Stripe, 1)}
+				command.Dir, command.Env = project, env
 				got, _ := command.Output()
 				pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(want)), `\.\.\.`, ".*")
 				if !regexp.MustCompile("(?s)^" + pattern + "$").MatchString(strings.TrimSpace(string(got))) {

@@ -13,7 +13,8 @@ import (
 	"github.com/ov-guard/ov/shared/hookcmd"
 )
 
-// An agent that works on ov under ov must be able to write each of its files: none holds a credential or a redaction marker.
+// An agent that works on ov under ov must be able to write each of its files:
+// none holds a credential or a redaction marker.
 func TestEveryFileOfTheRepositoryCanBeWritten(t *testing.T) {
 	place, checked := event.Place{Dir: t.TempDir()}, 0
 	options := hookcmd.Defaults()
@@ -29,7 +30,8 @@ func TestEveryFileOfTheRepositoryCanBeWritten(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		for _, v := range guard.Check(facts.Of(event.NewWrite(place, "file", string(content))), guard.Settings{Options: options}) {
+		write := facts.Of(event.NewWrite(place, "file", string(content)))
+		for _, v := range guard.Check(write, guard.Settings{Options: options}) {
 			t.Errorf("%s: %s", path, v.Rule)
 		}
 		checked++

@@ -27,7 +27,11 @@ func TestScripts(t *testing.T) {
 			env.Defer(func() { awaitSnapshots(home) })
 			return os.Mkdir(home, 0o700)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"sample": setSample, "expand": expandFiles, "status": wantStatus},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"sample": setSample,
+			"expand": expandFiles,
+			"status": wantStatus,
+		},
 	})
 }
 

@@ -22,7 +22,13 @@ func TestProjects(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for dir, want := range map[string]string{"app/src/deep": "app", "topic/src": "app", "link/src": "app", "app/lib/src": "app/lib", "notes": "notes"} {
+	for dir, want := range map[string]string{
+		"app/src/deep": "app",
+		"topic/src":    "app",
+		"link/src":     "app",
+		"app/lib/src":  "app/lib",
+		"notes":        "notes",
+	} {
 		if got := ProjectKey(Home(root).ProjectRoot(filepath.Join(root, dir))); got != filepath.Join(root, want) {
 			t.Errorf("%s belongs to %s, want %s", dir, got, want)
 		}

@@ -10,9 +10,11 @@ import (
 
 func TestParseInvertsArgs(t *testing.T) {
 	commands := []Command{{Agent: "claude-code", Phase: event.AfterTool, Scrub: true, Options: Defaults()}}
-	for phase := event.BeforeTool; phase <= event.Permission; phase++ {
+	for phase := event.BeforeTool; phase <= event.SettingsChange; phase++ {
 		for guards := Secrets; guards <= AllGuards; guards++ {
-			commands = append(commands, Command{Agent: "claude-code", Phase: phase, Options: Options{verdict.Medium + verdict.Severity(guards%3), guards, guards%2 == 0}})
+			level := verdict.Medium + verdict.Severity(guards%3)
+			options := Options{BlockAt: level, Guards: guards, Monitor: guards%2 == 0}
+			commands = append(commands, Command{Agent: "claude-code", Phase: phase, Options: options})
 		}
 	}
 	for _, want := range commands {
@@ -23,7 +25,8 @@ func TestParseInvertsArgs(t *testing.T) {
 }
 
 func TestBadArgumentsKeepThePhase(t *testing.T) {
-	for _, flags := range [][]string{{"--guards", ""}, {"--guards", "secrets,"}, {"--block-at=none"}, {"extra"}, {"--monitor=yes"}} {
+	bad := [][]string{{"--guards", ""}, {"--guards", "secrets,"}, {"--block-at=none"}, {"extra"}, {"--monitor=yes"}}
+	for _, flags := range bad {
 		c, err := Parse(append([]string{"hook", "claude-code", "post-tool-use"}, flags...))
 		if err == nil || errors.Is(err, ErrUnknownEvent) || c.Phase != event.AfterTool {
 			t.Errorf("%q parses as %+v, %v", flags, c, err)

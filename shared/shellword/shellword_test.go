@@ -8,7 +8,10 @@ import (
 )
 
 func TestShReadsWhatJoinWrites(t *testing.T) {
-	words := []string{"/opt/my tools/ov", "it's", `"q"`, "$HOME", "`true`", "$(true)", "a;b&c|d", "café", "*", "~", "#", "a=b", `\`, "", "x\ny", "a b/c"}
+	words := []string{
+		"/opt/my tools/ov", "it's", `"q"`, "$HOME", "`true`", "$(true)", "a;b&c|d", "café",
+		"*", "~", "#", "a=b", `\`, "", "x\ny", "a b/c",
+	}
 	out, err := exec.Command("sh", "-c", `printf '%s\0' `+Join(words...)).Output()
 	if want := strings.Join(words, "\x00") + "\x00"; err != nil || string(out) != want {
 		t.Errorf("got %q, %v; want %q", out, err, want)

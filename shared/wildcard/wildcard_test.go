@@ -26,7 +26,10 @@ func TestMatchAgreesWithARegularExpression(t *testing.T) {
 }
 
 func TestAStarCanBeNoWord(t *testing.T) {
-	if !MatchWords("git * push", "git push") || Match("git * push", "git push") || MatchWords("git * push", "git xpush") {
+	if !MatchWords("git * push", "git push") || Match("git * push", "git push") {
 		t.Error("only MatchWords lets the two spaces around a * be one")
+	}
+	if MatchWords("git * push", "git xpush") {
+		t.Error("a * has taken part of a word")
 	}
 }
