@@ -152,7 +152,7 @@ func TestModuleFollowsTheUsersChoices(t *testing.T) {
 	}
 
 	s.OV("hook", "uninstall", "claude-code", "--scope", "local")
-	if s.Exists("~/.claude/skills") || strings.Contains(s.Read(".claude/settings.local.json"), "ov") {
+	if s.Exists("~/.claude/skills") || s.Exists(".claude/settings.local.json") {
 		t.Error("uninstalling left some of the module")
 	}
 }

@@ -1,8 +1,10 @@
 package installer_test
 
 import (
+	"errors"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,14 +44,9 @@ func filesOn(t *testing.T, host installer.Host) files {
 	return all
 }
 
-type listingInstaller interface {
-	installer.Installer
-	installer.ServerLister
-}
-
-func installerOf(name string, host installer.Host) listingInstaller {
+func installerOf(name string, host installer.Host) installer.Installer {
 	system := installtest.System(host)
-	return map[string]listingInstaller{
+	return map[string]installer.Installer{
 		"claude-code": claudecode.Installer{System: system},
 		"codex":       codex.Installer{System: system},
 		"gemini":      gemini.Installer{System: system},
@@ -111,7 +108,7 @@ func TestUninstallGivesEveryFileBack(t *testing.T) {
 	}
 }
 
-func installThenRemove(t *testing.T, host installer.Host, agent listingInstaller, start files) {
+func installThenRemove(t *testing.T, host installer.Host, agent installer.Installer, start files) {
 	t.Helper()
 	request := everything(installer.User)
 	_, err := installtest.Apply(host, agent, request)
@@ -142,21 +139,76 @@ func installThenRemove(t *testing.T, host installer.Host, agent listingInstaller
 	}
 }
 
-func TestUninstallLeavesNoFileThatItMade(t *testing.T) {
-	for _, agent := range []string{"codex", "gemini", "copilot", "opencode", "cursor"} {
-		for _, scope := range []installer.Scope{installer.User, installer.Project} {
+// pathsOn lists every file and folder in the home directory.
+func pathsOn(t *testing.T, host installer.Host) (paths []string) {
+	t.Helper()
+	installtest.Must(t, filepath.WalkDir(string(host.Home), func(path string, _ fs.DirEntry, err error) error {
+		paths = append(paths, strings.TrimPrefix(path, string(host.Home)))
+		return err
+	}))
+	return paths
+}
+
+func applyToAll(t *testing.T, host installer.Host, request installer.Request) {
+	t.Helper()
+	for name := range theirFiles() {
+		_, err := installtest.Apply(host, installerOf(name, host), request)
+		if errors.Is(err, installer.ErrNoLocalScope) {
+			continue
+		}
+		installtest.Must(t, err)
+		if installerOf(name, host).Inspect(t.Context(), host).Installed == request.Remove {
+			t.Errorf("%s: the inspection disagrees with %+v", name, request)
+		}
+	}
+}
+
+func TestUninstallLeavesTheHomeAsItWasFound(t *testing.T) {
+	blank := files{".claude.json": "{}\n", ".copilot/mcp-config.json": "{}", ".codex/hooks.json": "{}"}
+	empty := []string{".claude/skills", ".gemini", ".config", ".local", "project/.github/hooks"}
+	for _, scope := range []installer.Scope{installer.User, installer.Project, installer.Local} {
+		for _, furnished := range []bool{false, true} {
 			host, request := installtest.NewHost(t), everything(scope)
-			_, err := installtest.Apply(host, installerOf(agent, host), request)
-			installtest.Must(t, err)
-			if !installerOf(agent, host).Inspect(t.Context(), host).Installed {
-				t.Errorf("%s, %s: the hooks are not found again", agent, scope)
+			if furnished {
+				blank.write(t, host)
+				for _, dir := range empty {
+					installtest.Must(t, os.MkdirAll(filepath.Join(string(host.Home), dir), 0o700))
+				}
 			}
+			paths, contents := pathsOn(t, host), filesOn(t, host)
+			applyToAll(t, host, request)
 			request.Remove = true
-			_, err = installtest.Apply(host, installerOf(agent, host), request)
-			if left := filesOn(t, host); err != nil || len(left) > 0 {
-				t.Errorf("%s, %s: %q is left (%v)", agent, scope, left, err)
+			applyToAll(t, host, request)
+			if left := pathsOn(t, host); !slices.Equal(left, paths) || !maps.Equal(filesOn(t, host), contents) {
+				t.Errorf("%s: the home has %q, and had %q", scope, left, paths)
 			}
 		}
+	}
+}
+
+func TestUninstallKeepsWhatOthersHaveAdded(t *testing.T) {
+	host, request := installtest.NewHost(t), everything(installer.User)
+	applyToAll(t, host, request)
+	state := strings.Replace(filesOn(t, host)[".claude.json"], "{", `{"theme": "dark",`, 1)
+	files{".claude.json": state, ".copilot/hooks/theirs.json": "{}"}.write(t, host)
+	request.Remove = true
+	applyToAll(t, host, request)
+	left := filesOn(t, host)
+	if !strings.Contains(left[".claude.json"], "dark") || left[".copilot/hooks/theirs.json"] != "{}" {
+		t.Errorf("%q is left", left)
+	}
+}
+
+// As when a teammate has installed into the project.
+func TestUninstallWithNoRecordKeepsFolders(t *testing.T) {
+	host, request := installtest.NewHost(t), everything(installer.Project)
+	applyToAll(t, host, request)
+	installtest.Must(t, os.RemoveAll(host.Home.State()))
+	request.Remove = true
+	applyToAll(t, host, request)
+	want := files{"project/.claude/settings.json": "{}\n", "project/.mcp.json": "{}\n"}
+	if left := filesOn(t, host); !maps.Equal(left, want) || !slices.Contains(pathsOn(t, host), "/project/.codex") {
+		t.Errorf("%q is left, in %q", left, pathsOn(t, host))
 	}
 }
 

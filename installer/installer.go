@@ -25,11 +25,7 @@ type Installer interface {
 	// Inspect reads what the agent would load if it were started in the host's directory.
 	Inspect(context.Context, Host) Inspection
 	Canaries
-}
-
-// ServerLister is an Installer that can read its agent's MCP servers.
-type ServerLister interface {
-	// Servers lists those that the agent would run if started in the place's Launch. The error
+	// Servers lists the MCP servers that the agent would run if started in the place's Launch. The error
 	// names each file that could not be read; the others' servers are still returned.
 	Servers(event.Place) ([]Server, error)
 	// ServerFiles lists, without opening any, the files in which a user defines them.

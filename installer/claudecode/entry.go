@@ -17,14 +17,15 @@ const (
 )
 
 var table = hooks.Table{
-	Agent:       &agent.ClaudeCode,
-	Fixed:       `{"type":"command"}`,
-	CommandKey:  "command",
-	TimeoutKey:  "timeout",
-	TimeoutUnit: time.Second,
-	TakesArgs:   true,
-	EveryTool:   everyTool,
-	Narrow:      toolMatcher,
+	Agent:          &agent.ClaudeCode,
+	Fixed:          `{"type":"command"}`,
+	CommandKey:     "command",
+	TimeoutKey:     "timeout",
+	TimeoutUnit:    time.Second,
+	SkipsMalformed: true,
+	TakesArgs:      true,
+	EveryTool:      everyTool,
+	Narrow:         toolMatcher,
 }
 
 // entriesFor adds to the guards' hooks the one that keeps them on, which an installation by 0.1 lacks.

@@ -18,8 +18,8 @@ func (i Installer) Inspect(ctx context.Context, host installer.Host) installer.I
 	files := p.load()
 	for _, file := range files {
 		table.Report(&in, host, file.Loaded)
-		in.SearchPath = cmp.Or(file.root.Get("env", "PATH").Text(), in.SearchPath)
-		if slices.ContainsFunc(jsonedit.As[[]string](file.root.Get("permissions", "allow")), coversVaultRun) {
+		in.SearchPath = cmp.Or(file.Root.Get("env", "PATH").Text(), in.SearchPath)
+		if slices.ContainsFunc(jsonedit.As[[]string](file.Root.Get("permissions", "allow")), coversVaultRun) {
 			in.Add(installer.Warn, "mcp", file.Path+": an allow rule lets vault_run, a second shell, run unasked",
 				"Allow the vault's other tools by name instead.")
 		}

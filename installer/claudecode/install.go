@@ -8,6 +8,7 @@ import (
 
 	"github.com/ov-guard/ov/installer"
 	"github.com/ov-guard/ov/installer/internal/hooks"
+	"github.com/ov-guard/ov/installer/internal/settings"
 	"github.com/ov-guard/ov/shared/event"
 )
 
@@ -19,27 +20,16 @@ type Installer struct {
 
 // Plan implements installer.Installer.
 func (i Installer) Plan(host installer.Host, request installer.Request) ([]installer.Change, error) {
-	var changes []installer.Change
+	var changes settings.Changes
 	p := i.at(host.Place)
 	if request.Hooks {
-		change, err := p.planHooks(host, request)
-		if err != nil {
-			return nil, err
-		}
-		module, err := p.planModule(host, request)
-		if err != nil {
-			return nil, err
-		}
-		changes = append(append(changes, change), module...)
+		changes.Add(p.planHooks(host, request))
+		changes.AddAll(p.planModule(host, request))
 	}
 	if request.Server {
-		change, err := p.serversOf(request.Scope).Plan(host, request, vaultLaunch)
-		if err != nil {
-			return nil, err
-		}
-		changes = append(changes, change)
+		changes.Add(p.serversOf(request.Scope).Plan(host, request, vaultLaunch))
 	}
-	return changes, nil
+	return changes.Result()
 }
 
 // planHooks replaces all of ov's hooks in a scope. An install keeps review on if it is, with its timeout.

@@ -201,7 +201,9 @@ func TestReviewOutlivesAReinstall(t *testing.T) {
 	wantJSON(t, path, before(guard))
 	ok(host.setReview(time.Minute))
 	ok(host.uninstallHooks())
-	wantJSON(t, path, `{}`)
+	if _, err := os.Stat(path); err == nil {
+		t.Errorf("%s is left", read(t, path))
+	}
 }
 
 func TestConcurrentChangesAllLand(t *testing.T) {

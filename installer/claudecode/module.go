@@ -1,9 +1,7 @@
 package claudecode
 
 import (
-	"crypto/sha256"
 	_ "embed"
-	"encoding/hex"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +12,7 @@ import (
 	"github.com/ov-guard/ov/installer/internal/settings"
 	"github.com/ov-guard/ov/installer/version"
 	"github.com/ov-guard/ov/shared/agent"
+	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
 )
@@ -56,8 +55,7 @@ func (p place) moduleOf(scope installer.Scope) module {
 	case installer.Project:
 		m.owner, folder = scope, filepath.Join(p.dir, ".claude")
 	case installer.Local:
-		sum := sha256.Sum256([]byte(p.dir))
-		m.name += "-" + hex.EncodeToString(sum[:4])
+		m.name += "-" + dirs.Digest(p.dir, 4)
 	default:
 	}
 	m.dir = filepath.Join(folder, "skills", m.name)
@@ -81,7 +79,7 @@ func (p place) planModule(host installer.Host, request installer.Request) ([]ins
 	if request.Scope == installer.Local {
 		manifest["defaultEnabled"] = false
 	}
-	asFile := func(value object) []byte { return (&jsonedit.Document{Root: jsonedit.From(value)}).Bytes() }
+	asFile := func(value object) []byte { return jsonedit.From(value).AsFile() }
 
 	var parts []installer.Change
 	// The manifest comes last, so that a running client never loads half a plugin.
@@ -145,7 +143,7 @@ func (p place) planEnabling(host installer.Host, m module, enabled bool) (instal
 }
 
 func (m module) removeEmptyFolders() {
-	for _, dir := range [...]string{filepath.Dir(moduleFile), filepath.Dir(pluginManifest), ".", ".."} {
+	for _, dir := range [...]string{filepath.Dir(moduleFile), filepath.Dir(pluginManifest), "."} {
 		path := filepath.Join(m.dir, dir)
 		if info, err := os.Lstat(path); err == nil && info.IsDir() {
 			_ = os.Remove(path) // It fails for a folder with the user's files in it.

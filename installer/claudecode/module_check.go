@@ -44,7 +44,7 @@ func (p place) checkModule(ctx context.Context, in *installer.Inspection, host i
 	client := host.Client(&agent.ClaudeCode)
 	switches := object{}
 	for _, file := range files {
-		if enabled := file.root.Get("enabledPlugins", m.id()); enabled != nil {
+		if enabled := file.Root.Get("enabledPlugins", m.id()); enabled != nil {
 			switches[m.id()] = jsonedit.As[bool](enabled)
 		}
 	}

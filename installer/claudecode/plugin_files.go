@@ -61,7 +61,7 @@ func PluginFiles() map[string][]byte {
 		path.Join(pluginDir, pluginHooks): ownHooks,
 		path.Join(pluginDir, serversFile): ownServers,
 	} {
-		files[name] = (&jsonedit.Document{Root: root}).Bytes()
+		files[name] = root.AsFile()
 	}
 	return files
 }

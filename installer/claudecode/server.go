@@ -43,13 +43,13 @@ func (p place) projectServers() []servers.Table {
 	return tables
 }
 
-// ServerFiles implements installer.ServerLister.
+// ServerFiles implements installer.Installer.
 func (i Installer) ServerFiles(at event.Place) []string {
 	p := i.at(at)
 	return append([]string{p.stateFile().Path}, servers.Paths(p.projectServers())...)
 }
 
-// Servers implements installer.ServerLister.
+// Servers implements installer.Installer.
 func (i Installer) Servers(at event.Place) ([]installer.Server, error) {
 	p := i.at(at)
 	own, errOwn := p.stateServers()

@@ -20,15 +20,13 @@ type loaded struct {
 	disablesHooks bool
 	// managedHooksOnly is an administrator's "allowManagedHooksOnly".
 	managedHooksOnly bool
-	// root is the file's content, or nil if Claude Code ignores it.
-	root *jsonedit.Value
 }
 
 func (l loaded) guarding() bool { return table.Guarding(l.Hooks) }
 
 // allowsOnlyPlugins reports whether an administrator lets hooks come only from plugins and managed files.
 func (l loaded) allowsOnlyPlugins() bool {
-	locked := l.root.Get("strictPluginOnlyCustomization")
+	locked := l.Root.Get("strictPluginOnlyCustomization")
 	locksHooks := jsonedit.As[bool](locked) || slices.Contains(jsonedit.As[[]string](locked), "hooks")
 	return l.Scope == installer.Managed && locksHooks
 }
@@ -56,19 +54,9 @@ func (p place) load() []loaded {
 }
 
 func loadFile(file settings.File) loaded {
-	l := loaded{Loaded: hooks.Loaded{Source: file.Source}}
-	doc, err := file.Load()
-	if err == nil {
-		err = file.Wrap(cmp.Or(checkLoadable(doc), checkValues(doc)))
-	}
-	if err != nil {
-		l.Invalid = err
-		return l
-	}
-	l.root = doc.Root
-	l.Hooks, l.Wrapped = table.Find(doc.Root)
-	l.Ambiguous = file.Wrap(cmp.Or(doc.CheckUniqueKeys(), table.CheckShape(doc)))
-	l.disablesHooks = jsonedit.As[bool](doc.Root.Get("disableAllHooks"))
-	l.managedHooksOnly = file.Scope == installer.Managed && jsonedit.As[bool](doc.Root.Get("allowManagedHooksOnly"))
+	check := func(doc *jsonedit.Document) error { return cmp.Or(checkLoadable(doc), checkValues(doc)) }
+	l := loaded{Loaded: table.Load(file, check)}
+	l.disablesHooks = jsonedit.As[bool](l.Root.Get("disableAllHooks"))
+	l.managedHooksOnly = file.Scope == installer.Managed && jsonedit.As[bool](l.Root.Get("allowManagedHooksOnly"))
 	return l
 }

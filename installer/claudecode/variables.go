@@ -20,7 +20,7 @@ type variable struct {
 func variableOf(host installer.Host, files []loaded, name string, fromProjects bool) variable {
 	v := variable{name: name, value: host.Getenv(name)}
 	for _, file := range files {
-		value := file.root.Get("env", name)
+		value := file.Root.Get("env", name)
 		if value == nil || file.Scope == installer.Plugin || isProjects(file.Scope) && !fromProjects {
 			continue
 		}

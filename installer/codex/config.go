@@ -53,7 +53,7 @@ func (c config) server(name string) installer.Server {
 	return installer.Server{Source: c.Source, Agent: agent.Codex.ID, Name: name, Definition: definition}
 }
 
-// Servers implements installer.ServerLister. A project's are listed whether or not it is trusted yet.
+// Servers implements installer.Installer. A project's are listed whether or not it is trusted yet.
 func (i Installer) Servers(at event.Place) ([]installer.Server, error) {
 	var (
 		all  []installer.Server
@@ -69,7 +69,7 @@ func (i Installer) Servers(at event.Place) ([]installer.Server, error) {
 	return all, errors.Join(errs...)
 }
 
-// ServerFiles implements installer.ServerLister.
+// ServerFiles implements installer.Installer.
 func (i Installer) ServerFiles(at event.Place) []string {
 	var files []string
 	for _, dir := range i.folders(at) {

@@ -34,7 +34,7 @@ func (i Installer) Inspect(_ context.Context, host installer.Host) installer.Ins
 	for _, dir := range i.folders(host.Place) {
 		applies := dir.Scope != installer.Project || user.trusts(host, filepath.Dir(dir.Path))
 		read(dir.configFile(), applies)
-		file, _ := table.Load(dir.hooksFile(), checkLoadable)
+		file := table.Load(dir.hooksFile(), checkLoadable)
 		if applies {
 			files = append(files, file)
 		} else if len(file.Hooks) > 0 {

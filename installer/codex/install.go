@@ -87,8 +87,8 @@ func planHooks(host installer.Host, request installer.Request, file settings.Fil
 	if err != nil {
 		return change, err
 	}
-	old, root := table.Load(file, nil)
-	isFollowed := func(h hooks.Hook) bool { return h.Group < root.Get("hooks", h.Event).Len()-1 }
+	old := table.Load(file, nil)
+	isFollowed := func(h hooks.Hook) bool { return h.Group < old.Root.Get("hooks", h.Event).Len()-1 }
 	switch user, _ := loadConfig(folderOf(installer.User, host.Place).configFile()); {
 	case request.Remove && slices.ContainsFunc(old.Hooks, isFollowed):
 		change.Warnings = append(change.Warnings, "your own hooks after ov's move up in "+file.Path+

@@ -31,13 +31,13 @@ func (i Installer) Inspect(_ context.Context, host installer.Host) installer.Ins
 		settings.AllIn(installer.Project, project, "hooks"),
 		projectSettings, []settings.File{userSettings},
 	) {
-		loaded, root := table.Load(file, nil)
+		loaded := table.Load(file, nil)
 		// Each file is loaded by itself, so a fault in another's does ov no harm.
 		if len(loaded.Hooks) == 0 && !loaded.Wrapped && filepath.Base(file.Path) != installer.Name+".json" {
 			continue
 		}
 		table.Report(&in, host, loaded)
-		if filepath.Base(filepath.Dir(file.Path)) == "hooks" && jsonedit.As[bool](root.Get(offSwitch)) {
+		if filepath.Base(filepath.Dir(file.Path)) == "hooks" && jsonedit.As[bool](loaded.Root.Get(offSwitch)) {
 			reportOff(&in, file.Path)
 		} else if len(loaded.Hooks) > 0 {
 			files = append(files, loaded)

@@ -86,10 +86,10 @@ func serverTables(at event.Place) []servers.Table {
 	return tables
 }
 
-// Servers implements installer.ServerLister.
+// Servers implements installer.Installer.
 func (Installer) Servers(at event.Place) ([]installer.Server, error) {
 	return servers.List(agent.Copilot.ID, serverTables(at))
 }
 
-// ServerFiles implements installer.ServerLister.
+// ServerFiles implements installer.Installer.
 func (Installer) ServerFiles(at event.Place) []string { return servers.Paths(serverTables(at)) }

@@ -34,7 +34,7 @@ func (i Installer) Inspect(_ context.Context, host installer.Host) installer.Ins
 		managed, fileOf(installer.User, host.Place, "hooks.json"), fileOf(installer.Project, host.Place, "hooks.json"),
 	}
 	for _, file := range settings.Distinct(files) {
-		loaded, root := table.Load(file, nil)
+		loaded := table.Load(file, nil)
 		table.Report(&in, host, loaded)
 		if len(loaded.Hooks) == 0 {
 			continue
@@ -46,7 +46,7 @@ func (i Installer) Inspect(_ context.Context, host installer.Host) installer.Ins
 			continue
 		}
 		// A later client may know more events, so this is only a doubt.
-		for _, member := range root.Get("hooks").Members() {
+		for _, member := range loaded.Root.Get("hooks").Members() {
 			if !slices.Contains(strings.Fields(knownEvents), member.Key) {
 				in.Add(installer.Warn, name, fmt.Sprintf("%s: ov knows no event %q", file.Path, member.Key),
 					"Check its spelling: for one unknown event, Cursor is reported to drop the whole file.")

@@ -62,10 +62,10 @@ func serverTables(at event.Place) []servers.Table {
 	return servers.AllIn([]settings.File{user, project})
 }
 
-// Servers implements installer.ServerLister.
+// Servers implements installer.Installer.
 func (Installer) Servers(at event.Place) ([]installer.Server, error) {
 	return servers.List(agent.Cursor.ID, serverTables(at))
 }
 
-// ServerFiles implements installer.ServerLister.
+// ServerFiles implements installer.Installer.
 func (Installer) ServerFiles(at event.Place) []string { return servers.Paths(serverTables(at)) }

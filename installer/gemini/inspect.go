@@ -15,28 +15,21 @@ import (
 	"github.com/ov-guard/ov/shared/event"
 )
 
-// loaded is what one file means for ov's hooks.
-type loaded struct {
-	hooks.Loaded
-	root *jsonedit.Value
-}
-
 // Inspect implements installer.Installer.
 func (i Installer) Inspect(_ context.Context, host installer.Host) installer.Inspection {
 	in := installer.Inspection{TestedClient: "0.72.0"}
-	var files []loaded
+	var files []hooks.Loaded
 	for _, file := range i.files(host.Place) {
-		var l loaded
-		l.Loaded, l.root = table.Load(file, nil)
-		table.Report(&in, host, l.Loaded)
-		files = append(files, l)
-		if jsonedit.As[bool](l.root.Get(servers.Key, installer.Name, "trust")) {
+		loaded := table.Load(file, nil)
+		table.Report(&in, host, loaded)
+		files = append(files, loaded)
+		if jsonedit.As[bool](loaded.Root.Get(servers.Key, installer.Name, "trust")) {
 			in.Add(installer.Warn, "mcp", file.Path+`: "trust" lets vault_run, a second shell, run unasked`,
 				`Remove "trust" from ov's server.`)
 		}
 	}
 	var hint string
-	atRoot, _ := table.Load(fileOf(installer.Project, event.Place{Launch: host.Project}), nil)
+	atRoot := table.Load(fileOf(installer.Project, event.Place{Launch: host.Project}), nil)
 	if len(atRoot.Hooks) > 0 {
 		hint = "Start Gemini CLI in " + host.Project + ", whose project settings do not apply below it. Or: "
 	}
@@ -46,7 +39,7 @@ func (i Installer) Inspect(_ context.Context, host installer.Host) installer.Ins
 	}
 	for _, file := range files {
 		if len(file.Hooks) > 0 {
-			in.Live = append(in.Live, table.Installed(host, file.Loaded))
+			in.Live = append(in.Live, table.Installed(host, file))
 		}
 	}
 	hooks.ReportDuplicates(&in, host, &agent.Gemini, true)
@@ -54,9 +47,9 @@ func (i Installer) Inspect(_ context.Context, host installer.Host) installer.Ins
 }
 
 // switchedOff returns the path of the strongest file that has a setting, if it is false there, and else "".
-func switchedOff(files []loaded, keys ...string) string {
+func switchedOff(files []hooks.Loaded, keys ...string) string {
 	for _, file := range slices.Backward(files) {
-		if value := file.root.Get(keys...); value.Kind() == jsonedit.Bool {
+		if value := file.Root.Get(keys...); value.Kind() == jsonedit.Bool {
 			if jsonedit.As[bool](value) {
 				return ""
 			}
@@ -67,7 +60,7 @@ func switchedOff(files []loaded, keys ...string) string {
 }
 
 // checkSwitches reports whether ov's hooks are on.
-func checkSwitches(in *installer.Inspection, files []loaded) (on bool) {
+func checkSwitches(in *installer.Inspection, files []hooks.Loaded) (on bool) {
 	if path := switchedOff(files, "hooksConfig", "enabled"); path != "" {
 		in.Add(installer.Fail, "switches", path+": hooksConfig.enabled turns ov off", "Remove that setting.")
 		return false
@@ -81,7 +74,7 @@ func checkSwitches(in *installer.Inspection, files []loaded) (on bool) {
 	}
 	isOurs := func(item *jsonedit.Value) bool { return slices.Contains(names, item.Text()) }
 	for _, file := range files {
-		if slices.ContainsFunc(file.root.Get("hooksConfig", "disabled").Items(), isOurs) {
+		if slices.ContainsFunc(file.Root.Get("hooksConfig", "disabled").Items(), isOurs) {
 			in.Add(installer.Fail, "switches", file.Path+": hooksConfig.disabled turns ov off",
 				"Remove ov from that list.")
 			return false
@@ -91,10 +84,10 @@ func checkSwitches(in *installer.Inspection, files []loaded) (on bool) {
 }
 
 // checkTrust reports whether the client runs any hooks in the host's directory.
-func checkTrust(in *installer.Inspection, host installer.Host, files []loaded) bool {
+func checkTrust(in *installer.Inspection, host installer.Host, files []hooks.Loaded) bool {
 	const variable, restricted = "GEMINI_CLI_TRUST_WORKSPACE", "GEMINI_RESTRICTED_MODE"
 	// A project has no say in whether it is trusted.
-	own := slices.DeleteFunc(slices.Clone(files), func(l loaded) bool { return l.Scope == installer.Project })
+	own := slices.DeleteFunc(slices.Clone(files), func(l hooks.Loaded) bool { return l.Scope == installer.Project })
 	switch {
 	case host.Getenv(variable) == "false" || host.Getenv(restricted) == "true":
 		in.Add(installer.Fail, "trust", "the environment marks every folder as untrusted, so no hook runs",

@@ -90,7 +90,7 @@ func (i Installer) Plan(host installer.Host, request installer.Request) ([]insta
 	return changes.Result()
 }
 
-// Servers implements installer.ServerLister. An extension's are listed as a plugin's.
+// Servers implements installer.Installer. An extension's are listed as a plugin's.
 func (i Installer) Servers(at event.Place) ([]installer.Server, error) {
 	tables := servers.AllIn(i.files(at))
 	extensions := filepath.Join(agent.Gemini.Folder(at), "extensions")
@@ -104,7 +104,7 @@ func (i Installer) Servers(at event.Place) ([]installer.Server, error) {
 	return servers.List(agent.Gemini.ID, tables)
 }
 
-// ServerFiles implements installer.ServerLister.
+// ServerFiles implements installer.Installer.
 func (i Installer) ServerFiles(at event.Place) []string {
 	return servers.Paths(servers.AllIn(i.files(at)))
 }

@@ -67,10 +67,10 @@ func (i Installer) serverTables(at event.Place) []servers.Table {
 	return append(tables, serversIn(installer.Managed, i.System+"/etc/opencode")...)
 }
 
-// Servers implements installer.ServerLister.
+// Servers implements installer.Installer.
 func (i Installer) Servers(at event.Place) ([]installer.Server, error) {
 	return servers.List(agent.OpenCode.ID, i.serverTables(at))
 }
 
-// ServerFiles implements installer.ServerLister.
+// ServerFiles implements installer.Installer.
 func (i Installer) ServerFiles(at event.Place) []string { return servers.Paths(i.serverTables(at)) }

@@ -17,6 +17,8 @@ type Loaded struct {
 	installer.Source
 	// Invalid says why the agent ignores the whole file. The fields below are then empty.
 	Invalid error
+	// Root is the file's content.
+	Root *jsonedit.Value
 	// Ambiguous names something that the agent passes over, but the installer refuses.
 	Ambiguous error
 	Hooks     []Hook
@@ -26,11 +28,11 @@ type Loaded struct {
 	Renew func(hookcmd.Options) string
 }
 
-// Load reads a file, which is invalid if check, which may be nil, objects. It also returns the content of a valid one.
-func (t Table) Load(file settings.File, check func(*jsonedit.Document) error) (Loaded, *jsonedit.Value) {
+// Load reads a file, which is invalid if check, which may be nil, objects.
+func (t Table) Load(file settings.File, check func(*jsonedit.Document) error) Loaded {
 	doc, err := file.Load()
 	if err != nil {
-		return Loaded{Source: file.Source, Invalid: err}, nil
+		return Loaded{Source: file.Source, Invalid: err}
 	}
 	malformed := t.CheckShape(doc)
 	err = t.checkBOM(doc)
@@ -41,11 +43,12 @@ func (t Table) Load(file settings.File, check func(*jsonedit.Document) error) (L
 		err = cmp.Or(err, check(doc))
 	}
 	if err != nil {
-		return Loaded{Source: file.Source, Invalid: file.Wrap(err)}, nil
+		return Loaded{Source: file.Source, Invalid: file.Wrap(err)}
 	}
-	loaded := Loaded{Source: file.Source, Ambiguous: file.Wrap(cmp.Or(doc.CheckUniqueKeys(), malformed))}
+	loaded := Loaded{Source: file.Source, Root: doc.Root}
+	loaded.Ambiguous = file.Wrap(cmp.Or(doc.CheckUniqueKeys(), malformed))
 	loaded.Hooks, loaded.Wrapped = t.Find(doc.Root)
-	return loaded, doc.Root
+	return loaded
 }
 
 // Report adds what a file holds to an inspection.

@@ -57,8 +57,8 @@ type Entry struct {
 	Timeout time.Duration
 }
 
-// Phases returns the moments at which the guards need to be called.
-func (t Table) Phases(guards hookcmd.Guards) []event.Phase {
+// phases returns the moments at which the guards need to be called.
+func (t Table) phases(guards hookcmd.Guards) []event.Phase {
 	phases := []event.Phase{event.BeforeTool}
 	if guards.Has(hookcmd.Redact | hookcmd.Undo) {
 		phases = append(phases, event.AfterTool, event.Prompt)
@@ -75,7 +75,7 @@ func (t Table) Phases(guards hookcmd.Guards) []event.Phase {
 // Entries returns the hooks that the options call for. They run the given program.
 func (t Table) Entries(program string, options hookcmd.Options) []Entry {
 	var entries []Entry
-	for _, phase := range t.Phases(options.Guards) {
+	for _, phase := range t.phases(options.Guards) {
 		entries = append(entries, t.Entry(program, phase, options))
 	}
 	return entries

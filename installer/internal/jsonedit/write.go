@@ -33,6 +33,9 @@ func (d *Document) Bytes() []byte {
 	return w.Bytes()
 }
 
+// AsFile returns the content of a new file that holds the value.
+func (v *Value) AsFile() []byte { return (&Document{Root: v}).Bytes() }
+
 // indentOf returns one level of a text's indentation.
 func indentOf(text []byte) string {
 	for line := range bytes.Lines(text) {

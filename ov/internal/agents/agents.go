@@ -14,7 +14,7 @@ import (
 	"github.com/ov-guard/ov/shared/event"
 )
 
-// Adapter returns the adapter of an agent, or nil if it has none.
+// Adapter returns the adapter of an agent, or nil for an unknown id.
 func Adapter(id event.Agent) adapter.Adapter {
 	switch id {
 	case agent.ClaudeCode.ID:

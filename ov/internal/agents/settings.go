@@ -2,7 +2,6 @@ package agents
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/ov-guard/ov/installer"
 	"github.com/ov-guard/ov/installer/claudecode"
@@ -15,7 +14,7 @@ import (
 	"github.com/ov-guard/ov/shared/event"
 )
 
-// Installer returns the installer of an agent, or nil if it has none.
+// Installer returns the installer of an agent, or nil for an unknown id.
 func Installer(id event.Agent) installer.Installer {
 	switch id {
 	case agent.ClaudeCode.ID:
@@ -35,25 +34,20 @@ func Installer(id event.Agent) installer.Installer {
 	}
 }
 
-// Installable lists the agents that have an installer.
-func Installable() []*agent.Profile {
-	return slices.DeleteFunc(slices.Clone(agent.All()), func(p *agent.Profile) bool { return Installer(p.ID) == nil })
-}
-
 // Reviewed returns the one agent whose permission prompts a model can answer.
 func Reviewed() (*agent.Profile, installer.ReviewInstaller) {
 	return &agent.ClaudeCode, claudecode.Installer{}
 }
 
-// serverListers returns an agent's lister, or with no id every agent's.
-func serverListers(id event.Agent) []installer.ServerLister {
-	var listers []installer.ServerLister
+// installers returns an agent's installer, or with no id every agent's.
+func installers(id event.Agent) []installer.Installer {
+	var chosen []installer.Installer
 	for _, profile := range agent.All() {
-		if lister, ok := Installer(profile.ID).(installer.ServerLister); ok && (id == "" || id == profile.ID) {
-			listers = append(listers, lister)
+		if id == "" || id == profile.ID {
+			chosen = append(chosen, Installer(profile.ID))
 		}
 	}
-	return listers
+	return chosen
 }
 
 // Servers lists the MCP servers that an agent started at a place would run, or with no id those of every agent.
@@ -63,7 +57,7 @@ func Servers(id event.Agent, at event.Place) ([]installer.Server, error) {
 		all  []installer.Server
 		errs []error
 	)
-	for _, lister := range serverListers(id) {
+	for _, lister := range installers(id) {
 		servers, err := lister.Servers(at)
 		all, errs = append(all, servers...), append(errs, err)
 	}
@@ -73,7 +67,7 @@ func Servers(id event.Agent, at event.Place) ([]installer.Server, error) {
 // ServerFiles lists, without opening any, the files in which a user defines those servers.
 func ServerFiles(id event.Agent, at event.Place) []string {
 	var files []string
-	for _, lister := range serverListers(id) {
+	for _, lister := range installers(id) {
 		files = append(files, lister.ServerFiles(at)...)
 	}
 	return files

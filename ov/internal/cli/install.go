@@ -43,7 +43,7 @@ func (s *setup) install(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if len(args) == 0 {
-		profiles = slices.DeleteFunc(agents.Installable(), func(p *agent.Profile) bool { return !host.Has(p) })
+		profiles = slices.DeleteFunc(slices.Clone(agent.All()), func(p *agent.Profile) bool { return !host.Has(p) })
 	}
 	if len(profiles) == 0 {
 		return withHint(errors.New("no agent is on PATH or has a folder of settings"),
@@ -112,7 +112,7 @@ func (s *setup) uninstall(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if len(args) == 0 {
-		profiles = agents.Installable()
+		profiles = agent.All()
 	}
 	changed, err := s.forEach(cmd, host, profiles, len(args) > 0)
 	if !changed && err == nil {

@@ -85,7 +85,7 @@ func narrowCommand(request installer.Request) *cobra.Command {
 
 func agentIDs() []string {
 	var ids []string
-	for _, profile := range agents.Installable() {
+	for _, profile := range agent.All() {
 		ids = append(ids, string(profile.ID))
 	}
 	return ids
@@ -96,7 +96,7 @@ func hostAndAgents(args []string) (installer.Host, []*agent.Profile, error) {
 	var named []*agent.Profile
 	for _, name := range args {
 		profile := cmp.Or(agent.ByID(event.Agent(name)), agent.ByProgram(name))
-		if !slices.Contains(agents.Installable(), profile) {
+		if profile == nil {
 			return installer.Host{}, nil, withHint(fmt.Errorf("ov knows no agent %q", name),
 				"The agents are "+strings.Join(agentIDs(), ", ")+".")
 		}

@@ -51,7 +51,7 @@ func Examine(ctx context.Context, host installer.Host, named []*agent.Profile) R
 	health := PolicyHealth(host.Home, policy.At(host.Place))
 	profiles := named
 	if len(named) == 0 {
-		profiles = agents.Installable()
+		profiles = agent.All()
 	}
 	// Some clients take seconds to tell their version.
 	var running sync.WaitGroup
