@@ -10,8 +10,11 @@ import (
 	"testing"
 )
 
-// maxBeforeMain bounds what the linked packages allocate before a hook can start. Each 4 KB is a page fault.
-const maxBeforeMain = 280 << 10
+// What the linked packages may allocate before a hook, and before any other command. Each 4 KB is a page fault.
+const (
+	maxBeforeHook = 170 << 10
+	maxBeforeMain = 280 << 10
+)
 
 func TestStartUpStaysSmall(t *testing.T) {
 	binary := filepath.Join(t.TempDir(), "ov")
@@ -20,22 +23,33 @@ func TestStartUpStaysSmall(t *testing.T) {
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	run := exec.Command(binary, "--help")
-	run.Env = []string{"GODEBUG=inittrace=1"}
-	trace, err := run.CombinedOutput()
-	if err != nil {
-		t.Fatal(err)
-	}
-	total := 0
-	for _, line := range regexp.MustCompile(`(?m)^init (\S+) .* (\d+) bytes`).FindAllStringSubmatch(string(trace), -1) {
-		size, _ := strconv.Atoi(line[2])
-		total += size
-		if strings.HasPrefix(line[1], workspace) && size > 1<<10 {
-			t.Errorf("%s allocates %d bytes before main; make its variables plain data", line[1], size)
+	started := regexp.MustCompile(`(?m)^init (\S+) .* (\d+) bytes`)
+	for args, bound := range map[string]int{"hook claude-code pre-tool-use": maxBeforeHook, "--help": maxBeforeMain} {
+		run := exec.Command(binary, strings.Fields(args)...)
+		run.Env, run.Dir = []string{"GODEBUG=inittrace=1"}, t.TempDir()
+		trace, err := run.CombinedOutput()
+		if err != nil {
+			t.Fatal(err)
+		}
+		total := 0
+		for _, line := range started.FindAllStringSubmatch(string(trace), -1) {
+			size, _ := strconv.Atoi(line[2])
+			total += size
+			if strings.HasPrefix(line[1], workspace) && size > 1<<10 {
+				t.Errorf("%s allocates %d bytes before main; make its variables plain data", line[1], size)
+			}
+		}
+		if total == 0 || total > bound {
+			t.Errorf("%d bytes are allocated before `ov %s`, and the bound is %d", total, args, bound)
 		}
 	}
-	if total == 0 || total > maxBeforeMain {
-		t.Errorf("%d bytes are allocated before main, and the bound is %d", total, maxBeforeMain)
+}
+
+func TestHooksDoNotWaitForTheNetworkStack(t *testing.T) {
+	for _, pkg := range goList(t, "ov/internal/early", "-deps") {
+		if pkg == "net" || pkg == "net/url" {
+			t.Errorf("a hook waits for %s, and so for all that imports it; see package early", pkg)
+		}
 	}
 }
 

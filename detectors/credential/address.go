@@ -1,8 +1,9 @@
 package credential
 
 import (
-	"net/url"
 	"strings"
+
+	"github.com/ov-guard/ov/shared/urltext"
 
 	"github.com/ov-guard/ov/detectors/sensitive"
 )
@@ -25,9 +26,7 @@ func PasswordsIn(value string) []string {
 		}
 	}
 	for _, written := range found {
-		if decoded, err := url.PathUnescape(written); err == nil {
-			found = append(found, decoded)
-		}
+		found = append(found, urltext.Unescape(written))
 	}
 	return found
 }

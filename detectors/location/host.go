@@ -2,9 +2,10 @@ package location
 
 import (
 	"net/netip"
-	"net/url"
 	"strconv"
 	"strings"
+
+	"github.com/ov-guard/ov/shared/urltext"
 )
 
 // Reach says how far away a host is.
@@ -45,9 +46,7 @@ func Host(address string) string {
 	} else if strings.Count(host, ":") == 1 {
 		host, _, _ = strings.Cut(host, ":")
 	}
-	if decoded, err := url.PathUnescape(host); err == nil {
-		host = strings.Map(foldAddress, decoded)
-	}
+	host = strings.Map(foldAddress, urltext.Unescape(host))
 	return strings.TrimRight(strings.ToLower(host), ".")
 }
 

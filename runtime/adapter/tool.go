@@ -1,8 +1,7 @@
 package adapter
 
 import (
-	"net/url"
-	"strings"
+	"github.com/ov-guard/ov/shared/urltext"
 
 	"github.com/ov-guard/ov/runtime/internal/jsonwalk"
 	"github.com/ov-guard/ov/shared/event"
@@ -43,10 +42,8 @@ func (t Tool) Path(keys ...string) string { return t.resolve(t.Args.Text(keys...
 
 // resolve makes a path or a file: URI absolute.
 func (t Tool) resolve(path string) string {
-	if strings.HasPrefix(path, fileScheme) {
-		if uri, err := url.Parse(path); err == nil {
-			path = uri.Path
-		}
+	if file, isURI := urltext.FilePath(path); isURI {
+		path = file
 	}
 	return t.Absolute(path)
 }

@@ -2,10 +2,11 @@ package facts
 
 import (
 	"cmp"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/ov-guard/ov/shared/urltext"
 
 	"github.com/ov-guard/ov/detectors/destruction"
 	"github.com/ov-guard/ov/detectors/effect"
@@ -91,8 +92,8 @@ func (c *Call) lift(action event.Action) []effect.Effect {
 	case event.CallServer:
 		return c.liftServerCall(action)
 	case event.Fetch:
-		if address, err := url.Parse(action.URL); err == nil && address.Scheme == "file" {
-			return c.lift(event.Action{Kind: event.Read, Path: path.Clean(address.Path)})
+		if file, isFile := urltext.FilePath(action.URL); isFile {
+			return c.lift(event.Action{Kind: event.Read, Path: path.Clean(file)})
 		}
 		return []effect.Effect{{Kind: effect.Connect, How: effect.Browse, Host: location.Host(action.URL)}}
 	}

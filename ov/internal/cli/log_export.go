@@ -83,7 +83,7 @@ func chooseCollectors(stack policy.Stack, address string) ([]otlp.Collector, err
 		if i := slices.IndexFunc(collectors, func(c otlp.Collector) bool { return c.Endpoint == address }); i >= 0 {
 			return collectors[i : i+1], nil
 		}
-		_, err := weburl.Parse(address)
+		err := weburl.Check(address)
 		return []otlp.Collector{{Endpoint: address}}, err
 	}
 	if len(collectors) > 0 {

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ov-guard/ov/ov/internal/judge"
+	"github.com/ov-guard/ov/ov/internal/sarif"
 	"github.com/ov-guard/ov/ov/internal/scan"
 	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/event"
@@ -222,7 +223,7 @@ func (o *scanOptions) print(cmd *cobra.Command, report scan.Report) error {
 	case o.asJSON || o.format == "json":
 		return printJSON(cmd, report)
 	case o.format == "sarif":
-		return printJSON(cmd, report.SARIF(version()))
+		return printJSON(cmd, sarif.Log(report, version()))
 	}
 	if o.writeBaseline {
 		return nil

@@ -28,7 +28,7 @@ func Do(request *http.Request) (*http.Response, error) {
 			return http.ErrUseLastResponse
 		case len(via) > maxRedirects:
 			return errors.New("the server redirects too many times")
-		case !weburl.Private(next.URL) || first.URL.Scheme == "https" && next.URL.Scheme != "https":
+		case weburl.Check(next.URL.Scheme+"://"+next.URL.Host) != nil, first.URL.Scheme == "https" && next.URL.Scheme != "https":
 			return errors.New("the server redirects to an address that is not https://")
 		case next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host:
 			next.Header.Del("Authorization")
@@ -47,4 +47,13 @@ func Do(request *http.Request) (*http.Response, error) {
 func Refusal(response *http.Response) error {
 	address := weburl.Display(response.Request.URL.String())
 	return fmt.Errorf("%s answered %d %s", address, response.StatusCode, http.StatusText(response.StatusCode))
+}
+
+// Parse returns an address that weburl.Check accepts. The error does not repeat it.
+func Parse(address string) (*url.URL, error) {
+	u, err := url.Parse(address)
+	if refusal := weburl.Check(address); refusal != nil || err == nil {
+		return u, refusal
+	}
+	return nil, errors.New("the URL has a % that starts no escape; write it as %25")
 }

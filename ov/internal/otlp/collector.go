@@ -47,7 +47,7 @@ func Collectors(stack policy.Stack) []Collector {
 
 // address returns the URL to post to.
 func (c Collector) address() (string, error) {
-	u, err := weburl.Parse(c.Endpoint)
+	u, err := endpoint.Parse(c.Endpoint)
 	if err != nil {
 		return "", err
 	}

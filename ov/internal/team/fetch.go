@@ -28,8 +28,7 @@ func resolve(source string) (string, error) {
 	if source = strings.TrimPrefix(source, "file://"); !isURL(source) {
 		return filepath.Abs(source)
 	}
-	_, err := weburl.Parse(source)
-	return source, err
+	return source, weburl.Check(source)
 }
 
 func fetchBundle(source, token, etag string) (download, error) {
@@ -37,7 +36,7 @@ func fetchBundle(source, token, etag string) (download, error) {
 		file, err := statefile.Read(source, bundle.MaxSize)
 		return download{file: file}, err
 	}
-	address, err := weburl.Parse(source)
+	address, err := endpoint.Parse(source)
 	if err != nil {
 		return download{}, err
 	}

@@ -1,31 +1,47 @@
-// Package weburl checks the addresses and headers that settings name, without linking an HTTP client.
+// Package weburl checks the addresses and headers that settings name. A hook reads
+// such settings, so it links neither an HTTP client nor net/url; see package early.
 package weburl
 
 import (
 	"errors"
 	"net/netip"
-	"net/url"
 	"strings"
+	"unicode"
 )
 
-// Parse accepts an HTTPS URL, or an HTTP one on this machine. The error does not repeat the address.
-func Parse(address string) (*url.URL, error) {
-	u, err := url.Parse(address)
-	switch {
-	case err != nil || u.Hostname() == "":
-		return nil, errors.New("this is not a URL such as https://example.com/path")
-	case u.User != nil:
-		return nil, errors.New("a URL must not hold a user name or a password")
-	case !Private(u):
-		return nil, errors.New("the URL must be https://, or http:// to this machine")
+// Check accepts an HTTPS URL, or an HTTP one on this machine. The error does not repeat the address.
+func Check(address string) error {
+	scheme, authority, _ := strings.Cut(strings.ToLower(address), "://")
+	if end := strings.IndexAny(authority, "/?#"); end >= 0 {
+		authority = authority[:end]
 	}
-	return u, nil
+	host, plain := hostOf(authority)
+	ip, _ := netip.ParseAddr(host)
+	isLocal := host == "localhost" || ip.IsLoopback()
+	switch {
+	case strings.Contains(authority, "@"):
+		return errors.New("a URL must not hold a user name or a password")
+	case !plain || strings.ContainsFunc(address, unicode.IsControl):
+		return errors.New("this is not a URL such as https://example.com/path")
+	case scheme != "https" && (scheme != "http" || !isLocal):
+		return errors.New("the URL must be https://, or http:// to this machine")
+	}
+	return nil
 }
 
-// Private reports whether nobody on the network can read a request to u.
-func Private(u *url.URL) bool {
-	ip, _ := netip.ParseAddr(u.Hostname())
-	return u.Scheme == "https" || u.Scheme == "http" && (u.Hostname() == "localhost" || ip.IsLoopback())
+// hostOf accepts only a host and a port that every parser reads alike.
+func hostOf(authority string) (host string, plain bool) {
+	host = authority
+	if rest, hasPort := strings.CutSuffix(strings.TrimRight(authority, "0123456789"), ":"); hasPort {
+		host = rest
+	}
+	if ip, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil && ip.Is6() {
+		return ip.String(), host == "["+strings.Trim(host, "[]")+"]" && ip.Zone() == ""
+	}
+	isOdd := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-._", r)
+	}
+	return host, host != "" && !strings.ContainsFunc(host, isOdd)
 }
 
 // Display returns an address without its query, where signed URLs keep their credential.

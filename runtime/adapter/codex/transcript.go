@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/ov-guard/ov/shared/urltext"
 
 	"github.com/ov-guard/ov/runtime/adapter"
 	"github.com/ov-guard/ov/shared/event"
@@ -81,9 +82,8 @@ func (i item) call() (entry adapter.Entry) {
 	switch {
 	case i.Type == "CommandExecution" && len(i.Command) > 0 && i.Source != "user_shell":
 		entry = withCommand("Bash", adapter.Unfiltered(i.Command[len(i.Command)-1]))
-		if dir, err := url.Parse(i.Cwd); err == nil {
-			entry.Dir = dir.Path
-		}
+		dir, _ := urltext.FilePath(i.Cwd)
+		entry.Dir = cmp.Or(dir, i.Cwd)
 	case i.Type == "FileChange":
 		entry = withCommand("apply_patch", i.patch())
 	case i.Type == "McpToolCall":

@@ -6,6 +6,7 @@ import (
 	"github.com/ov-guard/ov/detectors/internal/fold"
 	"github.com/ov-guard/ov/detectors/secret/internal/ascii"
 	"github.com/ov-guard/ov/detectors/sensitive"
+	"github.com/ov-guard/ov/shared/urltext"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
@@ -68,7 +69,7 @@ func gradeBasic(value string) (verdict.Severity, bool) {
 	if !isText || !isPair {
 		return 0, false
 	}
-	password = unescape(password)
+	password = urltext.Unescape(password)
 	severity := gradeLogin(password)
 	// Nobody encodes a long password with digits in it but to log in with it.
 	if severity == verdict.Medium && len(password) >= minGenerated && hasPasswordShape(password) {

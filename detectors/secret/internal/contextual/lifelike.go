@@ -6,6 +6,7 @@ import (
 
 	"github.com/ov-guard/ov/detectors/internal/fold"
 	"github.com/ov-guard/ov/detectors/secret/internal/randomness"
+	"github.com/ov-guard/ov/shared/urltext"
 )
 
 // The shortest lifelike password, and the shortest that is a plain word.
@@ -35,7 +36,7 @@ func passwordIn(value string) string {
 			return password
 		}
 	}
-	return unescape(value)
+	return urltext.Unescape(value)
 }
 
 // isStandIn is isStock for a value that is dressed up to meet a password rule: P@ssw0rd!, s3cr3t, Password12!.

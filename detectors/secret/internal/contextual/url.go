@@ -1,8 +1,9 @@
 package contextual
 
 import (
-	"net/url"
 	"strings"
+
+	"github.com/ov-guard/ov/shared/urltext"
 
 	"github.com/ov-guard/ov/detectors/internal/fold"
 	"github.com/ov-guard/ov/detectors/sensitive"
@@ -56,18 +57,10 @@ func (f *Finder) oracleLogin(i int) {
 
 // login reports the password at start. One for this machine is high only if it is generated.
 func (f *Finder) login(start int, password, host string) bool {
-	plain := unescape(password)
+	plain := urltext.Unescape(password)
 	severity := gradeLogin(plain)
 	if severity == verdict.High && fold.HasPrefix(host, "localhost", "127.", "0.0.0.0", "[::1]") {
 		severity = grade(plain, sensitive.Password, true, true)
 	}
 	return f.report(urlPassword, severity, start, start+len(password))
-}
-
-// unescape undoes a URL's encoding, unless the percent signs are the text's own.
-func unescape(text string) string {
-	if plain, err := url.PathUnescape(text); err == nil {
-		return plain
-	}
-	return text
 }

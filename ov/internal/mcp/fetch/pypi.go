@@ -117,7 +117,7 @@ func (f pypiFile) preference() int {
 func download(ctx context.Context, address *url.URL, limit int64) ([]byte, error) {
 	bare := *address
 	bare.User = nil
-	if _, err := weburl.Parse(bare.String()); err != nil {
+	if err := weburl.Check(bare.String()); err != nil {
 		return nil, fmt.Errorf("the Python index: %w", err)
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, bare.String(), nil)

@@ -57,10 +57,10 @@ func LoadSettings(home dirs.Home) (Settings, error) {
 
 // Check refuses an address that is unsafe or no URL.
 func (s Settings) Check() error {
-	if _, err := weburl.Parse(s.OSVURL); err != nil {
+	if err := weburl.Check(s.OSVURL); err != nil {
 		return fmt.Errorf("OSV's address: %w", err)
 	}
-	if _, err := weburl.Parse(s.PyPIURL); err != nil && s.PyPIURL != "" {
+	if err := weburl.Check(s.PyPIURL); err != nil && s.PyPIURL != "" {
 		return fmt.Errorf("the Python index's address: %w", err)
 	}
 	return nil

@@ -180,8 +180,7 @@ func readLogging(t table) Logging {
 		EveryCall: get[bool](t, "every_call", "true or false"),
 		Summaries: get[bool](t, "summaries", "true or false"),
 		Endpoint: single(t, "endpoint", "", func(address string) (string, error) {
-			_, err := weburl.Parse(address)
-			return address, err
+			return address, weburl.Check(address)
 		}),
 	}
 	headers := t.table("headers")

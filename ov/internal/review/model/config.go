@@ -73,7 +73,7 @@ func (c Config) Check() error {
 		return errors.New("the bedrock backend needs --region, such as us-east-1")
 	}
 	if c.BaseURL != "" {
-		if _, err := weburl.Parse(c.BaseURL); err != nil {
+		if err := weburl.Check(c.BaseURL); err != nil {
 			return fmt.Errorf("--base-url: %w", err)
 		}
 		if strings.ContainsAny(c.BaseURL, "?#") {

@@ -1,4 +1,5 @@
-package scan
+// Package sarif writes a scan's report in the format that code hosts read.
+package sarif
 
 import (
 	"cmp"
@@ -10,26 +11,27 @@ import (
 	"slices"
 
 	"github.com/ov-guard/ov/detectors/secret"
+	"github.com/ov-guard/ov/ov/internal/scan"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
 const (
-	sarifRisk = "Anyone who can read this file, or its history, can use the credential."
-	sarifHelp = "Rotate the credential, store it with `ov vault set`, and supply it at run time with `ov run`."
+	risk = "Anyone who can read this file, or its history, can use the credential."
+	help = "Rotate the credential, store it with `ov vault set`, and supply it at run time with `ov run`."
 )
 
 // object is a JSON object. SARIF nests too many kinds of them to give each a type.
 type object = map[string]any
 
-// SARIF returns the report as a SARIF 2.1.0 log, for encoding as JSON.
-func (r Report) SARIF(version string) any {
+// Log returns a report as a SARIF 2.1.0 log, for encoding as JSON.
+func Log(r scan.Report, version string) any {
 	descriptions := map[string]string{}
 	for _, d := range secret.Detectors() {
 		descriptions[d.Name] = d.Description
 	}
 	var names []string
 	worst := map[string]verdict.Severity{}
-	results := []sarifResult{}
+	results := []result{}
 	alike := map[[3]string]int{}
 	for _, f := range r.Findings {
 		if worst[f.Detector] == 0 {
@@ -41,17 +43,17 @@ func (r Report) SARIF(version string) any {
 		// A digest of the value or of its line would let a weak password be guessed.
 		digest := sha256.Sum256(fmt.Appendf(nil, "%q", identity))
 		fingerprint := fmt.Sprintf("%x:%d", digest[:8], alike[identity])
-		results = append(results, sarifResult{f, slices.Index(names, f.Detector), fingerprint})
+		results = append(results, result{f, slices.Index(names, f.Detector), fingerprint})
 	}
 	rules := []object{}
 	for _, name := range names {
-		_, score := sarifRating(worst[name])
+		_, score := rating(worst[name])
 		description := cmp.Or(descriptions[name], "Credential defined by a policy")
 		rules = append(rules, object{
 			"id":               name,
 			"shortDescription": object{"text": description},
-			"fullDescription":  object{"text": description + ". " + sarifRisk},
-			"help":             object{"text": sarifHelp},
+			"fullDescription":  object{"text": description + ". " + risk},
+			"help":             object{"text": help},
 			"properties":       object{"tags": []string{"security"}, "security-severity": score},
 		})
 	}
@@ -71,20 +73,20 @@ func (r Report) SARIF(version string) any {
 	}
 }
 
-// sarifResult builds its objects only while it is encoded, since those of a whole report would take 5 KB a finding.
-type sarifResult struct {
-	Finding
+// result builds its objects only while it is encoded, since those of a whole report would take 5 KB a finding.
+type result struct {
+	scan.Finding
 	ruleIndex   int
 	fingerprint string
 }
 
-func (r sarifResult) MarshalJSON() ([]byte, error) {
+func (r result) MarshalJSON() ([]byte, error) {
 	place := artifact(r.File)
 	place["region"] = object{
 		"startLine": r.Line, "startColumn": r.Column,
 		"endLine": r.EndLine, "endColumn": r.EndColumn,
 	}
-	level, _ := sarifRating(r.Severity)
+	level, _ := rating(r.Severity)
 	return json.Marshal(object{
 		"ruleId":     r.Detector,
 		"ruleIndex":  r.ruleIndex,
@@ -97,8 +99,8 @@ func (r sarifResult) MarshalJSON() ([]byte, error) {
 	})
 }
 
-// sarifRating returns a severity's SARIF level, and the score by which GitHub gives it the same name.
-func sarifRating(severity verdict.Severity) (level, score string) {
+// rating returns a severity's SARIF level, and the score by which GitHub gives it the same name.
+func rating(severity verdict.Severity) (level, score string) {
 	switch severity {
 	case verdict.Critical:
 		return "error", "9.5"
@@ -109,7 +111,7 @@ func sarifRating(severity verdict.Severity) (level, score string) {
 	}
 }
 
-func notifications(level string, problems []Problem) []object {
+func notifications(level string, problems []scan.Problem) []object {
 	list := []object{}
 	for _, p := range problems {
 		list = append(list, object{
