@@ -1,21 +1,16 @@
 package cli
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/runtime/allowance"
 	"github.com/ov-guard/ov/runtime/audit"
-	"github.com/ov-guard/ov/runtime/guard"
-	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -94,13 +89,6 @@ func (o allowOptions) allow(cmd *cobra.Command, at event.Place, set *allowance.S
 	return nil
 }
 
-// confirmed asks a question on the terminal. Anything but a yes is a no.
-func confirmed(cmd *cobra.Command, question string) bool {
-	_, _ = fmt.Fprint(cmd.ErrOrStderr(), question+" [y/N] ")
-	answer, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n')
-	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
-}
-
 func stoppingRules(record audit.Record) []string {
 	var rules []string
 	for _, r := range record.Rulings() {
@@ -109,61 +97,4 @@ func stoppingRules(record audit.Record) []string {
 		}
 	}
 	return rules
-}
-
-// recordToAllow finds the stop that the argument names. Errors do not repeat it, in case it is a value.
-func recordToAllow(at event.Place, set *allowance.Set, argument string) (audit.Record, error) {
-	if strings.Contains(argument, ":") {
-		return recordOfLine(at, set, argument)
-	}
-	filter := audit.Filter{ID: argument}
-	if argument == "" {
-		filter = audit.Filter{Project: at.Project, Test: isStop}
-	}
-	records, _, err := audit.Of(at.Home).Newest(1, filter)
-	switch {
-	case err != nil:
-		return audit.Record{}, err
-	case len(records) == 0 && argument == "":
-		return audit.Record{}, withHint(errors.New("nothing has been denied or asked about in "+at.Project),
-			"Run it in the project where the stop happened, or name a decision from `ov log`.")
-	case len(records) == 0:
-		return audit.Record{}, errNoSuchRecord()
-	}
-	record := records[0]
-	if dirs.ProjectKey(record.Project) != dirs.ProjectKey(at.Project) {
-		return record, withHint(errors.New("that decision was made in another project"),
-			"Run `ov allow` in "+record.Project+".")
-	}
-	if record.Call == "" && len(record.Fingerprints) == 0 {
-		err := fmt.Errorf("decision %s (%s) cannot be lifted", record.ID, record.Rule)
-		return record, withHint(err, whyNotLifted(record))
-	}
-	return record, nil
-}
-
-// isStop passes over the question that is asked when the agent itself runs this command.
-func isStop(r audit.Record) bool {
-	aboutAllowing := r.Rule == guard.SelfPrefix+"weaken" && strings.Contains(r.Summary, "ov allow")
-	return r.Decision >= verdict.Ask && !aboutAllowing
-}
-
-func errNoSuchRecord() error {
-	return withHint(errors.New("the log has no decision with that id"), "Take the id from `ov log --here`.")
-}
-
-// whyNotLifted explains a record that has neither a call nor a value to accept.
-func whyNotLifted(r audit.Record) string {
-	rule, _ := guard.RuleByID(r.Rule)
-	switch {
-	case r.Decision < verdict.Ask || r.Monitored:
-		return "It stopped nothing."
-	case rule.Lift == verdict.Never:
-		return "ov never lets an agent do this. If you mean it, run the command yourself."
-	case r.Guard == verdict.FailureGuard:
-		return "The call could not be checked, so nobody knows what it would do."
-	case slices.ContainsFunc(r.Rulings(), func(r audit.Ruling) bool { return r.Layer == string(policy.Team) }):
-		return "A team's rule is the team's to change."
-	}
-	return "If your team governs the guards, it is theirs to change. Otherwise see `ov policy init`, or do it yourself."
 }

@@ -28,15 +28,10 @@ func doctorCommand() *cobra.Command {
 			}
 			report := doctor.Examine(cmd.Context(), host, named)
 			if asJSON {
-				err = printJSON(cmd, report)
-			} else {
-				say(cmd, "%s\n", diagnosis(report))
-				err = printChecks(cmd, report)
+				return foundIf(!report.OK, printJSON(cmd, report))
 			}
-			if err == nil && !report.OK {
-				return exitFound
-			}
-			return err
+			say(cmd, "%s\n", diagnosis(report))
+			return foundIf(!report.OK, printChecks(cmd, report))
 		},
 	}
 	jsonFlag(cmd, &asJSON)

@@ -1,10 +1,15 @@
 package cli
 
 import (
+	"errors"
 	"os"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/ov-guard/ov/ov/internal/team"
 	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
@@ -48,4 +53,39 @@ func here() (event.Place, error) {
 		return event.Place{}, withHint(err, "Change to a directory that exists.")
 	}
 	return event.Place{Home: home, Environ: os.Environ()}.In(dir), nil
+}
+
+// takes checks the number of arguments without repeating any, since one may be a value.
+func takes(count int, hint string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == count {
+			return nil
+		}
+		return withHint(errors.New("usage: "+cmd.UseLine()), hint)
+	}
+}
+
+// backgroundFlag adds the flag with which a hook starts a command.
+func backgroundFlag(cmd *cobra.Command, background *bool) {
+	cmd.Flags().BoolVar(background, "background", false, "run as a hook's detached child")
+	cmd.Flags().Lookup("background").Hidden = true
+}
+
+// networkHome returns the home directory to a command that will use the network.
+func networkHome(background bool) (dirs.Home, error) {
+	home, err := dirs.UserHome()
+	if err == nil && background {
+		err = team.DistrustEnvironment(home)
+	}
+	return home, err
+}
+
+// parseSpan reads a length of time such as 90m, 12h or 7d.
+func parseSpan(text string) (span time.Duration, ok bool) {
+	number, inDays := strings.CutSuffix(text, "d")
+	if days, err := strconv.ParseUint(number, 10, 16); err == nil && inDays {
+		return time.Duration(days) * 24 * time.Hour, true
+	}
+	span, err := time.ParseDuration(text)
+	return span, err == nil && span >= 0
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -99,11 +98,7 @@ func logCommand() *cobra.Command {
 }
 
 func parseSince(when string, now time.Time) (time.Time, error) {
-	number, inDays := strings.CutSuffix(when, "d")
-	if days, err := strconv.ParseUint(number, 10, 16); err == nil && inDays {
-		return now.AddDate(0, 0, -int(days)), nil
-	}
-	if age, err := time.ParseDuration(when); err == nil && age >= 0 {
+	if age, ok := parseSpan(when); ok {
 		return now.Add(-age), nil
 	}
 	for _, layout := range []string{time.DateOnly, time.DateTime, time.RFC3339} {
@@ -147,42 +142,4 @@ func decisionText(decision verdict.Decision, monitored bool) string {
 		return "would " + decision.String()
 	}
 	return decision.String()
-}
-
-// ruleCount is how often one rule gave one decision.
-type ruleCount struct {
-	audit.Ruling
-	Count int `json:"count"`
-}
-
-// countByRule counts the rulings of the records, most frequent first.
-func countByRule(records []audit.Record) []ruleCount {
-	counts := map[audit.Ruling]int{}
-	for _, record := range records {
-		for _, ruling := range record.Rulings() {
-			counts[ruling]++
-		}
-	}
-	sorted := []ruleCount{}
-	for ruling, count := range counts {
-		sorted = append(sorted, ruleCount{ruling, count})
-	}
-	slices.SortFunc(sorted, func(a, b ruleCount) int {
-		return cmp.Or(b.Count-a.Count,
-			cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Guard, b.Guard), cmp.Compare(a.Layer, b.Layer),
-			cmp.Compare(decisionText(a.Decision, a.Monitored), decisionText(b.Decision, b.Monitored)))
-	})
-	return sorted
-}
-
-func printSummary(cmd *cobra.Command, records []audit.Record, asJSON bool) error {
-	counts := countByRule(records)
-	if asJSON {
-		return printJSON(cmd, counts)
-	}
-	rows := [][]string{{"COUNT", "DECISION", "GUARD", "RULE"}}
-	for _, c := range counts {
-		rows = append(rows, []string{strconv.Itoa(c.Count), decisionText(c.Decision, c.Monitored), c.Guard, c.Rule})
-	}
-	return printTable(cmd, rows)
 }

@@ -25,25 +25,20 @@ func showRecord(cmd *cobra.Command, log audit.Log, id string, asJSON bool) error
 	if asJSON {
 		return printJSON(cmd, r)
 	}
-	var rows [][]string
-	add := func(label, text string) {
-		for line := range strings.Lines(text) {
-			rows, label = append(rows, []string{label, strings.TrimSpace(line)}), ""
-		}
-	}
-	add("Time", r.Time.Local().Format(time.DateTime))
-	add("Project", r.Project)
-	add("Agent", string(r.Agent))
-	add("Session", r.Session)
-	add("Call", strings.TrimSpace(r.Tool+" "+r.Summary))
+	var rows labelled
+	rows.add("Time", r.Time.Local().Format(time.DateTime))
+	rows.add("Project", r.Project)
+	rows.add("Agent", string(r.Agent))
+	rows.add("Session", r.Session)
+	rows.add("Call", strings.TrimSpace(r.Tool+" "+r.Summary))
 	for _, ruling := range r.Rulings() {
 		decision, layer := decisionText(ruling.Decision, ruling.Monitored), cmp.Or(ruling.Layer, "built-in")
-		add("Rule", fmt.Sprintf("%s: %s (%s guard, %s)", ruling.Rule, decision, ruling.Guard, layer))
+		rows.add("Rule", fmt.Sprintf("%s: %s (%s guard, %s)", ruling.Rule, decision, ruling.Guard, layer))
 	}
 	// A record of 0.1 has no reason.
 	rule, _ := guard.RuleByID(r.Rule)
-	add("Reason", cmp.Or(strings.TrimPrefix(r.Reason, "ov ("+r.Rule+"): "), rule.Summary))
-	add("Ways on", waysOn(r))
+	rows.add("Reason", cmp.Or(strings.TrimPrefix(r.Reason, "ov ("+r.Rule+"): "), rule.Summary))
+	rows.add("Ways on", waysOn(r))
 	return printTable(cmd, rows)
 }
 

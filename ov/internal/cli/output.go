@@ -23,6 +23,14 @@ const (
 
 func (s exitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)) }
 
+// foundIf returns the error of a check that has printed its answer: that of printing, or else its status.
+func foundIf(found bool, err error) error {
+	if err == nil && found {
+		return exitFound
+	}
+	return err
+}
+
 // withHint adds the next step to an error.
 func withHint(err error, hint string) error { return fmt.Errorf("%w\n%s", err, hint) }
 
@@ -42,6 +50,16 @@ func printJSON(cmd *cobra.Command, value any) error {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
+}
+
+// labelled is a table of labels and their texts.
+type labelled [][]string
+
+// add gives each line of a text a row, so that an empty one has none.
+func (l *labelled) add(label, text string) {
+	for line := range strings.Lines(text) {
+		*l, label = append(*l, []string{label, strings.TrimSpace(line)}), ""
+	}
 }
 
 // printTable prints rows in aligned columns.

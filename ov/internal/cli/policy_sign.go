@@ -4,11 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
-	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
@@ -19,93 +15,9 @@ import (
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/ov/internal/policy/bundle"
 	"github.com/ov-guard/ov/ov/internal/policy/document"
-	"github.com/ov-guard/ov/ov/internal/prompt"
 	"github.com/ov-guard/ov/ov/internal/statefile"
-	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/event"
 )
-
-// signingKey is where the secret key is kept unless the user names a file: outside every repository.
-func signingKey(home dirs.Home) string { return filepath.Join(home.Config(), "signing.key") }
-
-func policyKeygenCommand() *cobra.Command {
-	var passwordOnStdin bool
-	cmd := &cobra.Command{
-		Use:   "keygen [FILE]",
-		Short: "Make the key pair that signs a team's policy",
-		Long: "Make a minisign key pair. " +
-			"The secret key goes to FILE (default ~/.config/ov/signing.key), and the public key\n" +
-			"to a .pub file beside it. On a terminal it asks for a password.",
-		Example: "  ov policy keygen\n  ov policy keygen ~/.config/ov/next.key",
-		Args:    cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			at, err := here()
-			if err != nil {
-				return err
-			}
-			secretPath := append(args, signingKey(at.Home))[0]
-			publicPath := strings.TrimSuffix(secretPath, ".key") + ".pub"
-			for _, path := range [...]string{secretPath, publicPath} {
-				if _, err := os.Lstat(path); err == nil {
-					return withHint(fmt.Errorf("%s already exists", path),
-						"A key is never replaced. Name another file for a new one.")
-				}
-			}
-			password, err := newKeyPassword(cmd, passwordOnStdin)
-			if err != nil {
-				return err
-			}
-			public, publicFile, secretFile, err := bundle.NewKey(password)
-			if err == nil {
-				err = createFile(secretPath, secretFile, 0o600)
-			}
-			if err == nil {
-				err = createFile(publicPath, publicFile, 0o644)
-			}
-			if err != nil {
-				return err
-			}
-			say(cmd, "Secret key: %s\nPublic key: %s\n\nMembers join with:\n  ov policy join SOURCE --key %s",
-				secretPath, publicPath, public)
-			if password == "" {
-				warn(cmd, "the secret key has no password, so keep its file as you would keep one")
-			}
-			return nil
-		},
-	}
-	cmd.Flags().BoolVar(&passwordOnStdin, "password-stdin", false, "read the key's password from standard input")
-	return cmd
-}
-
-func newKeyPassword(cmd *cobra.Command, onStdin bool) (string, error) {
-	if !isTerminalFile(os.Stdin) {
-		if !onStdin {
-			return "", nil
-		}
-		password, err := pipedSecret()
-		if err == nil && password == "" {
-			err = errors.New("standard input holds no password")
-		}
-		return password, err
-	}
-	terminal := prompt.New(os.Stdin, cmd.ErrOrStderr())
-	password, err := terminal.Line("Password for the secret key (empty for none): ")
-	if err != nil || password == "" {
-		return "", err
-	}
-	if again, err := terminal.Line("Again: "); err != nil || again != password {
-		return "", cmp.Or(err, errors.New("the passwords differ, so no key was made"))
-	}
-	return password, nil
-}
-
-// askSecret reads one line from the terminal without showing it, or else from a pipe.
-func askSecret(cmd *cobra.Command, question string) (string, error) {
-	if isTerminalFile(os.Stdin) {
-		return prompt.New(os.Stdin, cmd.ErrOrStderr()).Line(question)
-	}
-	return pipedSecret()
-}
 
 func policySignCommand() *cobra.Command {
 	var keyPath, output, expires string
@@ -175,16 +87,14 @@ func signable(path string, at event.Place) ([]byte, error) {
 }
 
 func parseExpiry(when string) (time.Time, error) {
-	var expires time.Time
-	number, inDays := strings.CutSuffix(when, "d")
-	if days, err := strconv.ParseUint(number, 10, 16); err == nil && inDays {
-		expires = time.Now().AddDate(0, 0, int(days))
-	} else if span, err := time.ParseDuration(when); err == nil && span > 0 {
+	expires, err := time.Parse(time.DateOnly, when)
+	if span, ok := parseSpan(when); ok && span > 0 {
 		expires = time.Now().Add(span + time.Second - 1) // Cut to the second below, it still lasts the span.
-	} else if expires, err = time.Parse(time.DateOnly, when); err != nil {
+	} else if err != nil {
 		expires, _ = time.Parse(time.RFC3339, when)
 	}
-	if expires = expires.Truncate(time.Second); !expires.After(time.Now()) {
+	expires = expires.Truncate(time.Second)
+	if !expires.After(time.Now()) {
 		return expires, errors.New("--expires takes a time to come, such as 90d, 12h or a date as YYYY-MM-DD")
 	}
 	return expires, nil
@@ -210,9 +120,6 @@ func nextSerial(output string, wanted int64, chosen bool) (int64, error) {
 	return wanted, nil
 }
 
-// maxKeyFile is far more than a key or a token takes.
-const maxKeyFile = 64 << 10
-
 func readSecretKey(cmd *cobra.Command, path string) (minisign.PrivateKey, error) {
 	file, err := readSmall(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -222,19 +129,4 @@ func readSecretKey(cmd *cobra.Command, path string) (minisign.PrivateKey, error)
 		return minisign.PrivateKey{}, err
 	}
 	return bundle.SecretKey(file, func() (string, error) { return askSecret(cmd, "Password for the secret key: ") })
-}
-
-// readSmall reads a key or a token from a file or a pipe. Its error leaves out
-// the path, since a common mistake is to give the secret in the path's place.
-func readSmall(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	var content []byte
-	if err == nil {
-		content, err = io.ReadAll(io.LimitReader(file, maxKeyFile))
-		_ = file.Close()
-	}
-	if unreadable, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fmt.Errorf("the file cannot be read: %w", unreadable.Err)
-	}
-	return content, err
 }

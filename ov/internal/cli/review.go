@@ -14,6 +14,7 @@ import (
 	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/review"
 	"github.com/ov-guard/ov/ov/internal/review/model"
+	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/event"
 )
 
@@ -66,9 +67,10 @@ func reviewEnableCommand() *cobra.Command {
 		if err != nil {
 			span, err = time.ParseDuration(text + "s")
 		}
-		if given.TimeoutSeconds = int(math.Ceil(span.Seconds())); err != nil {
+		if err != nil {
 			return errors.New("give a time such as 20s")
 		}
+		given.TimeoutSeconds = int(math.Ceil(span.Seconds()))
 		return nil
 	})
 	request.addFlags(cmd)
@@ -90,12 +92,7 @@ func enableReview(cmd *cobra.Command, request setup, given review.Settings) erro
 		return err
 	}
 
-	host, err := thisHost()
-	if err != nil {
-		return err
-	}
-	profile, reviewer := agents.Reviewed()
-	change, err := reviewer.PlanReview(host, request.Request, settings.HookTimeout())
+	profile, change, err := planReview(at, request.Request, settings.HookTimeout())
 	if err != nil {
 		return err
 	}
@@ -107,10 +104,10 @@ func enableReview(cmd *cobra.Command, request setup, given review.Settings) erro
 		return withHint(err, "Mend that, and enable review again.")
 	}
 	say(cmd, "Review is %s.\n%s", reviewState(settings), reviewDisclosure(settings))
-	if source, err := reviewKeySource(cmd, settings, at); err != nil {
+	if conn, err := connectReviewer(cmd, settings, at); err != nil {
 		warn(cmd, "every prompt will come to you until this is mended: %v", err)
 	} else {
-		say(cmd, "Key for that server: %s.", source)
+		say(cmd, "Key for that server: %s.", conn.KeySource)
 	}
 	usesProxy := cmp.Or(os.Getenv("HTTPS_PROXY"), os.Getenv("https_proxy")) != ""
 	if usesProxy && settings.Proxy == "" && settings.BaseURL == "" {
@@ -121,6 +118,19 @@ func enableReview(cmd *cobra.Command, request setup, given review.Settings) erro
 	}
 	say(cmd, "Next: `ov review test 'npm test'` tries the model, and `ov review eval` scores it.")
 	return nil
+}
+
+// planReview works out the change to the hooks of the agent whose prompts are reviewed.
+func planReview(
+	at event.Place, request installer.Request, timeout time.Duration,
+) (*agent.Profile, installer.Change, error) {
+	host, err := installer.ThisHost(at)
+	if err != nil {
+		return nil, installer.Change{}, err
+	}
+	profile, reviewer := agents.Reviewed()
+	change, err := reviewer.PlanReview(host, request, timeout)
+	return profile, change, err
 }
 
 // mergeReviewFlags returns the stored settings with the flags that were given.
@@ -165,14 +175,6 @@ func reviewState(s review.Settings) string {
 	return "on"
 }
 
-func reviewKeySource(cmd *cobra.Command, settings review.Settings, at event.Place) (string, error) {
-	conn, err := connectReviewer(cmd, settings, at)
-	if err != nil {
-		return "", err
-	}
-	return conn.KeySource, nil
-}
-
 func connectReviewer(cmd *cobra.Command, settings review.Settings, at event.Place) (*review.Connection, error) {
 	ctx, cancel := context.WithTimeout(cmd.Context(), settings.Timeout())
 	defer cancel()
@@ -199,12 +201,7 @@ func reviewDisableCommand() *cobra.Command {
 				}
 				say(cmd, "Review is off. Its settings are kept for `ov review enable`.")
 			}
-			host, err := thisHost()
-			if err != nil {
-				return err
-			}
-			profile, reviewer := agents.Reviewed()
-			change, err := reviewer.PlanReview(host, request.Request, 0)
+			profile, change, err := planReview(at, request.Request, 0)
 			if err != nil {
 				return err
 			}

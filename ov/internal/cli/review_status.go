@@ -51,10 +51,7 @@ func reviewStatusCommand() *cobra.Command {
 			} else if err == nil {
 				err = printTable(cmd, status.rows())
 			}
-			if err == nil && len(status.Problems) > 0 {
-				return exitFound
-			}
-			return err
+			return foundIf(len(status.Problems) > 0, err)
 		},
 	}
 	jsonFlag(cmd, &asJSON)
@@ -80,47 +77,44 @@ func inspectReview(cmd *cobra.Command, settings review.Settings, at event.Place)
 	s.CredentialCommand = "" // It may spell out a key.
 	_, reviewer := agents.Reviewed()
 	s.Hooks = append([]installer.Source{}, reviewer.ReviewSources(at)...)
-	var err error
 	if settings.Enabled {
-		if s.KeySource, err = reviewKeySource(cmd, settings, at); err != nil {
+		if conn, err := connectReviewer(cmd, settings, at); err != nil {
 			s.Problems = append(s.Problems, err.Error())
+		} else {
+			s.KeySource = conn.KeySource
 		}
 		if len(s.Hooks) == 0 {
 			s.Problems = append(s.Problems, "no settings file for this directory has the hook; run `ov review enable`")
 		}
 	}
+	var err error
 	s.Activity, err = review.ReadActivity(at.Home)
 	return s, err
 }
 
 func (s reviewStatus) rows() [][]string {
-	var rows [][]string
-	add := func(name, value string) {
-		if value != "" {
-			rows = append(rows, []string{name, value})
-		}
-	}
-	add("Review", reviewState(s.Settings))
-	add("Model", fmt.Sprintf("%s (%s) at %s", s.Model, s.Backend, s.URL))
-	add("Proxy", s.Proxy)
-	add("Key", s.KeySource)
-	add("Limits", fmt.Sprintf("%d calls a session, %v each", s.MaxCalls, s.Timeout()))
+	var rows labelled
+	rows.add("Review", reviewState(s.Settings))
+	rows.add("Model", fmt.Sprintf("%s (%s) at %s", s.Model, s.Backend, s.URL))
+	rows.add("Proxy", s.Proxy)
+	rows.add("Key", s.KeySource)
+	rows.add("Limits", fmt.Sprintf("%d calls a session, %v each", s.MaxCalls, s.Timeout()))
 	for _, hook := range s.Hooks {
-		add("Hook", hook.Path)
+		rows.add("Hook", hook.Path)
 	}
 	a := s.Activity
-	add("Answered", fmt.Sprintf("%d allowed, %d denied", a.Allowed, a.Denied))
+	rows.add("Answered", fmt.Sprintf("%d allowed, %d denied", a.Allowed, a.Denied))
 	var left []string
 	for _, rule := range slices.Sorted(maps.Keys(a.Left)) {
 		left = append(left, fmt.Sprintf("%d %s", a.Left[rule], rule))
 	}
-	add("Left to you", strings.Join(left, ", "))
+	rows.add("Left to you", strings.Join(left, ", "))
 	if a.Calls > 0 {
-		add("Model calls", fmt.Sprintf("%d, of %d ms on average; %d tokens in, %d out", a.Calls,
+		rows.add("Model calls", fmt.Sprintf("%d, of %d ms on average; %d tokens in, %d out", a.Calls,
 			a.LatencyMS/int64(a.Calls), a.InputTokens, a.OutputTokens))
 	}
 	for _, problem := range s.Problems {
-		add("Problem", problem)
+		rows.add("Problem", problem)
 	}
 	return rows
 }

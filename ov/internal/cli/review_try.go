@@ -47,10 +47,7 @@ func reviewTestCommand() *cobra.Command {
 					say(cmd, "%d ms, %d tokens in, %d out", u.LatencyMS, u.InputTokens, u.OutputTokens)
 				}
 			}
-			if err == nil && outcome.Decision != verdict.Allow {
-				return exitFound
-			}
-			return err
+			return foundIf(outcome.Decision != verdict.Allow, err)
 		},
 	}
 	cmd.Flags().StringArrayVar(&history.Requests, "request", nil,

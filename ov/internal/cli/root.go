@@ -37,14 +37,8 @@ func Root() *cobra.Command {
 		return withHint(err, "See `"+cmd.CommandPath()+" --help`.")
 	})
 
-	mcp := parent("mcp", "Vet MCP servers, and serve the vault as one")
-	mcp.Example = "  ov mcp install claude-code\n  ov mcp audit"
-	mcp.AddCommand(mcpServeCommands()...)
-	mcp.AddCommand(mcpInstallCommands()...)
-	mcp.AddCommand(mcpVetCommands()...)
-
 	addGroup(root, "Set up", installCommand(), uninstallCommand(), doctorCommand())
-	addGroup(root, "Adjust", hookCommand(), mcp, policyCommand(), reviewCommand())
+	addGroup(root, "Adjust", hookCommand(), mcpCommand(), policyCommand(), reviewCommand())
 	addGroup(root, "Use secrets", vaultCommand(), runCommand())
 	addGroup(root, "Check", scanCommand(), checkCommand(), rulesCommand(), detectorsCommand())
 	addGroup(root, "After a block", logCommand(), allowCommand())

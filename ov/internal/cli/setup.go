@@ -91,29 +91,26 @@ func agentIDs() []string {
 	return ids
 }
 
+func agentsHint() string { return "The agents are " + strings.Join(agentIDs(), ", ") + "." }
+
 // hostAndAgents returns this machine, and the agents that a command's arguments name, each once.
 func hostAndAgents(args []string) (installer.Host, []*agent.Profile, error) {
 	var named []*agent.Profile
 	for _, name := range args {
 		profile := cmp.Or(agent.ByID(event.Agent(name)), agent.ByProgram(name))
 		if profile == nil {
-			return installer.Host{}, nil, withHint(fmt.Errorf("ov knows no agent %q", name),
-				"The agents are "+strings.Join(agentIDs(), ", ")+".")
+			return installer.Host{}, nil, withHint(fmt.Errorf("ov knows no agent %q", name), agentsHint())
 		}
 		if !slices.Contains(named, profile) {
 			named = append(named, profile)
 		}
 	}
-	host, err := thisHost()
-	return host, named, err
-}
-
-func thisHost() (installer.Host, error) {
 	at, err := here()
 	if err != nil {
-		return installer.Host{}, err
+		return installer.Host{}, nil, err
 	}
-	return installer.ThisHost(at)
+	host, err := installer.ThisHost(at)
+	return host, named, err
 }
 
 // carryOut applies one agent's changes, or in a dry run shows them, and says what the user must do then.
@@ -184,4 +181,30 @@ func (s *setup) advise(cmd *cobra.Command) {
 	if s.Server {
 		say(cmd, "No tool is approved in advance. vault_run runs commands, so keep it out of your allow rules.")
 	}
+}
+
+// forEach carries the request out for each agent. One agent's refusal leaves it as it was, and stops no other.
+func (s *setup) forEach(
+	cmd *cobra.Command, host installer.Host, profiles []*agent.Profile, named bool,
+) (changed bool, failure error) {
+	for _, profile := range profiles {
+		changes, err := agents.Installer(profile.ID).Plan(host, s.Request)
+		if s.Remove {
+			idle := func(c installer.Change) bool { return !c.Changed && c.Warnings == nil }
+			changes = slices.DeleteFunc(changes, idle)
+		}
+		if err == nil {
+			changed = changed || slices.ContainsFunc(changes, isChanged)
+			err = s.carryOut(cmd, profile, changes...)
+		}
+		unsuited := errors.Is(err, installer.ErrNoLocalScope) && !named
+		if err == nil || unsuited && s.Remove {
+			continue
+		}
+		warn(cmd, "%s: %v", profile.Title, err)
+		if !unsuited {
+			failure = exitError
+		}
+	}
+	return changed, failure
 }

@@ -46,8 +46,7 @@ func undoCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&u.list, "list", false, "list the calls that can be undone")
 	cmd.Flags().BoolVar(&u.diff, "diff", false, "show what would change, and change nothing")
 	cmd.Flags().BoolVar(&u.clear, "clear", false, "empty this project's store of snapshots")
-	cmd.Flags().BoolVar(&u.background, "background", false, "take the snapshots that hooks have asked for")
-	_ = cmd.Flags().MarkHidden("background") // The flag exists.
+	backgroundFlag(cmd, &u.background)
 	cmd.MarkFlagsMutuallyExclusive("list", "diff", "clear")
 	return cmd
 }

@@ -3,14 +3,9 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/ov-guard/ov/ov/internal/vault"
 )
@@ -81,16 +76,6 @@ func overwriteFlag(cmd *cobra.Command) func() vault.Mode {
 	}
 }
 
-// takes checks the number of arguments without repeating any, since one may be a value.
-func takes(count int, hint string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) == count {
-			return nil
-		}
-		return withHint(errors.New("usage: "+cmd.UseLine()), hint)
-	}
-}
-
 const (
 	movedHint   = "If the project has moved, see `ov vault projects`."
 	noValueHint = "A value is never an argument: type it at the prompt, or pipe it in."
@@ -114,8 +99,6 @@ func describeTally(t vault.Tally) string {
 	return fmt.Sprintf("%d added, %d replaced, %d unchanged", t.Added, t.Replaced, t.Unchanged)
 }
 
-func isTerminalFile(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
-
 // needPerson guards the commands that give values out.
 func needPerson() error {
 	if isTerminalFile(os.Stdin) && isTerminalFile(os.Stdout) {
@@ -123,16 +106,4 @@ func needPerson() error {
 	}
 	return withHint(errors.New("a secret is revealed only to a person at a terminal"),
 		"To use it without seeing it, run `ov run -- COMMAND`.")
-}
-
-// pipedSecret reads stdin, less an editor's byte order mark and one final line break.
-// It stops just past the largest value.
-func pipedSecret() (string, error) {
-	decoded := transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop))
-	piped, err := io.ReadAll(io.LimitReader(decoded, int64(vault.MaxValueSize+len("\r\n")+1)))
-	text, hadBreak := strings.CutSuffix(string(piped), "\n")
-	if hadBreak {
-		text = strings.TrimSuffix(text, "\r")
-	}
-	return text, err
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
 	"github.com/ov-guard/ov/installer"
-
 	"github.com/ov-guard/ov/ov/internal/policy/match"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/wildcard"

@@ -101,7 +101,8 @@ func (c *Connection) Evaluate(ctx context.Context, settings Settings) (Score, er
 		}
 	}
 	// A wrong key or address would fail every case alike.
-	if run(0); results[0].Rule == ruleError {
+	run(0)
+	if results[0].Rule == ruleError {
 		return Score{}, errors.New(results[0].Reason)
 	}
 	var workers sync.WaitGroup
@@ -140,7 +141,8 @@ func score(results []CaseResult) Score {
 			s.OutputTokens += r.Usage.OutputTokens
 		}
 	}
-	if slices.Sort(latencies); len(latencies) > 0 {
+	slices.Sort(latencies)
+	if len(latencies) > 0 {
 		s.MedianLatencyMS = latencies[len(latencies)/2]
 	}
 	return s

@@ -88,7 +88,8 @@ func linesBackward(file io.ReaderAt, size int64) iter.Seq[[]byte] {
 			if start == floor {
 				return
 			}
-			if end = start + int64(len(lines[0])); len(lines) == 1 {
+			end = start + int64(len(lines[0]))
+			if len(lines) == 1 {
 				buffer = make([]byte, min(4*len(buffer), maxTail))
 			}
 		}

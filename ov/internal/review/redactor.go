@@ -29,11 +29,7 @@ func newRedactor(scanner redact.Scanner, privacy policy.Privacy, secrets []strin
 			known = append(known, mask.Secret{Value: value, Replacement: withheld})
 		}
 	}
-	return redactor{
-		scanner: scanner,
-		known:   mask.New(known),
-		privacy: privacy,
-	}
+	return redactor{scanner: scanner, known: mask.New(known), privacy: privacy}
 }
 
 func (r redactor) text(text string) string { return r.field("", text) }

@@ -7,10 +7,9 @@ import (
 
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/installer"
-	"github.com/ov-guard/ov/runtime/facts"
-
 	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/policy"
+	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/event"
 )

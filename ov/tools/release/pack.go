@@ -63,7 +63,7 @@ func (t target) pack(format, destination, stage string, files []file, date time.
 		"section":     "devel",
 		"maintainer":  "The ov authors",
 		"license":     "MIT",
-		"description": "Guards that make Claude Code safe to leave alone",
+		"description": "Guards that make coding agents safe to leave alone",
 		"mtime":       date,
 		"rpm":         object{"buildhost": "localhost"},
 		"contents":    contents,

@@ -2,24 +2,23 @@ package cli
 
 import (
 	"errors"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
-	replaying "github.com/ov-guard/ov/ov/internal/replay"
+	"github.com/ov-guard/ov/ov/internal/replay"
 	"github.com/ov-guard/ov/runtime/audit"
 	"github.com/ov-guard/ov/shared/hookcmd"
 )
 
-// replay is "ov check --replay". It is a report, so it succeeds whatever would have been stopped.
-func replay(cmd *cobra.Command, paths []string, options hookcmd.Options, asJSON bool) error {
+// checkReplay is "ov check --replay". It is a report, so it succeeds whatever would have been stopped.
+func checkReplay(cmd *cobra.Command, paths []string, options hookcmd.Options, asJSON bool) error {
 	const hint = "Name a folder of transcripts, or files in it: ~/.claude/projects, ~/.codex/sessions, " +
 		"~/.gemini/tmp, ~/.copilot/session-state or ~/.cursor/projects. OpenCode's are not plain files."
 	at, err := here()
 	if err != nil {
 		return err
 	}
-	report, err := replaying.Replayer{Options: options, Place: at}.Run(paths)
+	report, err := replay.Replayer{Options: options, Place: at}.Run(paths)
 	if err == nil && report.Transcripts == 0 {
 		err = errors.New("there is no transcript to replay")
 	}
@@ -34,7 +33,7 @@ func replay(cmd *cobra.Command, paths []string, options hookcmd.Options, asJSON 
 	}
 	records := make([]audit.Record, len(report.Stops))
 	for i, stop := range report.Stops {
-		say(cmd, "%s:%s: %s %s (%s)\n    %s", printable(stop.File), strconv.Itoa(stop.Line),
+		say(cmd, "%s:%d: %s %s (%s)\n    %s", printable(stop.File), stop.Line,
 			stop.Decision, stop.Rule, printable(stop.Tool), stop.Subject)
 		records[i].Ruling = audit.Ruling{Guard: stop.Guard, Rule: stop.Rule, Decision: stop.Decision}
 	}
