@@ -28,12 +28,12 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install -y --no-install-recommends age dbus gnome-keyring libsecret-tools tmux zsh
+          sudo apt-get install -y --no-install-recommends age bubblewrap dbus gnome-keyring libsecret-tools ripgrep socat tmux zsh
           # The scenarios then get a network namespace with only loopback.
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - name: Install what the scenarios need (macOS)
         if: runner.os == 'macOS'
-        run: brew install age tmux
+        run: brew install age ripgrep tmux
       - run: make demo
       - run: make test
       - run: make lint

@@ -28,8 +28,8 @@ jobs:
         run: |
           sudo dpkg -i dist/ov_*_linux_amd64.deb
           test "$(ov version)" = "ov ${GITHUB_REF_NAME#v}"
-          ov hook install claude-code
-          ov doctor
+          ov install claude-code
+          ov doctor claude-code
       - name: Publish
         env:
           GH_TOKEN: ${{ github.token }}
