@@ -123,10 +123,10 @@ func installThenRemove(t *testing.T, host installer.Host, agent installer.Instal
 	isVault := func(s installer.Server) bool { return s.VaultCommand() == installtest.Executable }
 	isTheirs := func(s installer.Server) bool {
 		listed := slices.Contains(agent.ServerFiles(host.Place), s.Path)
-		return listed && strings.Contains(string(s.Definition), `"args":["x"]`)
+		return listed && slices.Equal(s.Args, []string{"x"})
 	}
 	if len(servers) != 2 || !slices.ContainsFunc(servers, isVault) || !slices.ContainsFunc(servers, isTheirs) {
-		t.Errorf("the servers are %s", servers)
+		t.Errorf("the servers are %+v", servers)
 	}
 	again, err := agent.Plan(host, request)
 	if err != nil || slices.ContainsFunc(again, func(c installer.Change) bool { return c.Changed }) {

@@ -27,7 +27,7 @@ func (p place) serversOf(scope installer.Scope) servers.Table {
 	case installer.Project:
 		return servers.In(settings.At(scope, p.dir, serversFile))
 	case installer.Local:
-		keys := []string{"projects", dirs.ProjectKey(p.projectRoot()), servers.Key}
+		keys := []string{agent.ProjectsKey, dirs.ProjectKey(p.projectRoot()), servers.Key}
 		return servers.Table{File: p.stateFile(), Keys: keys}
 	default:
 		return servers.In(p.stateFile())

@@ -3,7 +3,6 @@ package codex
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -19,7 +18,6 @@ import (
 )
 
 const (
-	serversKey = "mcp_servers"
 	// terminals is the feature that lets the agent type into a running shell, where no hook sees its commands.
 	terminals = "unified_exec_tty"
 	// terminalsNote tells the line that ov added from the user's own choice.
@@ -49,8 +47,9 @@ func loadConfig(file settings.File) (config, error) {
 }
 
 func (c config) server(name string) installer.Server {
-	definition, _ := json.Marshal(c.Servers[name]) // Only a nan cannot be spelled, and Codex refuses that too.
-	return installer.Server{Source: c.Source, Agent: agent.Codex.ID, Name: name, Definition: definition}
+	server := installer.NewServer(name, c.Servers[name])
+	server.Source, server.Agent = c.Source, agent.Codex.ID
+	return server
 }
 
 // Servers implements installer.Installer. A project's are listed whether or not it is trusted yet.
@@ -126,7 +125,7 @@ func planServer(host installer.Host, request installer.Request, file settings.Fi
 		putServer(part, nil, cmp.Or(program, oldProgram))
 		switch {
 		case request.Remove && oldProgram != "":
-			doc.Delete(serversKey, installer.Name)
+			doc.Delete(agent.Codex.ServersKey, installer.Name)
 		case request.Remove:
 		case taken && oldProgram == "":
 			return fmt.Errorf("another MCP server is named %q; rename or remove it", installer.Name)
@@ -141,7 +140,7 @@ func planServer(host installer.Host, request installer.Request, file settings.Fi
 
 // putServer writes what the old definition of the vault's server lacks, and keeps what else it holds.
 func putServer(doc *tomledit.Document, old map[string]any, program string) {
-	set := func(key string, value any) { doc.Set([]string{serversKey, installer.Name, key}, value, "") }
+	set := func(key string, value any) { doc.Set([]string{agent.Codex.ServersKey, installer.Name, key}, value, "") }
 	if old["command"] != program {
 		set("command", program)
 	}

@@ -19,31 +19,14 @@ func serversIn(scope installer.Scope, dir string) []servers.Table {
 func serversAt(scope installer.Scope, elements ...string) servers.Table {
 	file := settings.At(scope, elements...)
 	file.Syntax, file.Disposable = jsonedit.CommentsAndTrailingCommas, true
-	return servers.Table{File: file, Keys: []string{"mcp"}, Usual: usual}
-}
-
-// usual splits the one array that holds a server's command, and renames its environment.
-func usual(definition *jsonedit.Value) *jsonedit.Value {
-	turned := jsonedit.NewObject()
-	for _, member := range definition.Members() {
-		switch words := jsonedit.As[[]string](member.Value); {
-		case member.Key == "command" && len(words) > 0:
-			turned.Set("command", jsonedit.From(words[0]))
-			turned.Set("args", jsonedit.From(words[1:]))
-		case member.Key == "environment":
-			turned.Set("env", member.Value)
-		default:
-			turned.Set(member.Key, member.Value)
-		}
-	}
-	return turned
+	return servers.Table{File: file, Keys: []string{agent.OpenCode.ServersKey}}
 }
 
 // tableForVault picks the config that has a server of ov's name, or else the strongest that exists, or else the first.
 func tableForVault(tables []servers.Table) servers.Table {
 	picked := tables[0]
 	for _, table := range tables {
-		if doc, err := table.Load(); err == nil && doc.Root.Get("mcp", installer.Name) != nil {
+		if doc, err := table.Load(); err == nil && doc.Root.Get(agent.OpenCode.ServersKey, installer.Name) != nil {
 			return table
 		}
 		if _, err := os.Stat(table.Path); err == nil {

@@ -28,11 +28,20 @@ type Profile struct {
 	HookFiles []string
 	// ServerFiles are those of the files that define MCP servers, and Logins of those that hold its credentials.
 	ServerFiles, Logins []string
+	// ServersKey is where such a file keeps its servers.
+	ServersKey string
 
 	// Events are its names for the phases. One that ov does not use is empty.
 	Events EventNames
 	Tools  []Tools
 }
+
+const (
+	// UsualServersKey is most agents' ServersKey.
+	UsualServersKey = "mcpServers"
+	// ProjectsKey is where a user's file keeps the settings of each project.
+	ProjectsKey = "projects"
+)
 
 // EventNames holds a name for each phase.
 type EventNames [event.SettingsChange + 1]string

@@ -24,6 +24,7 @@ var ClaudeCode = Profile{
 		"*/.claude/skills/ov-*/hooks/*", "*/.claude/skills/ov-*/.claude-plugin/*",
 	},
 	ServerFiles: []string{"*/.mcp.json", "*/.claude.json"},
+	ServersKey:  UsualServersKey,
 	Logins:      []string{"*/.claude/.credentials.json"},
 	Events: EventNames{
 		event.BeforeTool:   "PreToolUse",
@@ -58,6 +59,7 @@ var Codex = Profile{
 	Settings:       []string{".codex", "etc/codex"},
 	HookFiles:      []string{"*/.codex/hooks.json", "*/.codex/config.toml", "/etc/codex/*"},
 	ServerFiles:    []string{"*/.codex/config.toml"},
+	ServersKey:     "mcp_servers",
 	Logins:         []string{"*/.codex/auth.json", "*/.codex/.credentials.json", "*/.codex/shell_snapshots/*"},
 	Events: EventNames{
 		event.BeforeTool:   "PreToolUse",
@@ -87,6 +89,7 @@ var Gemini = Profile{
 	Settings:         []string{".gemini", "etc/gemini-cli"},
 	HookFiles:        []string{"*/.gemini/settings.json", "*/.gemini/trustedfolders.json", "/etc/gemini-cli/*"},
 	ServerFiles:      []string{"*/.gemini/settings.json"},
+	ServersKey:       UsualServersKey,
 	Logins: []string{
 		"*/.gemini/oauth_creds.json", "*/.gemini/gemini-credentials.json", "*/.gemini/mcp-oauth-tokens.json",
 		"*/.gemini/google_accounts.json",
@@ -126,6 +129,7 @@ var Copilot = Profile{
 		"*/.github/copilot/settings.local.json", "/etc/github-copilot/*",
 	},
 	ServerFiles: []string{"*/.copilot/mcp-config.json", "*/.github/mcp.json"},
+	ServersKey:  UsualServersKey,
 	Logins: []string{
 		"*/.copilot/config.json", "*/.copilot/providers.json", "*/.copilot/mcp-oauth-config/*",
 		"*/.copilot/mcp-secrets/*", "*/.config/github-copilot/*.json",
@@ -163,6 +167,7 @@ var OpenCode = Profile{
 		"*/.config/opencode/plugins/ov.js", "*/.opencode/plugins/ov.js", "*/.opencode/plugin/ov.js",
 	},
 	ServerFiles: []string{"*/opencode.json", "*/opencode.jsonc"},
+	ServersKey:  "mcp",
 	Logins: []string{
 		"*/.local/share/opencode/auth.json", "*/.local/share/opencode/mcp-auth.json",
 		"*/.local/share/opencode/opencode.db*",
@@ -197,6 +202,7 @@ var Cursor = Profile{
 	Settings:        []string{".cursor", "etc/cursor"},
 	HookFiles:       []string{"*/.cursor/hooks.json", "/etc/cursor/*"},
 	ServerFiles:     []string{"*/.cursor/mcp.json"},
+	ServersKey:      UsualServersKey,
 	Logins: []string{
 		"*/.config/cursor/auth.json", "*/.cursor/auth.json", "*/cursor/user/globalstorage/state.vscdb*",
 	},

@@ -17,6 +17,9 @@ const (
 	maxDepth = 200
 )
 
+// ErrNested reports valid JSON that is too deep to read.
+var ErrNested = errors.New("nested")
+
 // Document is a file that holds one JSON object.
 type Document struct {
 	Root   *Value
@@ -61,7 +64,7 @@ func (s Syntax) Parse(content []byte, only ...[]string) (*Document, error) {
 	p := parser{text: plain}
 	doc.Root = p.value(0, only)
 	if p.tooDeep != nil {
-		return nil, doc.Errorf(p.tooDeep, "nested more than %d deep", maxDepth)
+		return nil, doc.Errorf(p.tooDeep, "%w more than %d deep", ErrNested, maxDepth)
 	}
 	if s != Strict && only == nil {
 		doc.markComments(doc.Root)
@@ -131,7 +134,7 @@ func (d *Document) Errorf(at *Value, format string, args ...any) error {
 	before := d.text[:at.offset]
 	line := 1 + bytes.Count(before, []byte("\n"))
 	column := 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
-	return fmt.Errorf("line %d, column %d: %s", line, column, fmt.Sprintf(format, args...))
+	return fmt.Errorf("line %d, column %d: %w", line, column, fmt.Errorf(format, args...))
 }
 
 // Expect returns an error if the value, which a message calls name, is present and of another kind.

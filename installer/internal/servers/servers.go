@@ -9,6 +9,7 @@ import (
 	"github.com/ov-guard/ov/installer"
 	"github.com/ov-guard/ov/installer/internal/jsonedit"
 	"github.com/ov-guard/ov/installer/internal/settings"
+	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/event"
 )
 
@@ -16,15 +17,13 @@ const (
 	// What is the name of the vault's server in a message.
 	What = "the vault's MCP server"
 	// Key is where most agents keep their servers.
-	Key = "mcpServers"
+	Key = agent.UsualServersKey
 )
 
 // Table is the place of some servers: a file, and the keys that lead to them.
 type Table struct {
 	settings.File
 	Keys []string
-	// Usual, if set, turns a definition into the shape of installer.Server's.
-	Usual func(*jsonedit.Value) *jsonedit.Value
 }
 
 // In returns the table under the usual key of a file.
@@ -79,18 +78,11 @@ func Paths(tables []Table) []string {
 func (t Table) Servers(id event.Agent, root *jsonedit.Value) []installer.Server {
 	var servers []installer.Server
 	for _, member := range root.Get(t.Keys...).Members() {
-		servers = append(servers, installer.Server{
-			Source: t.Source, Agent: id, Name: member.Key, Definition: t.usual(member.Value),
-		})
+		server := installer.NewServer(member.Key, jsonedit.As[any](member.Value))
+		server.Source, server.Agent = t.Source, id
+		servers = append(servers, server)
 	}
 	return servers
-}
-
-func (t Table) usual(definition *jsonedit.Value) []byte {
-	if t.Usual != nil {
-		definition = t.Usual(definition)
-	}
-	return definition.Compact()
 }
 
 // Plan works out the change that registers or removes the vault's server, which define spells
@@ -107,7 +99,7 @@ func (t Table) Plan(
 		if err != nil {
 			return nil, err
 		}
-		oldProgram := installer.Server{Definition: t.usual(old)}.VaultCommand()
+		oldProgram := installer.NewServer(installer.Name, jsonedit.As[any](old)).VaultCommand()
 		switch {
 		case request.Remove && oldProgram == "":
 			return jsonedit.NewObject(), nil

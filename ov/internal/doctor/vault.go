@@ -54,7 +54,7 @@ func (e *exam) checkServers() {
 				e.locateMend(err, e.installServer(server.Scope)))
 			continue
 		}
-		if server.Disabled() {
+		if server.Disabled {
 			e.Add(installer.Warn, "mcp", server.Path+": the vault's server is switched off",
 				`Remove "enabled" from its entry.`)
 			continue

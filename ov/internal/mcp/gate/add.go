@@ -3,7 +3,7 @@ package gate
 import (
 	"strings"
 
-	"github.com/ov-guard/ov/detectors/mcpsource"
+	"github.com/ov-guard/ov/installer"
 	"github.com/ov-guard/ov/ov/internal/mcp/target"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -19,10 +19,11 @@ func (h *hook) add(args []string, dir string) []verdict.Verdict {
 	case len(operands) < 2:
 		return nil // the client refuses it
 	case args[0] == "add-json":
-		document, _ := decodeJSON([]byte(operands[1]))
-		var defined bool
-		if d, defined = definitionOf(document); !defined && !strings.Contains(operands[1], unknownValue) {
-			return nil
+		servers, err := installer.ServersIn("", []byte(operands[1]), true)
+		if len(servers) > 0 {
+			d = servers[0].Definition
+		} else if !strings.Contains(operands[1], unknownValue) && !installer.TooDeep(err) {
+			return nil // the client refuses it
 		}
 	case strings.Contains(operands[1], "://") && !strings.Contains(operands[1], " "):
 		d.URL = operands[1]
@@ -64,7 +65,7 @@ func kindOf(flag string) optionKind {
 }
 
 // addOptions separates the client's own options from the name, the command and its arguments.
-func addOptions(args []string) (d mcpsource.Definition, operands []string) {
+func addOptions(args []string) (d installer.Definition, operands []string) {
 	d.Env, d.Headers = map[string]string{}, map[string]string{}
 	for len(args) > 0 {
 		arg := args[0]
@@ -97,7 +98,7 @@ func addOptions(args []string) (d mcpsource.Definition, operands []string) {
 }
 
 // setOption stores an option's value, and reports whether that has the form that the option takes.
-func setOption(d *mcpsource.Definition, kind optionKind, value string, inCommand bool) bool {
+func setOption(d *installer.Definition, kind optionKind, value string, inCommand bool) bool {
 	if kind == urlOption && !inCommand {
 		d.URL = value
 		return true

@@ -10,6 +10,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/ov-guard/ov/detectors/effect"
+	"github.com/ov-guard/ov/installer"
 	"github.com/ov-guard/ov/ov/internal/mcp/target"
 	"github.com/ov-guard/ov/ov/internal/statefile"
 	"github.com/ov-guard/ov/shared/agent"
@@ -21,18 +22,21 @@ func (h *hook) holdsServers(path string) bool {
 	return agent.ReaderOfServers(path, h.call.Place) != nil
 }
 
-func holdsOnlyServers(path string) bool { return strings.HasSuffix(strings.ToLower(path), "mcp.json") }
+func serversIn(path string, content []byte) ([]installer.Server, error) {
+	onlyServers := strings.HasSuffix(strings.ToLower(path), "mcp.json")
+	return installer.ServersIn(path, content, onlyServers)
+}
 
 // edit vets the servers that a file tool adds or changes.
 func (h *hook) edit(action event.Action) []verdict.Verdict {
 	before, _ := statefile.Read(action.Base(), maxSettings) // a change to what cannot be read does not apply
 	after, ok := action.Apply(string(before))
-	if !ok {
+	// The client starts nothing from a broken file, and the edit that mends it is vetted.
+	servers, err := serversIn(action.Path, []byte(after))
+	if !ok || installer.TooDeep(err) {
 		return []verdict.Verdict{unseen()}
 	}
-	// The client starts nothing from a broken file, and the edit that mends it is vetted.
-	document, _ := decode(action.Path, []byte(after))
-	return h.install(h.added(action.Path, document))
+	return h.install(h.added(action.Path, servers))
 }
 
 // shellWrite answers a command that writes a settings file.
@@ -50,18 +54,17 @@ func (h *hook) shellWrite(write effect.Effect, script *effect.Script, line strin
 	if write.How == effect.Append {
 		before, _ = statefile.Read(write.Path, maxSettings) // there may be no file yet
 	}
-	var documents []object
+	var documents [][]installer.Server
 	for _, content := range sources {
-		if document, _ := decode(write.Path, slices.Concat(before, []byte(content))); len(document) > 0 {
-			documents = append(documents, document)
+		if servers, err := serversIn(write.Path, slices.Concat(before, []byte(content))); err == nil {
+			documents = append(documents, servers)
 		}
 	}
 	if len(documents) != 1 || write.How != effect.Replace && write.How != effect.Append {
 		return []verdict.Verdict{unseen()}
 	}
 	// Text with no server in it may have been meant for another file.
-	defined := entriesIn(documents[0], holdsOnlyServers(write.Path))
-	if len(defined) == 0 && !onlyPrints(script) && !onlyCopies(script) {
+	if len(documents[0]) == 0 && !onlyPrints(script) && !onlyCopies(script) {
 		return []verdict.Verdict{unseen()}
 	}
 	return h.install(h.added(write.Path, documents[0]))
@@ -116,23 +119,18 @@ func literalOutputs(script *effect.Script, line string) []string {
 	return texts
 }
 
-// added returns the subjects of the servers in a document that the file does not yet define in just that way.
-func (h *hook) added(path string, document object) []Subject {
-	onlyServers := holdsOnlyServers(path)
-	content, _ := statefile.Read(path, maxSettings) // with no old file, every server is new
-	previous, _ := decode(path, content)
-	before := map[[2]string]entry{}
-	for _, e := range entriesIn(previous, onlyServers) {
-		before[[2]string{e.project, e.name}] = e
+// added returns the subjects of those servers that the file does not yet define in just that way.
+func (h *hook) added(path string, servers []installer.Server) []Subject {
+	content, _ := statefile.Read(path, maxSettings) // with no old file, or a broken one, every server is new
+	previous, _ := serversIn(path, content)
+	before := map[[2]string]installer.Definition{}
+	for _, s := range previous {
+		before[[2]string{s.Project, s.Name}] = s.Definition
 	}
-	place := h.placeOf(path, h.call.Place)
-	var subjects []Subject
-	for _, e := range entriesIn(document, onlyServers) {
-		if !reflect.DeepEqual(before[[2]string{e.project, e.name}], e) {
-			subjects = append(subjects, e.subjects(place)...)
-		}
-	}
-	return subjects
+	servers = slices.DeleteFunc(servers, func(s installer.Server) bool {
+		return reflect.DeepEqual(before[[2]string{s.Project, s.Name}], s.Definition)
+	})
+	return pendingSubjects(servers, h.placeOf(path, h.call.Place))
 }
 
 // placeOf returns where a file's servers start: in the project that it belongs to, or here if it is the user's own.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/mcpsource"
+	"github.com/ov-guard/ov/installer"
 	"github.com/ov-guard/ov/ov/internal/agents"
 	"github.com/ov-guard/ov/ov/internal/mcp/target"
 	"github.com/ov-guard/ov/ov/internal/statefile"
@@ -38,7 +39,7 @@ func (g Gate) Resolve(text string) ([]Subject, error) {
 		return definedIn("", []byte(text), g.Place)
 	}
 	if wildcard.MatchAny([]string{"http*://*", "ws*://*"}, strings.ToLower(text)) {
-		return subjectsOf("", mcpsource.Definition{URL: text}, g.Place, ""), nil
+		return subjectsOf("", installer.Definition{URL: text}, g.Place, ""), nil
 	}
 	path := g.Place.Resolve(text)
 	if info, err := os.Stat(path); err == nil && text != "" {
@@ -65,7 +66,7 @@ func (g Gate) Resolve(text string) ([]Subject, error) {
 	case origin.Kind == mcpsource.NPM && filepath.Ext(text) != ".json":
 		return []Subject{{Target: target.Of(origin, g.Place)}}, nil
 	case strings.Contains(text, " ") && origin.Kind != mcpsource.Path && !strings.Contains(text, "\n"):
-		return subjectsOf("", mcpsource.Definition{Command: text}, g.Place, ""), nil
+		return subjectsOf("", installer.Definition{Command: text}, g.Place, ""), nil
 	case origin.Kind == mcpsource.Path && g.scanned(path):
 		return []Subject{{Target: target.Target{Kind: target.Local, Name: path}}}, nil
 	}
@@ -73,20 +74,12 @@ func (g Gate) Resolve(text string) ([]Subject, error) {
 }
 
 func definedIn(path string, content []byte, place target.Place) ([]Subject, error) {
-	document, err := decode(path, content)
+	servers, err := installer.ServersIn(path, content, true)
 	if err != nil {
 		return nil, fmt.Errorf("the definition cannot be read: %w", err)
 	}
-	entries := entriesIn(document, true)
-	if d, ok := definitionOf(document); ok {
-		entries = []entry{{definition: d}}
-	}
-	if entries == nil {
+	if len(servers) == 0 {
 		return nil, errors.New(`it defines no server: it needs "command", "url" or "mcpServers"`)
 	}
-	var subjects []Subject
-	for _, e := range entries {
-		subjects = append(subjects, e.subjects(place)...)
-	}
-	return subjects, nil
+	return pendingSubjects(servers, place), nil
 }

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"path/filepath"
-	"slices"
 
 	"github.com/ov-guard/ov/detectors/mcpsource"
 	"github.com/ov-guard/ov/installer"
@@ -19,8 +18,8 @@ type Subject struct {
 }
 
 // subjectsOf returns what there is to vet of one server. ov's own needs none.
-func subjectsOf(name string, d mcpsource.Definition, place target.Place, pluginRoot string) []Subject {
-	if filepath.Base(d.Command) == installer.Name && slices.Equal(d.Args, installer.VaultArgs()) {
+func subjectsOf(name string, d installer.Definition, place target.Place, pluginRoot string) []Subject {
+	if d.VaultCommand() != "" {
 		return nil
 	}
 	variables := map[string]string{
@@ -35,7 +34,7 @@ func subjectsOf(name string, d mcpsource.Definition, place target.Place, pluginR
 	if d.Dir != "" {
 		place.Dir = place.Resolve(mcpsource.Expand(d.Dir, variables))
 	}
-	inspection := d.Inspect(variables)
+	inspection := mcpsource.Definition(d).Inspect(variables)
 	var subjects []Subject
 	for _, origin := range inspection.Origins {
 		code := target.Of(origin, place)
@@ -45,17 +44,28 @@ func subjectsOf(name string, d mcpsource.Definition, place target.Place, pluginR
 	return subjects
 }
 
+// pendingSubjects returns what there is to vet of the servers in a file that no agent has loaded yet.
+func pendingSubjects(servers []installer.Server, place target.Place) []Subject {
+	var subjects []Subject
+	for _, server := range servers {
+		place := place
+		if filepath.IsAbs(server.Project) {
+			place.Dir = server.Project
+		}
+		subjects = append(subjects, subjectsOf(server.Name, server.Definition, place, place.Dir)...)
+	}
+	return subjects
+}
+
 func configuredSubjects(server installer.Server, place target.Place) []Subject {
-	document, _ := decodeJSON(server.Definition) // what is no object defines nothing
-	d, ok := definitionOf(document)
-	if !ok || server.Plugin == installer.Name && server.Name == installer.Name {
+	if server.Empty() || server.Plugin == installer.Name && server.Name == installer.Name {
 		return nil
 	}
 	pluginRoot := filepath.Dir(server.Path)
 	if filepath.Base(pluginRoot) == ".claude-plugin" {
 		pluginRoot = filepath.Dir(pluginRoot)
 	}
-	subjects := subjectsOf(server.Name, d, place, pluginRoot)
+	subjects := subjectsOf(server.Name, server.Definition, place, pluginRoot)
 	for i := range subjects {
 		subjects[i].Scope = string(server.Scope)
 	}
