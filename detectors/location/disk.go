@@ -5,6 +5,7 @@ package location
 import (
 	"io/fs"
 	"path"
+	"strings"
 )
 
 // LongestPath is the length past which no system opens a path.
@@ -24,8 +25,13 @@ type Disk interface {
 
 // Join returns the clean, absolute form of a path that is named from dir.
 func Join(dir, file string) string {
-	if path.IsAbs(file) {
+	if dir != "" && !path.IsAbs(file) {
+		file = dir + "/" + file
+	}
+	// Cleaning is slow, and most paths need none.
+	mayBeUnclean := strings.Contains(file, "/.") || strings.Contains(file, "//") || strings.HasSuffix(file, "/")
+	if mayBeUnclean {
 		return path.Clean(file)
 	}
-	return path.Join(dir, file)
+	return file
 }

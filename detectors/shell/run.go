@@ -134,7 +134,8 @@ func family(program string) string {
 	case strings.HasPrefix(program, "kafka-"):
 		return strings.TrimSuffix(program, ".sh")
 	}
-	if stem := strings.TrimRight(program, "0123456789."); words.Among(stem, "python pypy ipython ruby perl php") {
+	stem := strings.TrimRightFunc(program, func(r rune) bool { return r <= '9' })
+	if stem != program && words.Among(stem, "python pypy ipython ruby perl php") {
 		return stem
 	}
 	return program

@@ -33,6 +33,8 @@ type Setting struct {
 	Disk location.Disk
 	// Masked is set when the values of secrets are hidden in the output, as "ov run" hides them.
 	Masked bool
+	// OnLong, if set, is called when a script turns out to have many statements.
+	OnLong func()
 }
 
 // Analyze returns what a command line would do. It never fails: see Script.Problem.
@@ -57,14 +59,14 @@ type analysis struct {
 	Setting
 	script      effect.Script
 	work, depth int
-	emitted     effect.Index[effect.Effect]
+	emitted     effect.Index
 
 	programRows, operationRows map[string][]row
 	hasSubcommands             map[string]bool
 
 	holes     []hole
 	markers   []string
-	holeIndex effect.Index[hole]
+	holeIndex effect.Index
 	// written holds what the command line has put in files so far, made its new directories, and moved the
 	// files it has taken away.
 	written     map[fileKey]string
@@ -209,7 +211,7 @@ func (s *session) emit(e effect.Effect) {
 	}
 	effects := s.script.Effects
 	at := func(i int) *effect.Effect { return &effects[i] }
-	if s.work <= maxWork && s.emitted.Place(e, len(effects), at) == len(effects) {
+	if s.work <= maxWork && s.emitted.PlaceEffect(&e, at) == len(effects) {
 		s.spend(statementCost + len(e.Path))
 		s.script.Effects = append(s.script.Effects, e)
 	}

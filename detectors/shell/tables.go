@@ -78,7 +78,7 @@ func (s *session) lookUpOperations(program string, args []string) (out string) {
 	spelled := spell(args)
 	for _, r := range rows {
 		operation, pattern := r.second, r.third
-		if !s.spend(wordCost*len(args)) || !matches(pattern, spelled, s.disposableTarget) {
+		if !s.spend(wordCost*len(args)) || !mayMatch(pattern, spelled) || !matches(pattern, spelled, s.disposableTarget) {
 			continue
 		}
 		switch {
@@ -142,6 +142,15 @@ func namesDisposable(arg string) bool {
 	name := plain(arg)
 	name = name[strings.LastIndexByte(name, '/')+1:]
 	return !strings.HasSuffix(name, ".test") && !strings.Contains(name, ".test:") && location.Disposable(name)
+}
+
+// mayMatch rules out most rows by the operand that they start with.
+func mayMatch(pattern string, args []string) bool {
+	lead, _, _ := strings.Cut(pattern, " ")
+	if lead == "" || lead[0] < 'a' || strings.Contains(lead, "*") {
+		return true
+	}
+	return slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(lead, arg) })
 }
 
 // matches applies a pattern of operations.txt.

@@ -42,7 +42,8 @@ func (a *analysis) mark(h hole) string {
 		a.fail(effect.TooLarge)
 		return unknown
 	}
-	at := a.holeIndex.Place(h, len(a.holes), func(i int) *hole { return &a.holes[i] })
+	isAt := func(i int) bool { return a.holes[i] == h }
+	at := a.holeIndex.Place(isAt, 0, h.Name, h.Matching, h.Loaded, h.names.path, h.names.matching)
 	if at == len(a.holes) {
 		a.holes, a.markers = append(a.holes, h), append(a.markers, string(rune(firstHole+at)))
 	}

@@ -46,6 +46,15 @@ func (d *Disk) Stat(file string) fs.FileInfo {
 	})
 }
 
+// Lstat is Stat for a path whose last link is not followed. Its answer is not remembered.
+func (d *Disk) Lstat(file string) fs.FileInfo {
+	if known := d.resolved[file]; known.missing && known.actual == file {
+		return nil
+	}
+	info, _ := os.Lstat(file)
+	return info
+}
+
 // knownMissing reports whether following links has already shown that a path, or a folder above it, is not there.
 func (d *Disk) knownMissing(file string) bool {
 	for end := len(file); end > 0 && end <= location.LongestPath; end = strings.LastIndexByte(file[:end], '/') {

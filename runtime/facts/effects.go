@@ -12,6 +12,7 @@ import (
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
 	"github.com/ov-guard/ov/detectors/shell"
+	"github.com/ov-guard/ov/runtime/internal/pages"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/wildcard"
 )
@@ -41,6 +42,7 @@ func (c *Call) understand(action event.Action) {
 			Layout: c.Layout(),
 			Dir:    cmp.Or(action.Path, c.Dir, "/"+effect.Unknown),
 			Disk:   &c.Disk,
+			OnLong: pages.ExpectMany,
 			Masked: c.callsServerTool("vault_run"),
 		})
 		if c.scripts == nil {

@@ -25,7 +25,7 @@ type Call struct {
 	scripts    map[string]*effect.Script
 	touches    []*Touch
 	realLayout *location.Layout
-	touchIndex effect.Index[effect.Effect]
+	touchIndex effect.Index
 	distinct   []*Touch
 	survey     survey
 }

@@ -96,9 +96,9 @@ func (t *Touch) Destroys() bool {
 
 // Named reports whether the effect is on one file that the call spells out, and not on a folder or a glob's match.
 func (c *Call) Named(t *Touch) bool {
-	if info, err := os.Lstat(t.Actual); t.Matching != "" || err == nil && info.IsDir() {
+	if info := c.Disk.Lstat(t.Actual); t.Matching != "" || info != nil && info.IsDir() {
 		return false
-	} else if err != nil {
+	} else if info == nil {
 		return !t.Tree // The call may make a folder there, and move files into it.
 	}
 	if t.Kind == effect.Write || !c.Does(event.Run) {

@@ -19,6 +19,8 @@ type Touch struct {
 
 	disk  *Disk
 	names []string
+	// disposable is the answer of Disposable, once judged is set.
+	judged, disposable bool
 	// listed is set once it is among the call's Touches.
 	listed bool
 }
@@ -43,7 +45,7 @@ func (c *Call) Touches() []*Touch {
 // Locate returns where an effect lands, whichever command causes it.
 func (c *Call) Locate(e effect.Effect) *Touch {
 	e.By = 0
-	at := c.touchIndex.Place(e, len(c.touches), func(i int) *effect.Effect { return &c.touches[i].Effect })
+	at := c.touchIndex.PlaceEffect(&e, func(i int) *effect.Effect { return &c.touches[i].Effect })
 	if at == len(c.touches) {
 		c.touches = append(c.touches, c.locate(e))
 	}
@@ -117,4 +119,9 @@ func (t *Touch) Whole() bool {
 }
 
 // Disposable reports whether the path is scratch space, or something that a tool makes again.
-func (t *Touch) Disposable() bool { return t.In(location.Scratch) || t.Layout.Generated(t.Actual) }
+func (t *Touch) Disposable() bool {
+	if !t.judged {
+		t.judged, t.disposable = true, t.In(location.Scratch) || t.Layout.Generated(t.Actual)
+	}
+	return t.disposable
+}

@@ -28,14 +28,24 @@ func Among(word, list string) bool {
 
 // Like reports whether word matches one of the space-separated patterns, in which * is any text.
 func Like(word, patterns string) bool {
-	var end int
-	for start := 0; start < len(patterns); start = end + 1 {
-		for end = start; end < len(patterns) && patterns[end] != ' '; {
-			end++
+	for patterns != "" {
+		end := strings.IndexByte(patterns, ' ')
+		if end < 0 {
+			return wildcard.Match(patterns, word)
 		}
-		if wildcard.Match(patterns[start:end], word) {
+		if pattern := patterns[:end]; mayFit(pattern, word) && wildcard.Match(pattern, word) {
 			return true
 		}
+		patterns = patterns[end+1:]
 	}
 	return false
+}
+
+// mayFit compares only the two ends, which rules out nearly every pattern of a long list.
+func mayFit(pattern, word string) bool {
+	if pattern == "" || word == "" {
+		return true
+	}
+	first, last := pattern[0], pattern[len(pattern)-1]
+	return (first == '*' || first == word[0]) && (last == '*' || last == word[len(word)-1])
 }

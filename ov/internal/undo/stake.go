@@ -66,8 +66,8 @@ func (s *stake) add(t *facts.Touch) {
 
 // addFile reports false for a file that may not be copied, or does not fit.
 func (s *stake) addFile(file string) bool {
-	info, err := os.Lstat(file)
-	if err != nil || info.Mode().Type()&^fs.ModeSymlink != 0 {
+	info := s.call.Disk.Lstat(file)
+	if info == nil || info.Mode().Type()&^fs.ModeSymlink != 0 {
 		return true
 	}
 	if info.Mode().IsRegular() && s.credentials.NeverStored(file) || !s.call.Fits(file, info.Size()) {
