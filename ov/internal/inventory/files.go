@@ -3,7 +3,6 @@ package inventory
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -32,13 +31,12 @@ const (
 
 // fileIndex is what was read from the credential files of one project and of the home.
 type fileIndex struct {
-	Version int    `json:"version"`
-	Files   []file `json:"files"`
+	Files []file
 	// Folders are those that are watched for new files, and Searched counts the names seen in the last search.
-	Folders  []folder `json:"folders"`
-	Searched int      `json:"searched"`
+	Folders  []folder
+	Searched int
 	// Main is the main work tree of a linked one, which has the files that Git ignores.
-	Main string `json:"main,omitempty"`
+	Main string
 
 	inv         *Inventory
 	changed     bool
@@ -47,27 +45,27 @@ type fileIndex struct {
 
 type file struct {
 	known.Source
-	Stamp string `json:"stamp"`
+	Stamp string
 }
 
 type folder struct {
-	Path  string `json:"path"`
-	Stamp string `json:"stamp"`
+	Path  string
+	Stamp string
 }
 
 func (x *fileIndex) path() string {
 	sum := sha256.Sum256([]byte(x.inv.at.Project))
-	return filepath.Join(x.inv.at.Home.Cache(), "known", hex.EncodeToString(sum[:12])+".json")
+	return filepath.Join(x.inv.at.Home.Cache(), "known", hex.EncodeToString(sum[:12])+".csv")
 }
 
 // loadFileIndex returns the stored index, brought up to date. One that cannot be used is made again.
 func loadFileIndex(inv *Inventory) *fileIndex {
 	x := &fileIndex{inv: inv}
 	stored, err := statefile.Read(x.path(), maxIndex)
-	usable := inv.at.Home != "" && err == nil && json.Unmarshal(stored, x) == nil
+	usable := inv.at.Home != "" && err == nil && x.decode(stored)
 	switch {
-	case !usable || x.Version != indexVersion || inv.Thorough == Search:
-		x = &fileIndex{Version: indexVersion, inv: inv}
+	case !usable || inv.Thorough == Search:
+		x = &fileIndex{inv: inv}
 		x.search()
 	case inv.Thorough == SearchIfSmall && x.Searched < smallProject:
 		x.search()
@@ -130,15 +128,11 @@ func (x *fileIndex) save() error {
 	if !x.changed {
 		return nil
 	}
-	content, err := json.Marshal(x)
-	if err != nil {
-		return err
-	}
 	if err := os.MkdirAll(filepath.Dir(x.path()), 0o700); err != nil {
 		return err
 	}
 	staged := x.path() + "." + strconv.Itoa(os.Getpid())
-	if err := os.WriteFile(staged, content, 0o600); err != nil {
+	if err := os.WriteFile(staged, x.encode(), 0o600); err != nil {
 		return errors.Join(err, os.Remove(staged))
 	}
 	return os.Rename(staged, x.path())

@@ -2,7 +2,6 @@ package undo
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -59,7 +58,7 @@ func (k *Keeper) prompted() error {
 		}
 	}
 	n := note{Call: Call{Kind: prompted, Time: time.Now()}, Session: k.session()}
-	if err := s.leave(context.Background(), name, n, nil); err != nil {
+	if err := s.leave(name, n, k.start); err != nil {
 		return err
 	}
 	return k.hand(name)
@@ -76,27 +75,27 @@ func (k *Keeper) hand(name string) error {
 
 // before has the call wait for a snapshot in flight, and copies what it visibly destroys.
 func (k *Keeper) before(n note) error {
-	s := k.store()
-	ctx, cancel := k.within(copyLimit)
-	defer cancel()
-	s.dropIfBare(k.noteName())
+	s, name := k.store(), k.noteName()
+	deadline := k.start.Add(copyLimit)
+	s.dropIfBare(name)
 	s.enqueueOpen(k.caller())
-	if !s.has(manifestFile) && !s.busy() {
+	isNew := !s.has(manifestFile)
+	if isNew && !s.busy() {
 		// No prompt has been heard of here.
 		first := note{Call: Call{Kind: Between, Time: n.Time}, Session: n.Session}
-		if err := s.leave(ctx, k.noteName(), first, nil); err != nil {
+		if err := s.leave(name, first, deadline); err != nil {
 			return err
 		}
-		_ = s.enqueue(k.noteName()) // Otherwise the call's own note takes its place.
+		_ = s.enqueue(name) // Otherwise the call's own note takes its place.
 	}
 	files, _ := k.atStake()
-	if len(files) == 0 && !s.has(manifestFile) {
-		s.settle(ctx, true) // Until the first snapshot is whole, there is nothing to go back to.
+	if len(files) == 0 && isNew {
+		s.settle(deadline, true) // Until the first snapshot is whole, there is nothing to go back to.
 	} else {
 		k.settle(true)
 	}
 	n.Folders = foldersOf(files)
-	err := s.leave(ctx, k.noteName(), n, files)
+	err := s.leave(name, n, deadline, files...)
 	if errors.Is(err, syscall.ENOSPC) {
 		s.fail(err)
 	}
@@ -120,7 +119,7 @@ func (k *Keeper) after(kind Kind, summary func() string) error {
 		n.Unheralded = true
 		if i := slices.IndexFunc(open, isOwn); i >= 0 {
 			name = open[i]
-		} else if err := s.leave(context.Background(), name, n, nil); err != nil {
+		} else if err := s.leave(name, n, k.start); err != nil {
 			return err
 		}
 	}
@@ -149,7 +148,7 @@ func (k *Keeper) failureNotice(err error) string {
 	// A file that cannot be read, or is slow to, says nothing of the store.
 	about, _ := errors.AsType[*fs.PathError](err)
 	aboutOwnFile := about != nil && !location.Within(about.Path, s.dir) && !location.Within(s.dir, about.Path)
-	if err == nil || aboutOwnFile || errors.Is(err, context.DeadlineExceeded) {
+	if err == nil || aboutOwnFile || errors.Is(err, os.ErrDeadlineExceeded) {
 		cause, missing := os.ReadFile(s.path(failedFile))
 		if missing != nil {
 			return ""

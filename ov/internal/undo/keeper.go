@@ -48,19 +48,11 @@ func (k *Keeper) store() *Store {
 	return k.lazyStore
 }
 
-func (k *Keeper) within(limit time.Duration) (context.Context, context.CancelFunc) {
-	return context.WithDeadline(context.Background(), k.start.Add(limit))
-}
-
-func (k *Keeper) settle(revive bool) bool {
-	ctx, cancel := k.within(waitLimit)
-	defer cancel()
-	return k.store().settle(ctx, revive)
-}
+func (k *Keeper) settle(revive bool) bool { return k.store().settle(k.start.Add(waitLimit), revive) }
 
 // Git implements facts.Witness.
 func (k *Keeper) Git(dir string, args ...string) (string, error) {
-	ctx, cancel := k.within(gitLimit)
+	ctx, cancel := context.WithDeadline(context.Background(), k.start.Add(gitLimit))
 	defer cancel()
 	return git.Repo{Dir: dir}.Ask(ctx, args...)
 }

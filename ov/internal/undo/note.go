@@ -4,9 +4,8 @@ import (
 	"archive/tar"
 	"bufio"
 	"bytes"
-	"context"
-	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -17,25 +16,60 @@ import (
 	"github.com/ov-guard/ov/ov/internal/statefile"
 )
 
-// note is what a hook leaves of a call or a prompt. On disk it is a line of JSON,
-// and then a tar archive of the files that the call is about to destroy.
+// note is what a hook leaves of a call or a prompt. On disk it is a
+// head, and then a tar archive of the files that the call is about to destroy.
 type note struct {
 	Call
 	// Session is the digest of the session's id.
-	Session string `json:"session,omitempty"`
+	Session string
 	// Paths are the files and folders that a call visibly changes.
-	Paths []Path `json:"paths,omitempty"`
+	Paths []Path
 	// Folders are those of the copied files, whose modes no snapshot may have seen.
-	Folders []Folder `json:"folders,omitempty"`
+	Folders []Folder
 	// Unheralded is set if Time is when the call ended, since nothing was heard of its start.
-	Unheralded bool `json:"unheralded,omitempty"`
+	Unheralded bool
+}
+
+// The lines of a note's head. The first use of encoding/json would cost a hook more than the rest of the note.
+const (
+	callLine = "%q %q %d %q %q %q %t %d\n"
+	// pathLine has the mode of a folder, and none for one of Paths.
+	pathLine = "%o %q\n"
+)
+
+// writeHead leaves any error to the writer's Flush.
+func (n note) writeHead(out *bufio.Writer) {
+	_, _ = fmt.Fprintf(out, callLine,
+		n.Key, n.Kind, n.Time.UnixNano(), n.Agent, n.Summary, n.Session, n.Unheralded, len(n.Paths)+len(n.Folders))
+	for _, path := range n.Paths {
+		_, _ = fmt.Fprintf(out, pathLine, 0, path)
+	}
+	for _, folder := range n.Folders {
+		_, _ = fmt.Fprintf(out, pathLine, uint32(folder.Mode), folder.Path)
+	}
+}
+
+func readHead(in *bufio.Reader) (n note, err error) {
+	var nanoseconds, lines int64
+	_, err = fmt.Fscanf(in, callLine,
+		&n.Key, &n.Kind, &nanoseconds, &n.Agent, &n.Summary, &n.Session, &n.Unheralded, &lines)
+	n.Time = time.Unix(0, nanoseconds)
+	for ; err == nil && lines > 0; lines-- {
+		var line Folder
+		if _, err = fmt.Fscanf(in, pathLine, &line.Mode, &line.Path); line.Mode.IsDir() {
+			n.Folders = append(n.Folders, line)
+		} else {
+			n.Paths = append(n.Paths, line.Path)
+		}
+	}
+	return n, err
 }
 
 // seen ends the name of an open note that has been through a snapshot.
 const seen = ".seen"
 
-// leave writes a note among the open ones, with copies of files.
-func (s *Store) leave(ctx context.Context, name string, n note, files []string) error {
+// leave writes a note among the open ones, with copies of files. It gives up on those at the deadline.
+func (s *Store) leave(name string, n note, deadline time.Time, files ...string) error {
 	create := func() (*os.File, error) {
 		return os.OpenFile(s.path(openDir, name), os.O_CREATE|os.O_TRUNC|os.O_WRONLY, 0o600)
 	}
@@ -51,7 +85,8 @@ func (s *Store) leave(ctx context.Context, name string, n note, files []string) 
 	}
 	n.Key = strconv.FormatInt(n.Time.UnixNano(), 36)
 	out := bufio.NewWriter(f)
-	if err = errors.Join(json.NewEncoder(out).Encode(n), archive(ctx, out, files), out.Flush(), f.Close()); err != nil {
+	n.writeHead(out)
+	if err = errors.Join(archive(out, files, deadline), out.Flush(), f.Close()); err != nil {
 		_ = os.Remove(f.Name()) // It takes up room on a disk that may be full.
 	}
 	return err
@@ -66,7 +101,7 @@ func foldersOf(files []string) (folders []Folder) {
 				break
 			}
 			visited[dir] = true
-			if info, err := os.Lstat(dir); err == nil && info.Mode() != fs.ModeDir|0o755 {
+			if info, err := os.Lstat(dir); err == nil && info.IsDir() && info.Mode() != fs.ModeDir|0o755 {
 				folders = append(folders, Folder{Path(dir), info.Mode()})
 			}
 		}
@@ -74,15 +109,21 @@ func foldersOf(files []string) (folders []Folder) {
 	return folders
 }
 
-func archive(ctx context.Context, out io.Writer, files []string) error {
+func archive(out io.Writer, files []string, deadline time.Time) error {
+	if len(files) == 0 {
+		return nil
+	}
 	w := tar.NewWriter(out)
 	for _, file := range files {
 		info, err := os.Lstat(file)
 		if statefile.Absent(err) {
 			continue
 		}
-		if err = errors.Join(err, ctx.Err()); err != nil {
+		if err != nil {
 			return err
+		}
+		if time.Now().After(deadline) {
+			return os.ErrDeadlineExceeded
 		}
 		content, err := readFile(file, info)
 		if err != nil {
@@ -112,8 +153,7 @@ func readNote(file string, keep func(path string, was row, content []byte)) (n n
 	}
 	defer func() { _ = f.Close() }()
 	in := bufio.NewReader(f)
-	line, _ := in.ReadBytes('\n')
-	if json.Unmarshal(line, &n) != nil {
+	if n, err = readHead(in); err != nil {
 		return n, false
 	}
 	for r := tar.NewReader(in); keep != nil; {

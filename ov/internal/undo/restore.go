@@ -180,7 +180,7 @@ func (s *Store) Restore(e *Entry, paths []string, force bool) (steps []Step, red
 			replaced = append(replaced, string(step.Path))
 		}
 	}
-	if err := s.leave(ctx, name, n, replaced); err != nil {
+	if err := s.leave(name, n, time.Now().Add(longestSnapshot), replaced...); err != nil {
 		return nil, nil, errors.Join(err, lock.Close())
 	}
 	s.carryOut(ctx, e, steps)

@@ -86,13 +86,13 @@ func (s *Store) dequeue(names []string) (err error) {
 	return err
 }
 
-// settle waits until the queue is empty or ctx ends. With revive, it restarts a background process that has died.
-func (s *Store) settle(ctx context.Context, revive bool) (settled bool) {
+// settle waits until the queue is empty or the deadline. With revive, it restarts a process that has died.
+func (s *Store) settle(deadline time.Time, revive bool) (settled bool) {
 	const mostRevivals, revivalGap = 2, 50 * time.Millisecond
 	start, revivals := time.Now(), 0
 	var checked time.Time
 	for s.busy() {
-		if ctx.Err() != nil || s.has(failedFile) {
+		if time.Now().After(deadline) || s.has(failedFile) {
 			return false
 		}
 		if revive && time.Since(checked) > revivalGap {
