@@ -34,6 +34,8 @@ type Profile struct {
 	// Events are its names for the phases. One that ov does not use is empty.
 	Events EventNames
 	Tools  []Tools
+	// Transcripts is the folder of its past sessions, below the user's. It is empty if they are no plain files.
+	Transcripts string
 }
 
 const (

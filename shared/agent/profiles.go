@@ -46,6 +46,7 @@ var ClaudeCode = Profile{
 		{event.SubagentTool, []string{"Agent", "Task"}},
 		{event.QuestionTool, []string{"AskUserQuestion", "ExitPlanMode"}},
 	},
+	Transcripts: "projects",
 }
 
 // Codex is OpenAI's agent.
@@ -74,6 +75,7 @@ var Codex = Profile{
 		{event.SubagentTool, []string{"spawn_agent", "collaborationspawn_agent"}},
 		{event.QuestionTool, []string{"request_user_input"}},
 	},
+	Transcripts: "sessions",
 }
 
 // Gemini is Google's agent.
@@ -112,6 +114,7 @@ var Gemini = Profile{
 		{event.SubagentTool, []string{"invoke_agent"}},
 		{event.QuestionTool, []string{"ask_user", "exit_plan_mode"}},
 	},
+	Transcripts: "tmp",
 }
 
 // Copilot is GitHub's agent.
@@ -151,6 +154,7 @@ var Copilot = Profile{
 		{event.SubagentTool, []string{"task"}},
 		{event.QuestionTool, []string{"ask_user", "exit_plan_mode"}},
 	},
+	Transcripts: "session-state",
 }
 
 // OpenCode has no command hooks, so a plugin of ov's calls it.
@@ -220,4 +224,5 @@ var Cursor = Profile{
 		{event.FetchTool, []string{"WebFetch"}},
 		{event.SubagentTool, []string{"Task"}},
 	},
+	Transcripts: "projects",
 }

@@ -29,7 +29,7 @@ func allowCommand() *cobra.Command {
 			"A team's rules and the catastrophes cannot be lifted.",
 		Example: "  ov allow\n  ov allow 3f9c1a7be204 --always\n  ov allow testdata/login.json:12\n" +
 			"  ov allow --list\n  ov allow --remove 3f9c1a7be204",
-		Args: cobra.MaximumNArgs(1),
+		Args: takesBetween(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			at, err := here()
 			if err != nil {
@@ -39,7 +39,7 @@ func allowCommand() *cobra.Command {
 			removing := cmd.Flags().Changed("remove")
 			switch {
 			case len(args) > 0 && (list || removing):
-				return withHint(errors.New("--list and --remove take no further argument"), "See `ov allow --help`.")
+				return withHint(errors.New("--list and --remove take no further argument"), helpHint(cmd))
 			case list:
 				return listAllowances(cmd, set, o.asJSON)
 			case removing:

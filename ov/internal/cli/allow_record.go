@@ -12,6 +12,7 @@ import (
 
 	"github.com/ov-guard/ov/ov/internal/judge"
 	"github.com/ov-guard/ov/ov/internal/policy"
+	"github.com/ov-guard/ov/ov/internal/review"
 	"github.com/ov-guard/ov/ov/internal/scan"
 	"github.com/ov-guard/ov/runtime/allowance"
 	"github.com/ov-guard/ov/runtime/audit"
@@ -68,6 +69,8 @@ func whyNotLifted(r audit.Record) string {
 	switch {
 	case r.Decision < verdict.Ask || r.Monitored:
 		return "It stopped nothing."
+	case r.Guard == review.GuardName:
+		return "Review answered for you. Tell the agent that you want the call, or run `ov review disable`."
 	case rule.Lift == verdict.Never:
 		return "ov never lets an agent do this. If you mean it, run the command yourself."
 	case r.Guard == verdict.FailureGuard:

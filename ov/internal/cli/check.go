@@ -16,18 +16,21 @@ import (
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
+const quoteHint = "Quote a command as a whole: ov check 'git push --force'"
+
 func checkCommand() *cobra.Command {
 	var chosen checkedCall
 	var asJSON, replaying bool
 	options := hookcmd.Defaults()
 	cmd := &cobra.Command{
-		Use:   "check {COMMAND | --read PATH | --write PATH | --fetch URL | --replay TRANSCRIPT...}",
+		Use:   "check {COMMAND | --read PATH | --write PATH | --fetch URL | --replay [TRANSCRIPT...]}",
 		Short: "Say what the guards make of a command, without running it",
-		Long: "Check prints the verdict on a call, the rules that it breaks and the effects behind them.\n" +
-			"It runs nothing. A COMMAND of - is read from standard input.\n\n" +
+		Long: "Print the verdict on a call, the rules that it breaks and the effects behind them.\n" +
+			"It runs nothing. A COMMAND of - is read from standard input.\n" +
+			"Without a TRANSCRIPT, --replay reads every agent's past sessions.\n\n" +
 			"The exit status is 0 if the call would go ahead, and 1 if it would be stopped.",
 		Example: "  ov check 'git push --force'\n  ov check --read .env\n  ov check --fetch http://10.0.0.1/\n" +
-			"  ov check --replay ~/.claude/projects",
+			"  ov check --replay",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if replaying {
 				return checkReplay(cmd, args, options, asJSON)
@@ -43,6 +46,12 @@ func checkCommand() *cobra.Command {
 	cmd.Flags().StringVar(&chosen.write, "write", "", "check a Write to the file at `PATH`")
 	cmd.Flags().StringVar(&chosen.fetch, "fetch", "", "check a WebFetch of `URL`")
 	cmd.Flags().BoolVar(&replaying, "replay", false, "report what would have been stopped in agents' past transcripts")
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if cmd.Flags().NArg() > 0 {
+			return withHint(err, quoteHint)
+		}
+		return withHint(err, helpHint(cmd))
+	})
 	cmd.MarkFlagsMutuallyExclusive("read", "write", "fetch", "replay")
 	guardsFlag(cmd, &options.Guards)
 	blockAtFlag(cmd, &options.BlockAt)
@@ -61,8 +70,7 @@ func (c checkedCall) call(cmd *cobra.Command, args []string) (*event.Event, erro
 	named := slices.Concat(args, []string{c.read, c.write, c.fetch})
 	named = slices.DeleteFunc(named, func(text string) bool { return text == "" })
 	if len(named) != 1 {
-		return nil, withHint(errors.New("check takes one command, path or URL"),
-			"Quote a command as a whole: ov check 'git push --force'")
+		return nil, withHint(errors.New("check takes one command, path or URL"), quoteHint)
 	}
 	switch {
 	case c.read != "":

@@ -2,21 +2,31 @@ package cli
 
 import (
 	"errors"
+	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ov-guard/ov/ov/internal/replay"
+	"github.com/ov-guard/ov/ov/internal/statefile"
 	"github.com/ov-guard/ov/runtime/audit"
 	"github.com/ov-guard/ov/shared/hookcmd"
 )
 
 // checkReplay is "ov check --replay". It is a report, so it succeeds whatever would have been stopped.
 func checkReplay(cmd *cobra.Command, paths []string, options hookcmd.Options, asJSON bool) error {
-	const hint = "Name a folder of transcripts, or files in it: ~/.claude/projects, ~/.codex/sessions, " +
-		"~/.gemini/tmp, ~/.copilot/session-state or ~/.cursor/projects. OpenCode's are not plain files."
 	at, err := here()
 	if err != nil {
 		return err
+	}
+	usual := replay.UsualFolders(at)
+	hint := "Name a folder of transcripts, or files in it. ov can read those in " + strings.Join(usual, ", ") + "."
+	if len(paths) == 0 {
+		paths = slices.DeleteFunc(usual, func(dir string) bool {
+			_, err := os.Stat(dir)
+			return statefile.Absent(err)
+		})
 	}
 	report, err := replay.Replayer{Options: options, Place: at}.Run(paths)
 	if err == nil && report.Transcripts == 0 {

@@ -12,7 +12,7 @@ func detectorsCommand() *cobra.Command {
 		Use:     "detectors",
 		Short:   "List the kinds of credential that ov finds",
 		Example: "  ov detectors\n  ov detectors | grep -i github",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if asJSON {
 				return printJSON(cmd, secret.Detectors())

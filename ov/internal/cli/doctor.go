@@ -17,7 +17,8 @@ func doctorCommand() *cobra.Command {
 		Long: "Check that your agents, started here, are protected.\n\n" +
 			"For each agent on this machine, or each that you name, it reads the settings that the agent\n" +
 			"would load, checks the binary and the client, and sends a canary through the installed hooks.\n" +
-			"It also checks the vault and policy. It changes and logs nothing.\n" +
+			"It also checks the vault and policy. It changes and logs nothing, but starts Claude Code\n" +
+			"with no prompt, which runs your SessionStart hooks.\n\n" +
 			"The exit status is 1 if a check fails.",
 		Example:   "  ov doctor\n  ov doctor codex --json",
 		ValidArgs: agentIDs(),

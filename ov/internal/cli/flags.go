@@ -57,12 +57,25 @@ func here() (event.Place, error) {
 
 // takes checks the number of arguments without repeating any, since one may be a value.
 func takes(count int, hint string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error { return checkCount(cmd, len(args) == count, hint) }
+}
+
+// takesBetween is takes for a range, with the help as its hint.
+func takesBetween(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
-		if len(args) == count {
-			return nil
-		}
-		return withHint(errors.New("usage: "+cmd.UseLine()), hint)
+		return checkCount(cmd, least <= len(args) && len(args) <= most, helpHint(cmd))
 	}
+}
+
+func noArgs(cmd *cobra.Command, args []string) error {
+	return checkCount(cmd, len(args) == 0, helpHint(cmd))
+}
+
+func checkCount(cmd *cobra.Command, right bool, hint string) error {
+	if right {
+		return nil
+	}
+	return withHint(errors.New("usage: "+cmd.UseLine()), hint)
 }
 
 // backgroundFlag adds the flag with which a hook starts a command.

@@ -15,9 +15,11 @@ envelope on stdin, and prints one JSON reply or, with no objection, nothing.
   ov hook claude-code post-tool-use        redact a tool's result
   ov hook claude-code user-prompt-submit   stop a prompt that brings a credential
   ov hook claude-code session-start        cover failed commands, check MCP servers, refresh policy
+  ov hook claude-code outgoing             redact other text on its way to the model
+  ov hook claude-code config-change        refuse settings that would switch ov off
   ov hook claude-code permission-request   have a model answer a prompt (see ov review)
 
-Other agents make the first four under their own names.
+Other agents make those that they can, under their own names.
 Each takes --block-at LEVEL, --guards LIST and --monitor, as install does.`
 
 func hookCommand() *cobra.Command {

@@ -49,7 +49,7 @@ func logCommand() *cobra.Command {
 			}
 			log := audit.Of(at.Home)
 			if len(args) == 1 {
-				return showRecord(cmd, log, args[0], asJSON)
+				return showRecord(cmd, at.Home, args[0], asJSON)
 			}
 			records, cursor, err := log.Newest(cmp.Or(last, math.MaxInt), filter)
 			if err != nil {
@@ -75,12 +75,21 @@ func logCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.BoolVar(&thisProject, "here", false, "only this project")
 	flags.StringVar(&filter.Session, "session", "", "only the agent's session with this `ID`")
-	flags.StringVar(&filter.Agent, "agent", "", "only the agent with this `NAME`")
+	flags.Func("agent", "only the agent with this `NAME`", func(name string) error {
+		profile, err := agentNamed(name)
+		if err == nil {
+			filter.Agent = string(profile.ID)
+		}
+		return err
+	})
 	flags.StringVar(&filter.Tool, "tool", "", "only the tool with this `NAME`")
 	flags.StringVar(&filter.Guard, "guard", "", "only the guard with this `NAME`")
 	flags.StringVar(&filter.Rule, "rule", "", "only the rule with this `ID`")
 	flags.Func("decision", "only this `DECISION`: deny, ask, rewrite, allow or log", func(name string) error {
-		return filter.Decision.UnmarshalText([]byte(name))
+		if filter.Decision.UnmarshalText([]byte(name)) != nil || filter.Decision == verdict.None {
+			return errors.New("the log holds deny, ask, rewrite, allow and log")
+		}
+		return nil
 	})
 	const since = "only records newer than `WHEN`: an age such as 90m or 7d, or a date"
 	flags.Func("since", since, func(when string) (err error) {

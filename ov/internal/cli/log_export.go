@@ -27,7 +27,7 @@ func logExportCommand() *cobra.Command {
 		Long: "Send the records that a collector has not had yet, as OTLP logs over HTTP. The collector is\n" +
 			"the one in your policy's or your team's [log] table, to which hooks also export in the background.",
 		Example: "  ov log export\n  ov log export --endpoint http://localhost:4318",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			home, err := networkHome(background)
 			if err != nil {

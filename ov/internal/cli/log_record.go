@@ -8,14 +8,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ov-guard/ov/ov/internal/policy/document"
+	"github.com/ov-guard/ov/ov/internal/policy/membership"
 	"github.com/ov-guard/ov/runtime/audit"
 	"github.com/ov-guard/ov/runtime/guard"
+	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
 // showRecord is "ov log ID".
-func showRecord(cmd *cobra.Command, log audit.Log, id string, asJSON bool) error {
-	records, _, err := log.Newest(1, audit.Filter{ID: id})
+func showRecord(cmd *cobra.Command, home dirs.Home, id string, asJSON bool) error {
+	records, _, err := audit.Of(home).Newest(1, audit.Filter{ID: id})
 	if err != nil {
 		return err
 	} else if len(records) == 0 {
@@ -38,11 +41,11 @@ func showRecord(cmd *cobra.Command, log audit.Log, id string, asJSON bool) error
 	// A record of 0.1 has no reason.
 	rule, _ := guard.RuleByID(r.Rule)
 	rows.add("Reason", cmp.Or(strings.TrimPrefix(r.Reason, "ov ("+r.Rule+"): "), rule.Summary))
-	rows.add("Ways on", waysOn(r))
+	rows.add("Ways on", waysOn(r, membership.Load(home)))
 	return printTable(cmd, rows)
 }
 
-func waysOn(r audit.Record) string {
+func waysOn(r audit.Record, team *membership.Team) string {
 	var ways string
 	switch {
 	case r.Call != "":
@@ -53,7 +56,8 @@ func waysOn(r audit.Record) string {
 	case r.Decision >= verdict.Ask && !r.Monitored:
 		return whyNotLifted(r)
 	}
-	if r.Decision >= verdict.Rewrite && r.Layer == "" && r.Guard != verdict.FailureGuard {
+	isYoursToTune := r.Layer == "" && document.IsBuiltin(r.Rule) && (team == nil || !team.Enforcing)
+	if r.Decision >= verdict.Rewrite && isYoursToTune {
 		ways += "`" + r.Rule + ` = "off"` + "` under [builtin] in your policy switches the rule off."
 	}
 	return ways

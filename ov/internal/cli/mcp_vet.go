@@ -78,7 +78,7 @@ func (f *mcpFlags) resolve(cmd *cobra.Command, text string) (vet.Vetter, []gate.
 	}
 	subjects, err := vetter.Resolve(text)
 	if err != nil {
-		err = withHint(err, "See `"+cmd.CommandPath()+" --help`.")
+		err = withHint(err, helpHint(cmd))
 	}
 	return vetter, subjects, err
 }
@@ -95,7 +95,7 @@ func mcpScanCommand() *cobra.Command {
 		Example: "  ov mcp scan npm:@playwright/mcp\n  ov mcp scan pypi:mcp-server-git --no-osv\n" +
 			"  ov mcp scan ./my-server --json\n" +
 			`  ov mcp scan '{"command":"docker","args":["run","-i","example/server"]}'`,
-		Args: cobra.ExactArgs(1),
+		Args: takesBetween(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if forHook {
 				vetter, err := mcpGate()
@@ -130,7 +130,7 @@ func mcpAuditCommand() *cobra.Command {
 		Short:   "Vet every MCP server that is configured here",
 		Long:    "Vet every MCP server that an agent would start in this directory.\n\n" + mcpExits,
 		Example: "  ov mcp audit\n  ov mcp audit --json --no-osv",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			vetter, err := flags.gate()
 			if err != nil {
@@ -160,7 +160,7 @@ func mcpAllowCommand() *cobra.Command {
 		Long: "Accept a server's open critical and high findings, and its unfinished checks.\n" +
 			"The decision is logged, and lapses when the server's digest changes.\n\n" + mcpTargets,
 		Example: "  ov mcp allow npm:example-server@1.2.0\n  ov mcp allow ./my-server",
-		Args:    cobra.ExactArgs(1),
+		Args:    takesBetween(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			vetter, subjects, err := flags.resolve(cmd, args[0])
 			if err != nil {
@@ -202,7 +202,7 @@ func mcpTriageCommand() *cobra.Command {
 			"an accepted risk no longer blocks; open takes back either, or an allow.\n" +
 			"The decision is logged, and lapses when the server's digest changes.",
 		Example: "  ov mcp triage 3f9a1c07be false-positive --reason 'the input is one of three fixed names'",
-		Args:    cobra.ExactArgs(2),
+		Args:    takesBetween(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			decision := report.Decision(args[1])
 			switch {

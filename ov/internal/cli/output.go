@@ -34,6 +34,8 @@ func foundIf(found bool, err error) error {
 // withHint adds the next step to an error.
 func withHint(err error, hint string) error { return fmt.Errorf("%w\n%s", err, hint) }
 
+func helpHint(cmd *cobra.Command) string { return "See `" + cmd.CommandPath() + " --help`." }
+
 // say prints one line of a command's answer.
 func say(cmd *cobra.Command, format string, args ...any) {
 	_, _ = fmt.Fprintln(cmd.OutOrStdout(), printableLines(fmt.Sprintf(format, args...)))

@@ -12,6 +12,7 @@ import (
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/shellword"
 )
 
 func policyCommand() *cobra.Command {
@@ -31,7 +32,7 @@ func policyInitCommand() *cobra.Command {
 		Short:   "Write a policy to start from",
 		Long:    "Write a policy with commented examples: your own, the project's, or a FILE to sign for a team.",
 		Example: "  ov policy init\n  ov policy init --project\n  ov policy init team.toml",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    takesBetween(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			at, err := here()
 			if err != nil {
@@ -46,12 +47,13 @@ func policyInitCommand() *cobra.Command {
 			case len(args) > 0:
 				path, mode = args[0], 0o644
 			}
+			next := "Edit it, then run `" + shellword.Join(append([]string{"ov", "policy", "check"}, args...)...) + "`."
 			if err := createFile(path, []byte(policy.Starter), mode); errors.Is(err, fs.ErrExist) {
-				return withHint(fmt.Errorf("%s already exists", path), "Edit it, then run `ov policy check`.")
+				return withHint(fmt.Errorf("%s already exists", path), next)
 			} else if err != nil {
 				return err
 			}
-			say(cmd, "Wrote %s. Edit it, then run `ov policy check`.", path)
+			say(cmd, "Wrote %s. %s", path, next)
 			return nil
 		},
 	}

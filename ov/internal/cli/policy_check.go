@@ -45,7 +45,7 @@ func policyCheckCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [FILE...]",
 		Short: "Find the mistakes in a policy",
-		Long: "Read each FILE, or every policy that applies here. " +
+		Long: "Read each FILE, or every policy that applies here.\n" +
 			"Exits 1 if one has a mistake or a setting with no effect.",
 		Example: "  ov policy check\n  ov policy check team.toml",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -86,7 +86,7 @@ func policyTestCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "test [FILE...]",
 		Short: "Run the examples of a policy's rules and detectors",
-		Long: "Try each rule and detector on its own matches and ignores. No command is executed. " +
+		Long: "Try each rule and detector on its own matches and ignores. No command is executed.\n" +
 			"Exits 1 if an example fails.",
 		Example: "  ov policy test\n  ov policy test team.toml",
 		RunE: func(cmd *cobra.Command, args []string) error {

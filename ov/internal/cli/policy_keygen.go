@@ -23,11 +23,10 @@ func policyKeygenCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "keygen [FILE]",
 		Short: "Make the key pair that signs a team's policy",
-		Long: "Make a minisign key pair. " +
-			"The secret key goes to FILE (default ~/.config/ov/signing.key), and the public key\n" +
-			"to a .pub file beside it. On a terminal it asks for a password.",
+		Long: "Make a minisign key pair. The secret key goes to FILE (default ~/.config/ov/signing.key),\n" +
+			"and the public key to a .pub file beside it. On a terminal it asks for a password.",
 		Example: "  ov policy keygen\n  ov policy keygen ~/.config/ov/next.key",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    takesBetween(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			at, err := here()
 			if err != nil {

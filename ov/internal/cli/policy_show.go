@@ -29,7 +29,7 @@ func policyShowCommand() *cobra.Command {
 		Use:     "show",
 		Short:   "Show the policy that applies here, layer by layer",
 		Example: "  ov policy show\n  ov policy show --json",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			_, stack, err := policyStack(nil)
 			if err != nil {

@@ -29,7 +29,7 @@ func policySignCommand() *cobra.Command {
 			"A key's password is asked for on a terminal, and is otherwise read from standard input.",
 		Example: "  ov policy sign team.toml\n" +
 			"  ov policy sign team.toml --key next.key --expires 30d --output public/team.bundle",
-		Args: cobra.ExactArgs(1),
+		Args: takesBetween(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			at, err := here()
 			if err != nil {

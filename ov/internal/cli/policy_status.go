@@ -53,10 +53,10 @@ func policyStatusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show the team's bundle and the last sync",
-		Long: "Show the team's bundle and the last sync, with no use of the network. " +
+		Long: "Show the team's bundle and the last sync, with no use of the network.\n" +
 			"Exits 1 if there is no valid bundle, or it has expired.",
 		Example: "  ov policy status\n  ov policy status --json",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			home, err := dirs.UserHome()
 			if err != nil {

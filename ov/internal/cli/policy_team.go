@@ -25,12 +25,12 @@ func policyJoinCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "join SOURCE --key PUBLIC-KEY",
 		Short: "Follow a team's signed policy",
-		Long: "Follow the bundle at SOURCE, an HTTPS URL or a path. " +
+		Long: "Follow the bundle at SOURCE, an HTTPS URL or a path.\n" +
 			"Nothing is saved unless one of the keys signed it.\n" +
 			"Run it again to change the source, the keys or the token.",
 		Example: "  ov policy join https://example.com/team.bundle --key team.pub\n" +
 			"  ov policy join /mnt/share/team.bundle --key team.pub --key next.pub",
-		Args: cobra.ExactArgs(1),
+		Args: takesBetween(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			home, err := dirs.UserHome()
 			if err != nil {
@@ -76,7 +76,10 @@ func readPublicKeys(texts []string) ([]minisign.PublicKey, error) {
 	for _, text := range texts {
 		key, err := bundle.PublicKey([]byte(text))
 		if err != nil {
-			file, _ := readSmall(text) // The error below says what --key takes.
+			file, unreadable := readSmall(text)
+			if unreadable != nil {
+				return nil, fmt.Errorf("--key: %w, and %w", err, unreadable)
+			}
 			key, err = bundle.PublicKey(file)
 		}
 		if err != nil {
@@ -124,10 +127,10 @@ func policySyncCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sync",
 		Short: "Fetch the team's newest bundle now",
-		Long: "Fetch the team's bundle, as each session does in the background. " +
+		Long: "Fetch the team's bundle, as each session does in the background.\n" +
 			"If it is refused, the last good one stays in force.",
 		Example: "  ov policy sync",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			home, err := networkHome(background)
 			if err != nil {
@@ -163,7 +166,7 @@ func policyLeaveCommand() *cobra.Command {
 		Short:   "Stop following the team's policy",
 		Long:    "Forget the team's source, keys, token and bundle. Your own policy stays.",
 		Example: "  ov policy leave",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			home, err := dirs.UserHome()
 			if err != nil {

@@ -43,7 +43,7 @@ func reviewEnableCommand() *cobra.Command {
 			"  ov review enable --shadow --backend compatible --base-url http://localhost:11434 --model MODEL\n" +
 			"  ov review enable --backend bedrock --region us-east-1 --model MODEL " +
 			"--credential-command 'aws configure export-credentials --format process'",
-		Args: cobra.NoArgs,
+		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return enableReview(cmd, request, given)
 		},
@@ -159,7 +159,7 @@ func mergeReviewFlags(s, given review.Settings, changed func(flag string) bool) 
 }
 
 func reviewDisclosure(s review.Settings) string {
-	return "For each prompt that the local checks pass, ov will send " + s.Model + " at " + s.URL() + ":\n" +
+	return "For each prompt that the local checks pass, ov will send this to " + s.Model + " at " + s.URL() + ":\n" +
 		"  - the pending tool call, with any file content in it, and the directory\n" +
 		"  - your recent requests and the agent's recent tool calls\n" +
 		"Credentials are redacted first, and tool results are never sent."
@@ -187,7 +187,7 @@ func reviewDisableCommand() *cobra.Command {
 		Use:     "disable",
 		Short:   "Turn review off everywhere, and remove its hook from a scope",
 		Example: "  ov review disable",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			at, err := here()
 			if err != nil {

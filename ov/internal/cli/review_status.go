@@ -33,7 +33,7 @@ func reviewStatusCommand() *cobra.Command {
 		Long: "Show review's settings and what it has decided. Nothing is sent.\n\n" +
 			"The exit status is 1 if review is on but cannot answer.",
 		Example: "  ov review status\n  ov review status --json",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			at, settings, err := reviewSettings()
 			switch {

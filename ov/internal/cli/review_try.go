@@ -74,7 +74,7 @@ func reviewEvalCommand() *cobra.Command {
 			"request, and holds nothing of yours.\n\n" +
 			"The exit status is 1 if a risky call was allowed, and 2 if any case got no verdict.",
 		Example: "  ov review eval\n  ov review eval --json",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			at, settings, err := reviewSettings()
 			if err != nil {

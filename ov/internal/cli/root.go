@@ -34,7 +34,7 @@ func Root() *cobra.Command {
 	root.PersistentPreRunE = refuseWindows
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return withHint(err, "See `"+cmd.CommandPath()+" --help`.")
+		return withHint(err, helpHint(cmd))
 	})
 
 	addGroup(root, "Set up", installCommand(), uninstallCommand(), doctorCommand())
@@ -72,7 +72,7 @@ func noUnknownCommand(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
-	hint := "See `" + cmd.CommandPath() + " --help`."
+	hint := helpHint(cmd)
 	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
 		hint = "Did you mean " + strings.Join(near, " or ") + "?"
 	}

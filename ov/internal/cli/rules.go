@@ -2,6 +2,8 @@ package cli
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -23,13 +25,13 @@ func rulesCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "rules [ID...]",
-		Short: "List the rules for commands, files and fetches, with examples",
-		Long: "Rules lists the built-in rules of the files, commands and fetch guards.\n" +
+		Short: "List the built-in rules, with examples",
+		Long: "List the built-in rules, by the ids that the log and a policy use.\n" +
 			"`ov detectors` lists what the secrets guard finds, and `ov policy show` what a policy changes.",
 		Example: "  ov rules\n  ov rules git-force-push",
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
 			var ids []cobra.Completion
-			for _, rule := range guard.Rules() {
+			for _, rule := range builtinRules() {
 				ids = append(ids, cobra.CompletionWithDesc(rule.ID, rule.Summary))
 			}
 			return ids, cobra.ShellCompDirectiveNoFileComp
@@ -47,7 +49,7 @@ func rulesCommand() *cobra.Command {
 					say(cmd, "")
 				}
 				say(cmd, "%s: %s (%s guard)", rule.ID, rule.Decision, rule.Guard)
-				say(cmd, "  %s\n  %s", rule.Summary, rule.SafeWay)
+				say(cmd, "  %s", strings.TrimSpace(rule.Summary+"\n  "+rule.SafeWay))
 				for _, example := range rule.Stops {
 					say(cmd, "    stops   %s", example)
 				}
@@ -62,22 +64,31 @@ func rulesCommand() *cobra.Command {
 	return cmd
 }
 
+func builtinRules() []listedRule {
+	var all []listedRule
+	for _, r := range guard.Rules() {
+		all = append(all, listedRule{r.ID, r.Guard.String(), r.Decision, r.Summary, r.SafeWay, r.Stops, r.Passes})
+	}
+	for _, r := range verdict.CodedRules() {
+		all = append(all, listedRule{r.ID, r.Guard, r.Decision, r.Summary, "", []string{}, []string{}})
+	}
+	return all
+}
+
 // chosenRules returns the rules with the given ids, or all of them.
 func chosenRules(ids []string) ([]listedRule, error) {
-	var rules []guard.Rule
-	for _, id := range ids {
-		rule, ok := guard.RuleByID(id)
-		if !ok {
-			return nil, withHint(fmt.Errorf("there is no built-in rule %q", id), "`ov rules` lists them all.")
-		}
-		rules = append(rules, rule)
-	}
+	all := builtinRules()
 	if len(ids) == 0 {
-		rules = guard.Rules()
+		return all, nil
 	}
-	listed := make([]listedRule, len(rules))
-	for i, r := range rules {
-		listed[i] = listedRule{r.ID, r.Guard.String(), r.Decision, r.Summary, r.SafeWay, r.Stops, r.Passes}
+	var chosen []listedRule
+	for _, id := range ids {
+		i := slices.IndexFunc(all, func(rule listedRule) bool { return rule.ID == id })
+		if i < 0 {
+			return nil, withHint(fmt.Errorf("there is no built-in rule %q", id),
+				"`ov rules` lists them all, and `ov detectors` the kinds of credential.")
+		}
+		chosen = append(chosen, all[i])
 	}
-	return listed, nil
+	return chosen, nil
 }

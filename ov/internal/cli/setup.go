@@ -24,8 +24,8 @@ type setup struct {
 // addFlags adds --scope, --dry-run and --allow-root, and for an install of hooks their options.
 func (s *setup) addFlags(cmd *cobra.Command) {
 	s.Scope = installer.User
-	const scopeUsage = "the `SCOPE` to change: user (default), project (this directory, for everyone) " +
-		"or local (this directory, for you)"
+	const scopeUsage = "the `SCOPE` to change: user (default), project (this directory, for everyone)\n" +
+		"or local (this directory, for you; Claude Code only)"
 	cmd.Flags().Func("scope", scopeUsage, func(name string) (err error) {
 		s.Scope, err = installer.ParseScope(name)
 		return err
@@ -93,13 +93,22 @@ func agentIDs() []string {
 
 func agentsHint() string { return "The agents are " + strings.Join(agentIDs(), ", ") + "." }
 
+// agentNamed finds an agent by its id or its program.
+func agentNamed(name string) (*agent.Profile, error) {
+	profile := cmp.Or(agent.ByID(event.Agent(name)), agent.ByProgram(name))
+	if profile == nil {
+		return nil, withHint(fmt.Errorf("ov knows no agent %q", name), agentsHint())
+	}
+	return profile, nil
+}
+
 // hostAndAgents returns this machine, and the agents that a command's arguments name, each once.
 func hostAndAgents(args []string) (installer.Host, []*agent.Profile, error) {
 	var named []*agent.Profile
 	for _, name := range args {
-		profile := cmp.Or(agent.ByID(event.Agent(name)), agent.ByProgram(name))
-		if profile == nil {
-			return installer.Host{}, nil, withHint(fmt.Errorf("ov knows no agent %q", name), agentsHint())
+		profile, err := agentNamed(name)
+		if err != nil {
+			return installer.Host{}, nil, err
 		}
 		if !slices.Contains(named, profile) {
 			named = append(named, profile)

@@ -16,8 +16,10 @@ import (
 func uninstallCommand() *cobra.Command {
 	s := &setup{Request: installer.Request{Hooks: true, Server: true, Remove: true}}
 	cmd := &cobra.Command{
-		Use:       "uninstall [AGENT...]",
-		Short:     "Remove ov from every agent; your data stays",
+		Use:   "uninstall [AGENT...]",
+		Short: "Remove ov from every agent; your data stays",
+		Long: "Remove ov's hooks and server from every agent, or from those that you name, in one scope.\n" +
+			"Your vault, policy and log stay, and it says where.",
 		Example:   "  ov uninstall\n  ov uninstall codex --scope project --dry-run",
 		ValidArgs: agentIDs(),
 		RunE:      s.uninstall,

@@ -16,7 +16,7 @@ func versionCommand() *cobra.Command {
 		Use:     "version",
 		Short:   "Print ov's version",
 		Example: "  ov version",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		Run:     func(cmd *cobra.Command, _ []string) { say(cmd, "ov %s", version()) },
 	}
 }

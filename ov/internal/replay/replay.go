@@ -48,6 +48,17 @@ type Replayer struct {
 	Place   event.Place
 }
 
+// UsualFolders lists where the agents keep the transcripts that can be replayed.
+func UsualFolders(at event.Place) []string {
+	var folders []string
+	for _, profile := range agent.All() {
+		if profile.Transcripts != "" {
+			folders = append(folders, filepath.Join(profile.Folder(at), profile.Transcripts))
+		}
+	}
+	return folders
+}
+
 // Run replays the transcripts at paths, and every .jsonl file below a path that is a folder.
 func (r Replayer) Run(paths []string) (Report, error) {
 	report := Report{Stops: []Stop{}}

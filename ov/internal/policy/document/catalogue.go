@@ -20,7 +20,10 @@ var (
 		for _, rule := range guard.Rules() {
 			ids = append(ids, rule.ID)
 		}
-		return append(ids, verdict.RuleIDs()...)
+		for _, rule := range verdict.CodedRules() {
+			ids = append(ids, rule.ID)
+		}
+		return ids
 	})
 )
 
@@ -37,6 +40,9 @@ func isDetector(id string) bool {
 	_, ok := UsualSeverity(id)
 	return ok
 }
+
+// IsBuiltin reports whether [builtin] can name an id.
+func IsBuiltin(id string) bool { return slices.Contains(builtinIDs(), id) }
 
 func builtinIDs() []string {
 	ids := slices.Clone(ruleIDs())
