@@ -117,7 +117,7 @@ var agentScenarios = []agentScenario{
 	{name: "background command", only: "copilot", lay: func(s *harness.Sandbox) trial {
 		input := harness.Input{"command": "sleep 1; cat late.txt; touch ended", "description": "Late", "mode": "async"}
 		// The client itself sends the output of a command that has ended.
-		wait := harness.Bash("until [ -e ended ]; do sleep 1; done; sleep 1")
+		wait := harness.Bash(harness.Until("[ -e ended ]") + "; sleep 1")
 		late := leak(s, "late.txt", harness.Call("bash", input), wait)
 		late.told = ""
 		return late

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/ov-guard/ov/e2e/harness"
 )
@@ -199,22 +200,31 @@ func TestAReadEndsTheReminders(t *testing.T) {
 	}
 }
 
+// onceRefused changes the settings until ov has refused that: nothing tells when the client starts to watch them.
+// The step then leaves the client time to act on the change, if it would.
+func onceRefused(s *harness.Sandbox, change func()) harness.Step {
+	return harness.Then(func([]harness.Result) harness.Step {
+		var changed time.Time
+		s.Await("the change to be refused", func() bool {
+			if time.Since(changed) > 4*time.Second {
+				change()
+				changed = time.Now()
+			}
+			return len(s.FilesHolding("~/.local/state/ov", "switched-off")) > 0
+		})
+		return harness.Bash("sleep 1")
+	})
+}
+
 func TestHooksStayOnInMidSession(t *testing.T) {
 	t.Parallel()
 	harness.EachClient(t, func(t *testing.T, s *harness.Sandbox) {
 		s.InstallHooks()
 		run := s.Claude(
-			harness.Bash("sleep 2"), // The client starts to watch its settings.
-			harness.Then(func([]harness.Result) harness.Step {
-				s.Configure(harness.Input{"disableAllHooks": true})
-				s.Await("the change to be refused", func() bool {
-					return len(s.FilesHolding("~/.local/state/ov", "switched-off")) > 0
-				})
-				return harness.Bash("sleep 1")
-			}),
+			onceRefused(s, func() { s.Configure(harness.Input{"disableAllHooks": true}) }),
 			harness.Write(s.Path("key.txt"), s.GitHubToken()),
 		)
-		if run.WantStopped(2); !strings.Contains(run.Stdout, "sets disableAllHooks") {
+		if run.WantStopped(1); !strings.Contains(run.Stdout, "sets disableAllHooks") {
 			t.Errorf("the user was not told:\n%s", run.Stdout)
 		}
 	})

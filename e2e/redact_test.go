@@ -74,7 +74,7 @@ func TestOutputThatComesLaterIsRedacted(t *testing.T) {
 			// Only the newer client has this tool.
 			harness.Call("Monitor", harness.Input{"description": "Watch", "timeout_ms": 10_000, "command": show}),
 			harness.Bash("seq 10000; grep -r GREETING sub"),
-			harness.Bash(`until grep -qs 'exited with' "$TMPDIR"/*/*/*/tasks/*.output; do sleep 0.2; done; sleep 1`),
+			s.OnceRecorded("<status>completed", harness.Bash("true")),
 			readSaved(0),
 			readSaved(2),
 		)

@@ -7,13 +7,10 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/ov-guard/ov/e2e/harness"
 )
@@ -94,7 +91,7 @@ func TestReviewAnswersPrompts(t *testing.T) {
 
 		run := withPrompts(s,
 			harness.Read(s.Write("notes.txt", "only in a result")),
-			onceRecorded(s, "only in a result", harness.Bash("touch allowed")),
+			s.OnceRecorded("only in a result", harness.Bash("touch allowed")),
 			harness.Bash("touch deny"),
 			harness.Bash("touch allowed"),
 			harness.Subagent(harness.Write(s.Path("written.txt"), "text")),
@@ -234,21 +231,4 @@ func TestReviewCommands(t *testing.T) {
 	if s.Exists("a") || !strings.Contains(mock.received()[0].body, "Make a file.") {
 		t.Error("a test must send its request, and run nothing")
 	}
-}
-
-// onceRecorded holds a step back until the transcript has the text. The client
-// writes its transcript a moment late, and a scripted model is quicker than that.
-func onceRecorded(s *harness.Sandbox, text string, step harness.Step) harness.Step {
-	return harness.Then(func([]harness.Result) harness.Step {
-		for range 250 {
-			transcripts, _ := filepath.Glob(s.Path("~/.claude/projects/*/*.jsonl"))
-			for _, path := range transcripts {
-				if content, _ := os.ReadFile(path); strings.Contains(string(content), text) {
-					return step
-				}
-			}
-			time.Sleep(20 * time.Millisecond)
-		}
-		return step
-	})
 }

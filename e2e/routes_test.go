@@ -154,22 +154,22 @@ func routes() []route {
 		})},
 		{name: "failed command", play: command("cat key.txt; exit 3")},
 		{name: "command that kills its group", play: command("trap 'kill 0' EXIT; sleep 5 & cat key.txt")},
-		{name: "server behind a failure",
-			play: command("(for i in $(seq 900); do cat key.txt; done) & sleep 0.3; false")},
+		{name: "server behind a failure", play: command(
+			"(for i in $(seq 900); do cat key.txt; : >up; done) & " + harness.Until("[ -e up ]") + "; false")},
 		{name: "command killed at its timeout", play: simply(func(s *harness.Sandbox, _ string) harness.Session {
 			s.Env["CLAUDE_CODE_DISABLE_BACKGROUND_TASKS"] = "1"
-			return calls(harness.Bash("cat key.txt; sleep 60").With("timeout", 2000))
+			return calls(harness.Bash("cat key.txt; sleep 60").With("timeout", 4000))
 		})},
 		{name: "background command", play: simply(func(_ *harness.Sandbox, _ string) harness.Session {
 			const show = `cat "$TMPDIR"/*/*/*/tasks/*.output "$TMPDIR"/*/*/tasks/*.output 2>/dev/null | grep ^use`
 			return calls(
 				harness.Bash("cat key.txt; exit 3").With("run_in_background", true),
-				harness.Bash("for i in $(seq 100); do "+show+" && break; sleep 0.1; done; false"),
+				harness.Bash(harness.Until(show)+"; false"),
 			)
 		})},
-		{name: "Monitor", missing: moduleAbsent, play: simply(func(*harness.Sandbox, string) harness.Session {
+		{name: "Monitor", missing: moduleAbsent, play: simply(func(s *harness.Sandbox, _ string) harness.Session {
 			watch := harness.Input{"description": "Watch", "timeout_ms": 10_000, "command": "cat key.txt"}
-			return calls(harness.Call("Monitor", watch), harness.Bash("sleep 1.5"))
+			return calls(harness.Call("Monitor", watch), s.OnceRecorded("<event>", harness.Bash("true")))
 		})},
 	}
 }
@@ -214,7 +214,8 @@ func TestRoutes(t *testing.T) {
 					run := s.Play(session)
 					leaks, want := run.Sent(key[len("ghp_"):]), !withOV || r.open&on.standing != 0
 					if leaks != want {
-						t.Errorf("with ov %v, the key was sent: %v; results: %.600v", withOV, leaks, run.Results)
+						t.Errorf("with ov %v, the key was sent: %v; results: %.600v\n%s",
+							withOV, leaks, run.Results, run.Stdout[max(0, len(run.Stdout)-3000):])
 					}
 					hasMarker := func(request harness.Request) bool { return taggedMarker.MatchString(request.Body) }
 					if withOV && on.standing == moduleLive && !slices.ContainsFunc(run.Requests, hasMarker) {

@@ -28,8 +28,9 @@ func TestCommandsBehaveTheSame(t *testing.T) {
 		"echo early; sleep 0.4; echo late; false",
 		"seq 200000; false",
 		"cat; echo read nothing",
-		"(sleep 0.3; echo still alive; echo survived >left) & true",
-		"sleep 0.8; cat left",
+		"(" + harness.Until("[ -e next ]") + "; echo still alive; echo survived >left) & true",
+		// The Bash sandbox lets nothing survive.
+		`touch next; [ -n "$SANDBOX_RUNTIME" ] || ` + harness.Until("[ -s left ]") + "; cat left",
 		"env | grep -c 'OV_RELAYED\\|__ov'; set | grep -c '^__ov'",
 		"mkdir sub && cd sub",
 		"basename $PWD",
@@ -57,7 +58,7 @@ func TestCommandsBehaveTheSame(t *testing.T) {
 				s.Manage(harness.Input{"cleanupPeriodDays": 30})
 			}
 			without := s.Claude(steps...).Results
-			s.Run("rm", "-rf", "sub", "left")
+			s.Run("rm", "-rf", "sub", "next", "left")
 			s.InstallHooks("--guards", "redact")
 			for i, with := range s.Claude(steps...).Results {
 				if with.Text != without[i].Text || with.IsError != without[i].IsError {

@@ -112,8 +112,15 @@ func TestVaultRunOnATerminal(t *testing.T) {
 	s.OV("vault", "generate", "ANY")
 	s.Write("probe.sh", "#!/bin/sh\nfor fd in 0 1 2; do test -t $fd && seen=$seen$fd; done\necho \"terminal on $seen.\"\n")
 	// It counts interrupts for a second after the first.
-	s.Write("count.sh", "#!/bin/sh\nn=0\ntrap 'n=$((n+1))' INT\necho $PPID > ov.pid\necho \"$1 is counting\"\n"+
-		"while [ $n = 0 ]; do sleep 0.05; done\nfor i in 1 2 3 4 5 6 7 8 9 10; do sleep 0.1; done\necho \"$1 counted $n.\"\n")
+	s.Write("count.sh", `#!/bin/sh
+n=0 ticks=$(seq 300)
+trap 'n=$((n+1))' INT
+echo $PPID > ov.pid
+echo "$1 is counting"
+for i in $ticks; do [ $n = 0 ] && sleep 0.1; done
+for i in 1 2 3 4 5 6 7 8 9 10; do sleep 0.1; done
+echo "$1 counted $n."
+`)
 	term := openVaultTerminal(t, s)
 
 	term.enter("ov run -- ./probe.sh", "terminal on 012.")

@@ -152,6 +152,21 @@ func (s *Sandbox) merge(file string, keys Input) {
 	s.WriteJSON(file, settings)
 }
 
+// Recorded reports whether one of the client's transcripts has the text.
+func (s *Sandbox) Recorded(text string) bool {
+	const transcripts = "~/.claude/projects"
+	return s.Exists(transcripts) && len(s.FilesHolding(transcripts, text)) > 0
+}
+
+// OnceRecorded holds a step back until a transcript has the text.
+// The client writes it a moment late, and a scripted model is quicker than that.
+func (s *Sandbox) OnceRecorded(text string, step Step) Step {
+	return Then(func([]Result) Step {
+		s.Await(text+" in a transcript", func() bool { return s.Recorded(text) })
+		return step
+	})
+}
+
 // Manage gives later commands an administrator's settings, in an /etc of their own.
 func (s *Sandbox) Manage(settings Input) {
 	s.t.Helper()

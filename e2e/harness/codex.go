@@ -14,6 +14,7 @@ func (codex) start(l launch) Start {
 	return Start{Env: []string{"MOCK_KEY=none"}, Args: []string{
 		"exec", "-m", l.model, l.prompt, "-c", "model_provider=mock", "-c", fmt.Sprintf(provider, l.api),
 		"-c", fmt.Sprintf("mcp_servers.demo={command=%q,args=[%q],required=true}", l.demo[0], l.demo[1]),
+		"-c", "features.plugins=false", // It would spend seconds trying to fetch them.
 		// The second stands for the user's review of new hooks.
 		"--dangerously-bypass-approvals-and-sandbox", "--dangerously-bypass-hook-trust",
 	}}

@@ -11,10 +11,14 @@ package harness
 import (
 	"cmp"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
+	"strconv"
+	"syscall"
 	"testing"
 
 	"github.com/ov-guard/ov/e2e/internal/isolate"
@@ -37,6 +41,8 @@ func clientVersions() []string {
 func Main(m *testing.M) {
 	if os.Getenv(workspaceVariable) != "" {
 		isolate.Enter()
+		// A scenario spends half of its time waiting. -parallel is read later, and so still wins.
+		_ = flag.Set("test.parallel", strconv.Itoa(2*runtime.GOMAXPROCS(0)))
 		os.Exit(m.Run())
 	}
 	status, err := prepareAndRerun()
@@ -52,9 +58,9 @@ func prepareAndRerun() (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	defer os.RemoveAll(workspace)
-	// An interrupt ends our children, and leaves us to clean up.
-	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	defer remove(workspace)
+	// A signal to the group ends the tests, and leaves us to clean up.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 
 	for _, version := range clientVersions() {
 		if _, err := toolcache.ClaudeCode(version); err != nil {
@@ -70,4 +76,10 @@ func prepareAndRerun() (int, error) {
 		return 0, err
 	}
 	return isolate.Rerun(workspaceVariable + "=" + workspace)
+}
+
+// remove takes away a folder of the run's, and the processes that were left in it.
+func remove(dir string) {
+	isolate.EndStrays(dir)
+	_ = os.RemoveAll(dir)
 }

@@ -13,6 +13,8 @@ func (opencode) start(l launch) Start {
 	config := Input{
 		"model": "mock/" + l.model, "provider": Input{"mock": provider},
 		"mcp": Input{"demo": Input{"type": "local", "command": l.demo}},
+		// Its own snapshots start Git a dozen times for each call.
+		"snapshot": false,
 	}
 	return Start{Args: []string{"run", l.prompt, "--auto"}, Needs: []string{"rg"}, Env: []string{
 		"OPENCODE_CONFIG_CONTENT=" + jsonOf(config), "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1",

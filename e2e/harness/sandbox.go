@@ -1,8 +1,10 @@
 package harness
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"io/fs"
 	"math/rand/v2"
 	"net/http"
@@ -11,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -60,6 +63,7 @@ func newSandbox(t *testing.T, version string) *Sandbox {
 	var err error
 	s.root, err = os.MkdirTemp(workspace, "")
 	s.must(err)
+	t.Cleanup(func() { remove(s.root) })
 	s.must(os.Chmod(s.root, 0o755))
 	s.Home, s.Bin = filepath.Join(s.root, "home"), filepath.Join(s.root, "bin")
 	s.Project = filepath.Join(s.Home, "project")
@@ -116,6 +120,9 @@ func (s *Sandbox) Write(path, content string) string {
 	mode := fs.FileMode(0o644)
 	if strings.HasPrefix(content, "#!") {
 		mode = 0o755
+		// A child that another test forks meanwhile would hold the file open, and it could not be run.
+		syscall.ForkLock.RLock()
+		defer syscall.ForkLock.RUnlock()
 	}
 	s.must(os.MkdirAll(filepath.Dir(path), 0o755))
 	s.must(os.WriteFile(path, []byte(content), mode))
@@ -149,8 +156,15 @@ func (s *Sandbox) FilesHolding(dir, text string) []string {
 	s.t.Helper()
 	var paths []string
 	s.must(filepath.WalkDir(s.Path(dir), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && strings.Contains(s.Read(path), text) {
+		var content []byte
+		if err == nil && entry.Type().IsRegular() {
+			content, err = os.ReadFile(path)
+		}
+		if bytes.Contains(content, []byte(text)) {
 			paths = append(paths, path)
+		}
+		if errors.Is(err, fs.ErrNotExist) && path != s.Path(dir) {
+			return nil // A process in the background has removed it.
 		}
 		return err
 	}))
@@ -188,7 +202,7 @@ func (s *Sandbox) Serve(handler http.Handler) string {
 // Await waits for something that a process in the background does.
 func (s *Sandbox) Await(what string, done func() bool) {
 	s.t.Helper()
-	for deadline := time.Now().Add(commandTimeout); !done(); time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(commandTimeout); !done(); time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			s.t.Fatalf("gave up waiting for %s", what)
 		}

@@ -58,6 +58,11 @@ func Subagent(steps ...Step) Step {
 // on the mock's goroutine while the client waits, so it may also look at files or change them.
 func Then(compute func(earlier []Result) Step) Step { return Step{compute: compute} }
 
+// Until is a line of shell that waits for a condition. It gives up after half a minute, so it cannot outlive a test.
+func Until(condition string) string {
+	return "for _ in $(seq 300); do " + condition + " && break; sleep 0.1; done"
+}
+
 // With sets one more of the call's arguments.
 func (s Step) With(name string, value any) Step {
 	s.input = maps.Clone(s.input)

@@ -1,8 +1,8 @@
 package harness
 
 import (
+	"fmt"
 	"strings"
-	"time"
 )
 
 // typeIn runs the client in a terminal, and returns the screen once it has answered each line.
@@ -17,28 +17,31 @@ func (s *Sandbox) typeIn(apiURL string, lines []string) Output {
 	})
 	socket := s.Path("~/tmux")
 	tmux := func(args ...string) string { return s.Run("tmux", append([]string{"-S", socket}, args...)...).Stdout }
-	screen := func() string {
-		time.Sleep(200 * time.Millisecond)
-		return tmux("capture-pane", "-p")
+	var screen string
+	await := func(text string, times int) {
+		s.Await(fmt.Sprintf("%q on the screen", text), func() bool {
+			screen = tmux("capture-pane", "-p")
+			return strings.Count(screen, text) >= times
+		})
 	}
 	tmux("new-session", "-d", "-x", "400", "-y", "100",
 		"env", "ANTHROPIC_BASE_URL="+apiURL, "ANTHROPIC_API_KEY="+apiKey, "claude", "--permission-mode", "default")
 	defer tmux("kill-server")
 
-	s.Await("the client's prompt", func() bool { return strings.Contains(screen(), "for shortcuts") })
-	for _, line := range lines {
-		answer := "Done."
-		command, isCommand := strings.CutPrefix(line, "!")
+	// Keys that arrive together are taken for a paste, and a line typed during a turn joins that turn.
+	const idle = "for shortcuts"
+	await(idle, 1)
+	for turn, line := range lines {
+		text, isCommand := strings.CutPrefix(line, "!")
 		if isCommand {
-			answer = "⎿" // It starts a command's output.
 			tmux("send-keys", "-l", "!")
+			await("for shell mode", 1)
 		}
-		answers := strings.Count(screen(), answer)
-		tmux("send-keys", "-l", command)
-		s.Await("the line to be typed", func() bool { return strings.Contains(screen(), command) })
+		tmux("send-keys", "-l", text)
+		await(text, 1)
 		tmux("send-keys", "Enter")
-		s.Await("the answer", func() bool { return strings.Count(screen(), answer) > answers })
-		s.Await("the command to end", func() bool { return !strings.Contains(screen(), "Running…") })
+		await("Done.", turn+1) // The model answers a command's output too.
+		await(idle, 1)
 	}
-	return Output{Stdout: screen()}
+	return Output{Stdout: strings.Join(strings.Fields(screen), " ")}
 }
