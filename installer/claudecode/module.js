@@ -136,6 +136,9 @@ function slotsIn(holder, slots = [], call = undefined) {
 // unpassed leaves out the results that have been judged, but for a reminder that the client has folded into one.
 async function unpassed($, slots) {
   if (slots.some(slot => slot.call && !passed.has(slot.call))) await readReceipts($)
+  for (const { call, text } of slots) {
+    if (passed.has(`${call} if marked`) && MARKER.test(text.split(REMINDER, 1)[0])) passed.add(call)
+  }
   return slots.filter(slot => {
     if (!passed.has(slot.call)) return true
     const at = slot.text.indexOf(REMINDER)

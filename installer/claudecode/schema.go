@@ -35,6 +35,17 @@ var knownKinds = [...]struct {
 	{jsonedit.Number, "cleanupPeriodDays feedbackSurveyRate"},
 }
 
+// CheckSettings returns an error if Claude Code would ignore a whole settings file with that content.
+func CheckSettings(content []byte) error {
+	doc, err := jsonedit.Parse(content)
+	if err != nil {
+		return err
+	}
+	return checkWhole(doc)
+}
+
+func checkWhole(doc *jsonedit.Document) error { return cmp.Or(checkLoadable(doc), checkValues(doc)) }
+
 // checkValues returns an error for a value of the right type for which Claude Code ignores the whole
 // file. A later client may accept more values, so the installer warns of these and does not refuse.
 func checkValues(doc *jsonedit.Document) error {

@@ -1,7 +1,6 @@
 package claudecode
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/ov-guard/ov/installer"
@@ -54,7 +53,7 @@ func (p place) load() []loaded {
 }
 
 func loadFile(file settings.File) loaded {
-	check := func(doc *jsonedit.Document) error { return cmp.Or(checkLoadable(doc), checkValues(doc)) }
+	check := func(doc *jsonedit.Document) error { return checkWhole(doc) }
 	l := loaded{Loaded: table.Load(file, check)}
 	l.disablesHooks = jsonedit.As[bool](l.Root.Get("disableAllHooks"))
 	l.managedHooksOnly = file.Scope == installer.Managed && jsonedit.As[bool](l.Root.Get("allowManagedHooksOnly"))

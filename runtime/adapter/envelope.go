@@ -59,6 +59,19 @@ func (e *Envelope) Read(command hookcmd.Command, raw []byte, inputKey, resultKey
 // Event implements Call.
 func (e *Envelope) Event() *event.Event { return &e.event }
 
+// Abilities implements Call for a client that can stop or edit, but cannot be trusted to ask:
+// Codex runs the call unasked, a headless Gemini hangs, and OpenCode has no way.
+func (e *Envelope) Abilities() verdict.Abilities {
+	switch e.event.Phase {
+	case event.BeforeTool, event.AfterTool, event.Outgoing:
+		return verdict.Abilities{Stop: true, Edit: true}
+	case event.Prompt, event.SettingsChange:
+		return verdict.Abilities{Stop: true}
+	default:
+		return verdict.Abilities{}
+	}
+}
+
 // Expect fails unless the envelope is that of the named event.
 func (e *Envelope) Expect(name string) error {
 	if name == "" || e.Rest.Text("hook_event_name") != name {

@@ -33,7 +33,7 @@ func (t Tool) ServerCall(server, tool string) {
 	case t.touchesLocalFiles(words(server), name):
 		t.fileTool(name)
 	}
-	t.FileURI()
+	t.fileURI()
 }
 
 // JoinedServerCall is ServerCall for a name that joins the server's and the tool's with a separator
@@ -51,11 +51,11 @@ func (t Tool) JoinedServerCall(name, separator string, known []string) {
 // Resource describes the reading of an MCP server's resource.
 func (t Tool) Resource() {
 	t.Actions = []event.Action{{Kind: event.CallServer, Server: t.Args.Text("server")}}
-	t.FileURI()
+	t.fileURI()
 }
 
-// FileURI adds the Read of a file: address, which is local whatever tool opens it.
-func (t Tool) FileURI() {
+// fileURI adds the Read of a file: address, which is local whatever tool opens it.
+func (t Tool) fileURI() {
 	for _, key := range [...]string{"uri", "uris", "url"} {
 		for _, uri := range t.Args.List(key) {
 			if strings.HasPrefix(uri, fileScheme) {

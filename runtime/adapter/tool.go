@@ -1,10 +1,9 @@
 package adapter
 
 import (
-	"github.com/ov-guard/ov/shared/urltext"
-
 	"github.com/ov-guard/ov/runtime/internal/jsonwalk"
 	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/urltext"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 

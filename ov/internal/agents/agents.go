@@ -3,6 +3,7 @@
 package agents
 
 import (
+	claudesettings "github.com/ov-guard/ov/installer/claudecode"
 	"github.com/ov-guard/ov/runtime/adapter"
 	"github.com/ov-guard/ov/runtime/adapter/claudecode"
 	"github.com/ov-guard/ov/runtime/adapter/codex"
@@ -18,7 +19,7 @@ import (
 func Adapter(id event.Agent) adapter.Adapter {
 	switch id {
 	case agent.ClaudeCode.ID:
-		return router{}
+		return router{claudecode.Adapter{CheckSettings: claudesettings.CheckSettings}}
 	case agent.Codex.ID:
 		return codex.Adapter{}
 	case agent.Gemini.ID:

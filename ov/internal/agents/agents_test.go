@@ -139,3 +139,18 @@ func TestTwoHooksAnswerOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestAResultIsWithheldWhenNothingArrives(t *testing.T) {
+	for profile, replacing := range map[*agent.Profile]string{
+		&agent.ClaudeCode: "updatedToolOutput", &agent.Copilot: "modifiedResult", &agent.Cursor: "updated_mcp",
+	} {
+		for _, entry := range []event.Agent{profile.ID, agent.ClaudeCode.ID} {
+			at := event.Place{Environ: []string{profile.ProjectVariable + "=/project"}}
+			call, _ := Adapter(entry).Decode(hookcmd.Command{Agent: entry, Phase: event.AfterTool}, nil, at)
+			refusal := call.Reply(verdict.Fit([]verdict.Verdict{verdict.ParseError.Verdict()}, call.Abilities()))
+			if !strings.Contains(string(refusal.Stdout), replacing) {
+				t.Errorf("%s, through the hook of %s, gets %q", profile.ID, entry, refusal.Stdout)
+			}
+		}
+	}
+}

@@ -17,12 +17,19 @@ func (r router) Decode(command hookcmd.Command, raw []byte, at event.Place) (ada
 	if command.Scrub || command.Phase == event.Outgoing {
 		return call, err // Only ov's own scripts make these calls.
 	}
-	plainlyOwn := err == nil && call.Event().Transcript != ""
+	hasTranscript := call.Event().Transcript != ""
 	for _, profile := range agent.All() {
 		importer, imports := Adapter(profile.ID).(adapter.Importer)
-		// Claude Code's own envelopes are not read a second time.
-		suspected := imports && (!plainlyOwn || at.Getenv(profile.ProjectVariable) != "")
-		if suspected && importer.Sent(raw) {
+		if !imports {
+			continue
+		}
+		started := at.Getenv(profile.ProjectVariable) != ""
+		if err == nil && hasTranscript && !started {
+			continue // Claude Code's own envelopes are not read a second time.
+		}
+		// If too little has arrived to tell, the refusal must still be in the words of the agent that waits for it.
+		unreadable := err != nil && !hasTranscript
+		if started && unreadable || importer.Sent(raw) {
 			return importer.Decode(command, raw, at)
 		}
 	}

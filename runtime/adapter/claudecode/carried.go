@@ -76,7 +76,7 @@ func attachedFile(attachment string, texts []event.Text) string {
 }
 
 // Abilities implements adapter.Call.
-func (c *carried) Abilities() verdict.Abilities { return verdict.Abilities{Stop: true, Edit: true} }
+func (c *carried) Abilities() verdict.Abilities { return c.Envelope.Abilities() }
 
 // Upkeep implements adapter.Upkeeper.
 func (c *carried) Upkeep([]verdict.Verdict) []verdict.Verdict {
@@ -127,7 +127,7 @@ func (c *carried) wholly(note string) []verdict.Edit {
 	return edits
 }
 
-// explained returns the outcome's edits of the original texts, and those that add its context to the edited ones.
+// explained returns the outcome's edits of the original texts, with its context added, and drops cut fragments.
 func (c *carried) explained(o verdict.Outcome) []verdict.Edit {
 	var edits, notes []verdict.Edit
 	noted := map[int]bool{}
@@ -141,6 +141,11 @@ func (c *carried) explained(o verdict.Outcome) []verdict.Edit {
 			notes = append(notes, verdict.Edit{Text: edit.Text, Start: end, End: end, With: "\n\n" + o.Context})
 		}
 		noted[edit.Text] = true
+	}
+	if e := c.Event(); e.Class == event.ShellTool && !c.Command.Monitor {
+		for i, v := range c.views {
+			edits = append(edits, cutFragments(i, v.original, e.Place)...)
+		}
 	}
 	return append(edits, notes...)
 }

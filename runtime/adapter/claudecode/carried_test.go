@@ -1,7 +1,9 @@
 package claudecode
 
 import (
+	"cmp"
 	"encoding/json"
+	"maps"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -66,4 +68,19 @@ func FuzzSpansLandOnTheirText(f *testing.F) {
 			t.Errorf("sent %q", sent)
 		}
 	})
+}
+
+func TestFragmentsAtACutAreDropped(t *testing.T) {
+	const cut, both = "\n\n... [900 characters truncated] ...\n\n", "\n\n... [20012 characters truncated] ...\n\n"
+	for text, want := range map[string]string{
+		"key=x abc_Zq81Lm" + cut + "7fKq02x end 9f31ab2c":  "key=x " + cut + " end 9f31ab2c",
+		"key=x abc_Zq81Lm" + both + "7fKq02x end 9f31ab2c": "key=x " + both + " end ",
+		"ordinary" + both + "1234567 é Ab1":                "ordinary" + both + "1234567 é Ab1",
+		"abc_Zq81Lm characters truncated] ...\n\n":         "abc_Zq81Lm characters truncated] ...\n\n",
+	} {
+		edited := maps.Collect(verdict.Apply([]event.Text{{Value: text}}, cutFragments(0, text, event.Place{})))
+		if got := cmp.Or(edited[0], text); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }

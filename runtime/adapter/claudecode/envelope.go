@@ -3,7 +3,12 @@
 package claudecode
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
 	"github.com/ov-guard/ov/runtime/adapter"
+	"github.com/ov-guard/ov/runtime/redact"
 	"github.com/ov-guard/ov/shared/agent"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/hookcmd"
@@ -13,7 +18,10 @@ import (
 var profile = &agent.ClaudeCode
 
 // Adapter is Claude Code's adapter.Adapter.
-type Adapter struct{}
+type Adapter struct {
+	// CheckSettings, if set, says why the client would ignore a whole settings file. The installer knows that.
+	CheckSettings func(content []byte) error
+}
 
 // envelope is a command hook's input.
 type envelope struct {
@@ -22,7 +30,7 @@ type envelope struct {
 }
 
 // Decode implements adapter.Adapter.
-func (Adapter) Decode(command hookcmd.Command, raw []byte, at event.Place) (adapter.Call, error) {
+func (a Adapter) Decode(command hookcmd.Command, raw []byte, at event.Place) (adapter.Call, error) {
 	switch {
 	case command.Scrub:
 		return decodeOutput(raw, at)
@@ -30,9 +38,8 @@ func (Adapter) Decode(command hookcmd.Command, raw []byte, at event.Place) (adap
 		return decodeCarried(command, raw, at)
 	}
 	e := &envelope{}
-	err := e.read(command, raw, at)
-	if err != nil || e.Rest.Text("hook_event_name") != profile.Events[command.Phase] {
-		return e, verdict.ParseError
+	if err := cmp.Or(e.read(command, raw, at), e.Expect(profile.Events[command.Phase])); err != nil {
+		return e, err
 	}
 	if err := e.Interpret(describe); err != nil {
 		return e, err
@@ -44,7 +51,7 @@ func (Adapter) Decode(command hookcmd.Command, raw []byte, at event.Place) (adap
 	case event.Prompt:
 		e.describePrompt()
 	case event.SettingsChange:
-		e.Event().SwitchOff = e.switchOff()
+		e.Event().SwitchOff = e.switchOff(a.CheckSettings)
 	default:
 	}
 	if e.module == everyRequest {
@@ -85,7 +92,7 @@ func (e *envelope) Upkeep(sofar []verdict.Verdict) []verdict.Verdict {
 			}
 		case event.AfterTool:
 			if redacts {
-				noteResult(ev, e.module, strictest.Decision < verdict.Rewrite)
+				noteResult(ev, e.module, strictest.Decision)
 			}
 		case event.Prompt, event.BeforeTool:
 			v.Notice = notesOf(ev).take(notices)
@@ -94,11 +101,20 @@ func (e *envelope) Upkeep(sofar []verdict.Verdict) []verdict.Verdict {
 	}}}
 }
 
-func noteResult(e *event.Event, live reach, passed bool) {
-	if live > noModule && passed {
+func noteResult(e *event.Event, live reach, decision verdict.Decision) {
+	switch {
+	case live == noModule:
+	case decision < verdict.Rewrite:
 		notesOf(e).add(receipts, e.CallID)
+	case decision == verdict.Rewrite && !hasMarker(e.Input) && !hasMarker(e.Result):
+		notesOf(e).add(receipts, e.CallID+ifMarked)
 	}
 	if live < everyRequest && e.Subagent == "" {
 		notesOf(e).add(callList, callEntry(e))
 	}
+}
+
+func hasMarker(texts []event.Text) bool {
+	opening := strings.TrimSuffix(redact.Marker(""), "]")
+	return slices.ContainsFunc(texts, func(text event.Text) bool { return strings.Contains(text.Value, opening) })
 }

@@ -34,19 +34,12 @@ type permissionAnswer struct {
 
 // Abilities implements adapter.Call.
 func (e *envelope) Abilities() verdict.Abilities {
-	switch e.Event().Phase {
-	case event.BeforeTool:
-		return verdict.Abilities{Stop: true, Ask: true, Allow: true, Edit: true}
-	case event.AfterTool:
-		return verdict.Abilities{Stop: true, Edit: true}
-	case event.Prompt, event.SettingsChange:
-		return verdict.Abilities{Stop: true}
-	case event.Permission:
-		// With no answer, the user is asked.
-		return verdict.Abilities{Stop: true, Ask: true, Allow: true}
-	default:
-		return verdict.Abilities{}
+	can := e.Envelope.Abilities()
+	// With no answer to a permission prompt, the user is asked.
+	if phase := e.Event().Phase; phase == event.BeforeTool || phase == event.Permission {
+		can.Stop, can.Ask, can.Allow = true, true, true
 	}
+	return can
 }
 
 // Reply implements adapter.Call.

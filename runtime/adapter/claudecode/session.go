@@ -3,6 +3,7 @@ package claudecode
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -63,7 +64,7 @@ func announce(e *event.Event, reach string) {
 func (e *envelope) trustModule() {
 	ev := e.Event()
 	if ev.Notification {
-		ev.Input, ev.Actions = nil, nil
+		ev.Input, ev.Actions = []event.Text{{}}, nil // A prompt always has one text.
 	}
 	if ev.Getenv("CLAUDE_CODE_USE_BEDROCK") != "" {
 		return // Its tokens are counted in a request that cannot be rewritten.
@@ -78,6 +79,10 @@ type notes string
 
 // receipts lists the calls whose results the hook passed as they were, which the module need not carry again.
 const receipts = ".receipts"
+
+// ifMarked ends the receipt of a redacted result. Another hook's reply may displace ours,
+// so it counts only if the module sees a marker, of which the original had none.
+const ifMarked = " if marked"
 
 // notices lists what the next hook is to tell the user, since the client shows no answer to a change of settings.
 const notices = ".notices"
@@ -117,6 +122,11 @@ func (n notes) add(list, line string) {
 	}
 }
 
+func (n notes) has(list, line string) bool {
+	content, _ := os.ReadFile(n.path(list))
+	return slices.Contains(strings.Split(string(content), "\n"), line)
+}
+
 // take returns a list, and empties it.
 func (n notes) take(list string) string {
 	content, err := os.ReadFile(n.path(list))
@@ -135,14 +145,6 @@ func forgetOldNotes(home dirs.Home) {
 	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()) < 24*time.Hour {
 		return
 	}
-	lists, err := os.ReadDir(notesDir(home))
-	if err != nil {
-		return
-	}
-	for _, list := range lists {
-		if info, err := list.Info(); err == nil && time.Since(info.ModTime()) > noteLife {
-			_ = os.Remove(filepath.Join(notesDir(home), list.Name()))
-		}
-	}
+	dirs.Sweep(notesDir(home), noteLife)
 	_ = os.WriteFile(stamp, []byte("\n"), 0o600)
 }

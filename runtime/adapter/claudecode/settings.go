@@ -1,7 +1,9 @@
 package claudecode
 
 import (
+	"bytes"
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,17 +11,17 @@ import (
 
 	"github.com/ov-guard/ov/runtime/adapter"
 	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/wildcard"
 )
 
-// hookSources lists the settings files that held ov's hooks when the session started.
-const hookSources = ".sources"
+// These list the settings files that, when the session started, held ov's hooks or enabled the local scope's module.
+const hookSources, moduleSources = ".sources", ".enabling"
 
 func holdsHooks(settings []byte) bool {
 	return strings.Contains(string(settings), "pre-tool-use") && strings.Contains(string(settings), string(profile.ID))
 }
 
 func noteHookSources(e *event.Event) {
-	var sources []string
 	project := filepath.Join(e.Launch, profile.UserFolder)
 	for _, file := range slices.Compact([]string{
 		filepath.Join(profile.Folder(e.Place), "settings.json"),
@@ -28,13 +30,27 @@ func noteHookSources(e *event.Event) {
 		// Started below a project's root, the client loads this one too.
 		filepath.Join(e.Project, profile.UserFolder, "settings.local.json"),
 	}) {
-		if holdsHooks(readSettings(file)) {
-			sources = append(sources, file)
+		content := readSettings(file)
+		if holdsHooks(content) {
+			notesOf(e).add(hookSources, file)
+		}
+		if enablesLocalModule(content) {
+			notesOf(e).add(moduleSources, file)
 		}
 	}
-	if len(sources) > 0 {
-		notesOf(e).add(hookSources, strings.Join(sources, "\n"))
+}
+
+// enablesLocalModule looks for the one key without which that module is off. Its name has a digest of the project.
+func enablesLocalModule(content []byte) bool {
+	const marketplace = "@skills-dir"
+	if !bytes.Contains(content, []byte(marketplace)) {
+		return false
 	}
+	settings, _ := adapter.ReadMember(content)
+	return slices.ContainsFunc(settings.Texts, func(key event.Text) bool {
+		isModule := wildcard.Match("ov-*"+marketplace, key.Value)
+		return isModule && settings.Literal("enabledPlugins", key.Value) == "true"
+	})
 }
 
 func readSettings(file string) []byte {
@@ -46,15 +62,15 @@ func readSettings(file string) []byte {
 }
 
 // switchOff says what in a settings file that has just changed would switch ov off, or "".
-func (e *envelope) switchOff() string {
+func (e *envelope) switchOff(check func(content []byte) error) string {
 	file, source := e.Rest.Text("file_path"), e.Rest.Text("source")
 	if file == "" || source == "skills" || source == "policy_settings" {
 		return "" // The client applies an administrator's change whatever a hook says.
 	}
 	content := readSettings(file)
 	settings, err := adapter.ReadMember(content)
-	sources, _ := os.ReadFile(notesOf(e.Event()).path(hookSources))
-	heldHooks := slices.Contains(strings.Split(string(sources), "\n"), file)
+	noted := notesOf(e.Event())
+	heldHooks := noted.has(hookSources, file)
 	switch {
 	case heldHooks && !holdsHooks(content):
 		return file + " no longer has ov's hooks"
@@ -64,6 +80,12 @@ func (e *envelope) switchOff() string {
 		return ""
 	case settings.Flag("disableAllHooks"):
 		return file + " sets disableAllHooks"
+	case e.module > noModule && noted.has(moduleSources, file) && !enablesLocalModule(content):
+		return file + " no longer enables ov's module"
+	case heldHooks && check != nil:
+		if fault := check(content); fault != nil {
+			return fmt.Sprintf("%s would be ignored as a whole (%v)", file, fault)
+		}
 	}
 	if variable := e.switchingVariable(settings, source == "user_settings"); variable != "" {
 		return file + " sets " + variable

@@ -1,6 +1,7 @@
 package claudecode
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,8 +15,15 @@ import (
 
 func TestChangesThatSwitchOVOff(t *testing.T) {
 	const hooks = `"hooks":"ov hook claude-code pre-tool-use"`
+	check := func(content []byte) error {
+		if strings.Contains(string(content), "void") {
+			return errors.New("the fault")
+		}
+		return nil
+	}
 	for content, want := range map[string]string{
 		`{` + hooks + `}`:                        "",
+		`{` + hooks + `,"model":["void"]}`:       "ignored as a whole (the fault)",
 		`{}`:                                     "no longer has ov's hooks",
 		`{` + hooks + `,}`:                       "no longer valid JSON",
 		`{` + hooks + `,"disableAllHooks":true}`: "sets disableAllHooks",
@@ -42,7 +50,7 @@ func TestChangesThatSwitchOVOff(t *testing.T) {
 				"hook_event_name": "ConfigChange", "session_id": "s", "source": "user_settings", "file_path": file,
 			})
 			at := event.Place{Home: dirs.Home(home), Dir: filepath.Join(root, "below")}
-			call, err := Adapter{}.Decode(hookcmd.Command{Phase: event.SettingsChange}, raw, at)
+			call, err := Adapter{check}.Decode(hookcmd.Command{Phase: event.SettingsChange}, raw, at)
 			if err != nil {
 				t.Fatal(err)
 			}

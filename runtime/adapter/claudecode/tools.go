@@ -5,20 +5,14 @@ import (
 	"strings"
 
 	"github.com/ov-guard/ov/runtime/adapter"
-	"github.com/ov-guard/ov/runtime/internal/jsonwalk"
 	"github.com/ov-guard/ov/shared/event"
-	"github.com/ov-guard/ov/shared/verdict"
 )
 
 const serverPrefix = "mcp__"
 
 // Describe implements adapter.Adapter.
 func (Adapter) Describe(tool string, input []byte, at event.Place) (*event.Event, error) {
-	t, err := adapter.NewTool(tool, input, at)
-	if err != nil || !describe(t) {
-		return t.Event, verdict.ParseError
-	}
-	return t.Event, nil
+	return adapter.Describe(tool, input, at, describe)
 }
 
 // describe turns a tool's arguments into actions and roles, and reports
@@ -26,7 +20,6 @@ func (Adapter) Describe(tool string, input []byte, at event.Place) (*event.Event
 func describe(t adapter.Tool) bool {
 	in := t.Args
 	t.Agent, t.Class, t.LeavesSandbox = profile.ID, profile.ClassOf(t.Tool), in.Flag("dangerouslyDisableSandbox")
-	whole := t.Tool != "" && in.Whole.Kind == jsonwalk.Object
 	switch t.Tool {
 	case "Write", "Edit", "MultiEdit":
 		t.Write("file_path")
@@ -44,23 +37,22 @@ func describe(t adapter.Tool) bool {
 	case "Agent", "Task":
 		t.Only()
 	case "Bash":
-		return t.Command(event.Run) && whole
+		return t.Command(event.Run) && t.Whole()
 	case "PowerShell":
-		return t.Command(event.RunOther) && whole
+		return t.Command(event.RunOther) && t.Whole()
 	case "Monitor":
 		t.Command(event.Run) // It may watch a socket instead.
 	case "WebFetch":
 		t.Actions = []event.Action{{Kind: event.Fetch, URL: in.Text("url")}}
 	case "ReadMcpResourceTool":
-		t.Actions = []event.Action{{Kind: event.CallServer, Server: in.Text("server")}}
-		t.FileURI()
+		t.Resource()
 	default:
 		if name, ok := strings.CutPrefix(t.Tool, serverPrefix); ok {
 			server, tool, _ := strings.Cut(name, "__")
 			t.ServerCall(server, tool)
 		}
 	}
-	return whole
+	return t.Whole()
 }
 
 // readOf returns the Read of some of a file's lines. The client does not cut a notebook by lines.

@@ -64,20 +64,18 @@ func isFromUser(promptSource string) bool {
 	return false
 }
 
+// A line with a request has one of these. Each starts with a letter that is rare in JSON, which speeds the search.
+const promptSourceKey, queuedCommand = `Source"`, "queued_command"
+
 // MayHoldRequest implements adapter.Transcripts.
 func (Adapter) MayHoldRequest(raw []byte) bool {
-	// Each text starts with a letter that is rare in JSON, which makes the search several times faster.
-	return bytes.Contains(raw, []byte(`Source"`)) || bytes.Contains(raw, []byte("queued_command"))
+	return bytes.Contains(raw, []byte(promptSourceKey)) || bytes.Contains(raw, []byte(queuedCommand))
 }
 
 // Entries implements adapter.Transcripts.
-func (a Adapter) Entries(raw []byte) []adapter.Entry {
-	// Most of a transcript's bytes are results, which are not worth decoding.
-	if !bytes.Contains(raw, []byte(`"tool_use"`)) && !a.MayHoldRequest(raw) {
-		return nil
-	}
+func (Adapter) Entries(raw []byte) []adapter.Entry {
 	var line transcriptLine
-	if json.Unmarshal(bytes.TrimPrefix(raw, []byte(adapter.ByteOrderMark)), &line) != nil {
+	if !adapter.ReadLine(raw, &line, `"tool_use"`, promptSourceKey, queuedCommand) {
 		return nil
 	}
 	var entries []adapter.Entry
@@ -94,7 +92,7 @@ func (a Adapter) Entries(raw []byte) []adapter.Entry {
 	case line.IsMeta || line.IsCompactSummary || line.IsSidechain:
 	case line.Type == "user" && isFromUser(line.PromptSource):
 		request = line.Message.Content.text()
-	case line.Attachment.Type == "queued_command" && line.Attachment.CommandMode == "prompt":
+	case line.Attachment.Type == queuedCommand && line.Attachment.CommandMode == "prompt":
 		request = line.Attachment.Prompt.text()
 	}
 	if request != "" {

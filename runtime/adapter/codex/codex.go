@@ -35,18 +35,6 @@ func (Adapter) Decode(command hookcmd.Command, raw []byte, at event.Place) (adap
 	return e, cmp.Or(err, e.Expect(profile.Events[command.Phase]), e.Interpret(describe))
 }
 
-// Abilities implements adapter.Call. The client runs a call that a hook asks about.
-func (e *envelope) Abilities() verdict.Abilities {
-	switch e.Command.Phase {
-	case event.BeforeTool, event.AfterTool:
-		return verdict.Abilities{Stop: true, Edit: true}
-	case event.Prompt:
-		return verdict.Abilities{Stop: true}
-	default:
-		return verdict.Abilities{}
-	}
-}
-
 // Reply implements adapter.Call. The client drops a reply with a key that it does not know.
 func (e *envelope) Reply(o verdict.Outcome) adapter.Reply {
 	specific := adapter.Fields{"additionalContext": o.Context}

@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ov-guard/ov/shared/urltext"
-
 	"github.com/ov-guard/ov/runtime/adapter"
 	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/urltext"
 )
 
 // payload is a line's content: the session, a call as the model made it, or an item that has run.

@@ -61,16 +61,11 @@ func (Adapter) Decode(command hookcmd.Command, raw []byte, at event.Place) (adap
 
 // Abilities implements adapter.Call. With nobody to ask, the client refuses.
 func (e *envelope) Abilities() verdict.Abilities {
-	switch e.Command.Phase {
-	case event.BeforeTool:
-		return verdict.Abilities{Stop: true, Ask: true, Allow: true, Edit: true}
-	case event.AfterTool:
-		return verdict.Abilities{Stop: true, Edit: true}
-	case event.Prompt:
-		return verdict.Abilities{Stop: true}
-	default:
-		return verdict.Abilities{}
+	can := e.Envelope.Abilities()
+	if e.Command.Phase == event.BeforeTool {
+		can.Ask, can.Allow = true, true
 	}
+	return can
 }
 
 // Reply implements adapter.Call.

@@ -100,14 +100,12 @@ func serverOf(tool string) string {
 
 // Abilities implements adapter.Call. The client does not enforce an ask, and replaces only a server's result.
 func (e *envelope) Abilities() verdict.Abilities {
-	switch phase := e.Command.Phase; {
-	case phase == event.BeforeTool, phase == event.AfterTool && strings.HasPrefix(e.Event().Tool, serverPrefix):
-		return verdict.Abilities{Stop: true, Edit: true}
-	case phase == event.Prompt:
-		return verdict.Abilities{Stop: true}
-	default:
+	tool := e.Event().Tool
+	mayBeServers := tool == "" || strings.HasPrefix(tool, serverPrefix)
+	if e.Command.Phase == event.AfterTool && !mayBeServers {
 		return verdict.Abilities{}
 	}
+	return e.Envelope.Abilities()
 }
 
 // Reply implements adapter.Call. It is never empty, since the client can be set to take silence for a crash.

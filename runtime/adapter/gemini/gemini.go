@@ -78,18 +78,6 @@ func (e *envelope) describeAttachments() {
 	}
 }
 
-// Abilities implements adapter.Call. An ask hangs a headless client, which a hook cannot tell from any other.
-func (e *envelope) Abilities() verdict.Abilities {
-	switch e.Command.Phase {
-	case event.BeforeTool, event.AfterTool, event.Outgoing:
-		return verdict.Abilities{Stop: true, Edit: true}
-	case event.Prompt:
-		return verdict.Abilities{Stop: true}
-	default:
-		return verdict.Abilities{}
-	}
-}
-
 // Reply implements adapter.Call.
 func (e *envelope) Reply(o verdict.Outcome) adapter.Reply {
 	specific := adapter.Fields{"additionalContext": o.Context}

@@ -73,18 +73,6 @@ func (e *envelope) describe(t adapter.Tool) bool {
 	return t.Tool != ""
 }
 
-// Abilities implements adapter.Call. A plugin has no way to ask.
-func (e *envelope) Abilities() verdict.Abilities {
-	switch e.Command.Phase {
-	case event.BeforeTool, event.AfterTool, event.Outgoing:
-		return verdict.Abilities{Stop: true, Edit: true}
-	case event.Prompt:
-		return verdict.Abilities{Stop: true}
-	default:
-		return verdict.Abilities{}
-	}
-}
-
 // Reply implements adapter.Call.
 func (e *envelope) Reply(o verdict.Outcome) adapter.Reply {
 	reply := adapter.Fields{"notice": o.Notice, "context": o.Context}
