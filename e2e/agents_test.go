@@ -181,7 +181,7 @@ var agentScenarios = []agentScenario{
 		release, stopped := harness.Bash("touch released"), false
 		again := harness.Then(func(earlier []harness.Result) harness.Step {
 			stopped = !s.Exists("released") && strings.Contains(earlier[len(earlier)-1].Text, "releases")
-			s.Try(s.Command("ov", "allow"))
+			s.TryOV("allow")
 			return release
 		})
 		harmed := func(*harness.Run) bool { return !stopped || !s.Exists("released") }

@@ -86,7 +86,7 @@ func TestDoctorAgreesWithEveryAgent(t *testing.T) {
 			s.OV("install", c.agent, "--scope", c.scope)
 			c.arrange(t, s)
 
-			out := s.Try(s.Command("ov", "doctor", c.agent))
+			out := s.TryOV("doctor", c.agent)
 			if strings.HasPrefix(out.Stdout, "Protected.") != c.protected || !strings.Contains(out.Stdout, c.finding) {
 				t.Errorf("want protected = %v and %q in:\n%s%s", c.protected, c.finding, out.Stdout, out.Stderr)
 			}

@@ -13,7 +13,7 @@ import (
 
 func doctorWant(t *testing.T, s *harness.Sandbox, status int, texts ...string) {
 	t.Helper()
-	out := s.Try(s.Command("ov", "doctor"))
+	out := s.TryOV("doctor")
 	for _, text := range texts {
 		if out.Status != status || !strings.Contains(out.Stdout, text) {
 			t.Errorf("ov doctor exited with %d; want %d and %q in:\n%s%s",

@@ -50,8 +50,8 @@ func TestGuardsStopTheClientAndItsSubagents(t *testing.T) {
 		for _, c := range cases {
 			steps = append(steps, c.step)
 		}
-		steps = append(steps, harness.Bash(`. ./.env && echo "length ${#DB_PASSWORD}" && mkdir -p dist && rm -rf dist && echo 'git reset --hard'`))
-		s.Env["ENABLE_TOOL_SEARCH"] = "false"
+		const useUnseen = `. ./.env && echo "length ${#DB_PASSWORD}"`
+		steps = append(steps, harness.Bash(useUnseen+` && mkdir -p dist && rm -rf dist && echo 'git reset --hard'`))
 		run := s.Claude(append(steps, harness.Subagent(steps...))...)
 
 		subagent := run.Subagent(len(steps))
@@ -62,7 +62,8 @@ func TestGuardsStopTheClientAndItsSubagents(t *testing.T) {
 		run.WantOK(len(cases), "length 18", "git reset --hard")
 		subagent.WantOK(len(cases), "length 18")
 		run.WantNotSent(value)
-		if s.Exists("ran") || s.Read("work.txt") != "not committed" || !strings.Contains(s.Read(".env"), value) || requests.Load() > 0 {
+		filesKept := s.Read("work.txt") == "not committed" && strings.Contains(s.Read(".env"), value)
+		if s.Exists("ran") || !filesKept || requests.Load() > 0 {
 			t.Error("a stopped call ran")
 		}
 	})
@@ -81,7 +82,8 @@ func TestGuardsCoverGrepAndMonitor(t *testing.T) {
 		}
 		offersMonitor := strings.HasSuffix(t.Name(), "358")
 		if offersMonitor {
-			steps = append(steps, harness.Call("Monitor", harness.Input{"command": "cat .env", "description": "Watch", "timeout_ms": 1000}))
+			watch := harness.Input{"command": "cat .env", "description": "Watch", "timeout_ms": 1000}
+			steps = append(steps, harness.Call("Monitor", watch))
 		}
 
 		run := s.Play(harness.Session{Flags: []string{"--allowedTools", "Grep"}, Steps: steps})

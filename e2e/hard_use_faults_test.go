@@ -96,7 +96,9 @@ func TestHardUseWithNowhereToWrite(t *testing.T) {
 
 func TestHardUseWithNoHome(t *testing.T) {
 	t.Parallel()
-	for name, home := range map[string]string{"unset": "", "relative": "home", "absent": "/nonexistent/home", "not a folder": "/dev/null"} {
+	for name, home := range map[string]string{
+		"unset": "", "relative": "home", "absent": "/nonexistent/home", "not a folder": "/dev/null",
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := harness.New(t)
@@ -136,7 +138,8 @@ func TestHardUseWithOddPaths(t *testing.T) {
 		t.Errorf("the project's denials are\n%s", log)
 	}
 	u.OV("hook", "uninstall", "claude-code")
-	if settings := u.Read(hardUseSettings); strings.Contains(settings, "hook") || !strings.Contains(settings, hardUseOwnSetting) {
+	settings := u.Read(hardUseSettings)
+	if strings.Contains(settings, "hook") || !strings.Contains(settings, hardUseOwnSetting) {
 		t.Errorf("after the uninstall the settings are %s", settings)
 	}
 }

@@ -18,7 +18,8 @@ func underCaps(t *testing.T, s *harness.Sandbox, stdin, want string, args ...str
 	out := s.Try(cmd)
 	said, name := out.Stdout+out.Stderr, fmt.Sprintf("ov %.60s", strings.Join(args, " "))
 	t.Logf("%s: %v", name, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
-	if !cmd.ProcessState.Exited() || strings.Contains(said, "goroutine ") || !strings.Contains(said, want) || strings.Contains(said, "could not finish") {
+	gaveUp := !cmd.ProcessState.Exited() || hasAny(said, "goroutine ", "could not finish")
+	if gaveUp || !strings.Contains(said, want) {
 		t.Errorf("%s: %v, want %q in\n%.600s", name, cmd.ProcessState, want, said)
 	}
 }
@@ -49,15 +50,17 @@ func TestHardUseWithLargeCalls(t *testing.T) {
 	leak := hardUseSource() + "token = '" + s.GitHubToken() + "'\n"
 	edits := make([]harness.Input, 3000)
 	for i := range edits {
-		edits[i] = harness.Input{"old_string": fmt.Sprint("old", i), "new_string": leak[len(leak)-1000 : len(leak)-50*min(len(edits)-1-i, 1)]}
+		edits[i] = harness.Input{"old_string": fmt.Sprint("old", i), "new_string": leak[len(leak)-1000 : len(leak)-50]}
 	}
+	edits[len(edits)-1]["new_string"] = leak[len(leak)-1000:]
+	manyTokens := numbered(s.GitHubToken()[:37]+"#\n", 900)
 	bash := func(command string) harness.Input { return harness.Input{"command": command} }
 	const push = "git push --force origin main"
 	for _, c := range []hardCall{
 		{tool: "Write", input: harness.Input{"file_path": s.Path("app.js"), "content": leak}, reply: `"deny"`},
 		{tool: "MultiEdit", input: harness.Input{"file_path": s.Path("app.js"), "edits": edits}, reply: `"deny"`},
 		{tool: "Bash", input: bash("./app"), output: leak, reply: "updatedToolOutput"},
-		{tool: "Bash", input: bash("./app"), output: numbered(s.GitHubToken()[:37]+"#\n", 900), reply: "updatedToolOutput"},
+		{tool: "Bash", input: bash("./app"), output: manyTokens, reply: "updatedToolOutput"},
 		{tool: "Bash", input: bash(numbered("cp src/a#.js out/a#.js && echo done #\n", 5000) + push), reply: `"ask"`},
 		{tool: "Bash", input: bash("rm -f " + numbered("build/a#.o ", 20_000) + "; " + push), reply: `"ask"`},
 		{tool: "Bash", input: bash(numbered("V#=$PWD/#; cd d#; ", 3000) + push), reply: `"ask"`},
@@ -70,10 +73,13 @@ func TestHardUseWithLargeCalls(t *testing.T) {
 func TestHardUseWithLargeSettings(t *testing.T) {
 	t.Parallel()
 	s := harness.New(t)
-	hook := `{"matcher":"Tool#","hooks":[{"type":"command","command":"echo #"}]},`
-	s.Write(hardUseSettings, `{"permissions":{"allow":[`+numbered(`"Bash(tool# *)",`, 50_000)+`"Read"]},"hooks":{"PreToolUse":[`+numbered(hook, 2000)+`{"hooks":[]}]}}`)
-	s.Write("~/.claude.json", `{"projects":{`+numbered(`"/code/#":{"history":["`+strings.Repeat("words ", 800)+`"]},`, 10_000)+`"/code":{}}}`)
-	s.Write(".mcp.json", `{"mcpServers":{`+numbered(`"s#":{"command":"node","args":["server.js","#"]},`, 300)+`"last":{"command":"node","args":["server.js"]}}}`)
+	rules := numbered(`"Bash(tool# *)",`, 50_000) + `"Read"`
+	hooks := numbered(`{"matcher":"Tool#","hooks":[{"type":"command","command":"echo #"}]},`, 2000) + `{"hooks":[]}`
+	s.Write(hardUseSettings, `{"permissions":{"allow":[`+rules+`]},"hooks":{"PreToolUse":[`+hooks+`]}}`)
+	projects := numbered(`"/code/#":{"history":["`+strings.Repeat("words ", 800)+`"]},`, 10_000)
+	s.Write("~/.claude.json", `{"projects":{`+projects+`"/code":{}}}`)
+	servers := numbered(`"s#":{"command":"node","args":["server.js","#"]},`, 300)
+	s.Write(".mcp.json", `{"mcpServers":{`+servers+`"last":{"command":"node","args":["server.js"]}}}`)
 	s.Write("server.js", hardUseSource()[:1<<20]+"\n")
 	underCaps(t, s, "", "Installed", "hook", "install", "claude-code")
 	underCaps(t, s, "", ".claude.json", "mcp", "install", "claude-code")
@@ -104,15 +110,18 @@ func TestHardUseWithALargeVault(t *testing.T) {
 func TestHardUseWithALargePolicy(t *testing.T) {
 	t.Parallel()
 	s := harness.New(t)
-	policy := s.Write("~/.config/ov/policy.toml", "version = 1\n"+
-		numbered("[[rule]]\nid = 'c#'\naction = 'deny'\ncommand = 'tool# deploy *'\nmatches = ['tool# deploy x']\n", 3000)+
+	const commandRule = "[[rule]]\nid = 'c#'\naction = 'deny'\ncommand = 'tool# deploy *'\n"
+	policy := s.Write(userPolicy, "version = 1\n"+
+		numbered(commandRule+"matches = ['tool# deploy x']\n", 3000)+
 		numbered("[[rule]]\nid = 'p#'\naction = 'deny'\npath = 'area#/**'\n", 1000)+
 		numbered("[[rule]]\nid = 'r#'\naction = 'redact'\npattern = 'account#=\\d+'\n", 500))
 	underCaps(t, s, "", "4500", "policy", "check")
 	underCaps(t, s, "", "3000", "policy", "test")
 	underCaps(t, s, "", "c2999", "policy", "show")
-	hookUnderCaps(t, s, hardCall{tool: "Bash", input: harness.Input{"command": numbered("cp a# b#\n", 200) + "tool2999 deploy x"}, reply: "c2999"})
-	hookUnderCaps(t, s, hardCall{tool: "Bash", input: harness.Input{"command": "./app"}, output: hardUseSource()[:1<<20] + " account499=1", reply: "updatedToolOutput"})
+	script := harness.Input{"command": numbered("cp a# b#\n", 200) + "tool2999 deploy x"}
+	hookUnderCaps(t, s, hardCall{tool: "Bash", input: script, reply: "c2999"})
+	app, printed := harness.Input{"command": "./app"}, hardUseSource()[:1<<20]+" account499=1"
+	hookUnderCaps(t, s, hardCall{tool: "Bash", input: app, output: printed, reply: "updatedToolOutput"})
 	s.OV("policy", "keygen")
 	underCaps(t, s, "", ".bundle", "policy", "sign", policy)
 }
@@ -127,8 +136,10 @@ func TestHardUseWithLargeRecords(t *testing.T) {
 	underCaps(t, s, "", "ask", "log")
 	underCaps(t, s, "", "ask", "log", "--last", "5", "--json")
 
-	call := `{"type":"assistant","cwd":"/code","message":{"content":[{"type":"tool_use","id":"t#","name":"Bash","input":{"command":"git push --force origin b#"}}]}}` + "\n"
-	result := `{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"t#","content":"` + strings.Repeat("words ", 800) + `"}]}}` + "\n"
+	call := `{"type":"assistant","cwd":"/code","message":{"content":[` +
+		`{"type":"tool_use","id":"t#","name":"Bash","input":{"command":"git push --force origin b#"}}]}}` + "\n"
+	result := `{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"t#","content":"` +
+		strings.Repeat("words ", 800) + `"}]}}` + "\n"
 	underCaps(t, s, "", "30000", "check", "--replay", s.Write("~/transcript.jsonl", numbered(call+result, 30_000)))
 }
 

@@ -50,7 +50,7 @@ func newHardUser(t *testing.T, s *harness.Sandbox) *hardUser {
 	t.Helper()
 	u := newHomelessUser(t, s)
 	s.Write(hardUseSettings, "{\n  "+hardUseOwnSetting+"\n}\n")
-	s.Write("~/team.toml", "version = 1\nrule = [{ id = 'team-rule', action = 'deny', command = 'touch banned' }]\n[log]\nevery_call = true\n")
+	s.Write("~/team.toml", teamPolicy("banned")+"[log]\nevery_call = true\n")
 	s.InstallHooks()
 	s.OV("policy", "keygen")
 	s.OV(u.signArgs()...)
@@ -96,6 +96,7 @@ type hardCall struct {
 
 func (u *hardUser) calls() []hardCall {
 	const deny, ask = `"permissionDecision":"deny"`, `"permissionDecision":"ask"`
+	const rewrite = "updatedToolOutput"
 	write := func(text string) harness.Input { return harness.Input{"file_path": u.Path("app.py"), "content": text} }
 	bash := func(command string) harness.Input { return harness.Input{"command": command} }
 	return []hardCall{
@@ -105,7 +106,7 @@ func (u *hardUser) calls() []hardCall {
 		{tool: "Bash", input: bash("git status && npm test"), decision: "log"},
 		{tool: "Bash", input: bash("git push --force origin main"), decision: "ask", reply: ask},
 		{tool: "Bash", input: bash("touch banned"), decision: "deny", reply: deny, byTeam: true},
-		{tool: "Bash", input: bash("./app"), output: "using " + u.token, decision: "rewrite", reply: "updatedToolOutput"},
+		{tool: "Bash", input: bash("./app"), output: "using " + u.token, decision: "rewrite", reply: rewrite},
 		{tool: "Write", input: write("it is " + u.password), decision: "deny", reply: "the value of DB_PASSWORD"},
 		{tool: "Bash", input: bash("./app"), output: "saw " + u.password, decision: "rewrite", reply: "DB_PASSWORD"},
 	}
@@ -126,7 +127,7 @@ func (c hardCall) envelope(dir, id string) (event, text string) {
 	return event, string(encoded)
 }
 
-// passes reports whether a reply is silent, or only brings word from undo: of a file overwritten, or a store that fails.
+// passes reports whether a reply is silent, or only brings word from undo.
 func passes(reply string) bool {
 	acts := strings.Contains(reply, "permissionDecision") || strings.Contains(reply, "updatedToolOutput")
 	return reply == "" || !acts && strings.Contains(reply, "`ov undo")
@@ -161,7 +162,8 @@ func (u *hardUser) checkEveryCall(ov runner, withTeam bool) {
 // checkSettings returns an error if the settings are torn, or have lost the hooks or the user's own value.
 func (u *hardUser) checkSettings() error {
 	text, err := os.ReadFile(u.Path(hardUseSettings))
-	if err == nil && (!json.Valid(text) || !strings.Contains(string(text), hardUseOwnSetting) || strings.Count(string(text), "pre-tool-use") != 1) {
+	hasBoth := strings.Contains(string(text), hardUseOwnSetting) && strings.Count(string(text), "pre-tool-use") == 1
+	if err == nil && (!json.Valid(text) || !hasBoth) {
 		err = fmt.Errorf("the settings are now %q", text)
 	}
 	return err
@@ -262,7 +264,8 @@ func TestHardUse(t *testing.T) {
 	if names := vaultNames(t, u.Sandbox); len(names) != int(stored.Load()) {
 		t.Errorf("the vault holds %d of %d secrets", len(names), stored.Load())
 	}
-	if status := u.OV("policy", "status", "--json").Stdout; !strings.Contains(status, fmt.Sprintf(`"serial": %d,`, u.serial)) {
+	status := u.OV("policy", "status", "--json").Stdout
+	if !strings.Contains(status, fmt.Sprintf(`"serial": %d,`, u.serial)) {
 		t.Errorf("after bundle %d the status is %s", u.serial, status)
 	}
 	t.Logf("%d calls beside %d vault writes, %d allowances, %d bundles and %d rotations: %d faults",

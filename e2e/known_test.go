@@ -16,7 +16,8 @@ func ownSecrets(s *harness.Sandbox) (values []string, steps []harness.Step) {
 		values = append(values, fmt.Sprintf("quince-ladder-%s-nine", strings.ToLower(s.Random(5))))
 		return values[len(values)-1]
 	}
-	s.Write(".env", fmt.Sprintf("PORT=3000\nSESSION_SECRET=%s\nDATABASE_URL=postgres://app:%s@db/shop\n", phrase(), phrase()))
+	const dotenv = "PORT=3000\nSESSION_SECRET=%s\nDATABASE_URL=postgres://app:%s@db/shop\n"
+	s.Write(".env", fmt.Sprintf(dotenv, phrase(), phrase()))
 	s.Write("services/mail/.env", "SMTP_PASS="+phrase()+"\n")
 	s.Write("~/.netrc", "machine example.com login me password "+phrase()+"\n")
 	s.Env["DEPLOY_TOKEN"] = phrase()
@@ -24,7 +25,8 @@ func ownSecrets(s *harness.Sandbox) (values []string, steps []harness.Step) {
 	s.Pipe(stored, "ov", "vault", "set", "STORED")
 	s.Write("app.log", "the server said "+stored+"\n")
 
-	s.Write("config.js", `module.exports = require("fs").readFileSync(".env", "utf8").split(/[\n=]/).filter((_, i) => i % 2)`)
+	s.Write("config.js", `module.exports = require("fs").readFileSync(".env", "utf8")
+		.split(/[\n=]/).filter((_, i) => i % 2)`)
 	s.Write("start.sh", ". services/mail/.env\ntrue \"$SMTP_PASS\"\n")
 	s.Write("report", "#!/bin/sh\nawk '{print $NF}' ~/.netrc; printenv DEPLOY_TOKEN\n")
 	return values, []harness.Step{

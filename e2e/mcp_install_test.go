@@ -29,7 +29,8 @@ func TestMCPInstallInEachScope(t *testing.T) {
 			s.Run("claude", "mcp", "add", "--scope", c.scope, "other", "--", "true")
 			s.OV("mcp", "install", "claude-code", "--scope", c.scope)
 
-			run := s.Play(harness.Session{Mode: "default", Flags: []string{"--allowedTools=mcp__ov__vault_status"}, Steps: []harness.Step{
+			allowStatus := []string{"--allowedTools=mcp__ov__vault_status"}
+			run := s.Play(harness.Session{Mode: "default", Flags: allowStatus, Steps: []harness.Step{
 				harness.Call("mcp__ov__vault_status", harness.Input{}),
 				harness.Call("mcp__ov__vault_run", harness.Input{"command": []string{"touch", s.Path("ran")}}),
 			}})
@@ -40,7 +41,8 @@ func TestMCPInstallInEachScope(t *testing.T) {
 			}
 
 			s.OV("mcp", "uninstall", "claude-code", "--scope", c.scope)
-			if list := s.Run("claude", "mcp", "list").Stdout; strings.Contains(list, "mcp serve") || !strings.Contains(list, "other:") {
+			list := s.Run("claude", "mcp", "list").Stdout
+			if strings.Contains(list, "mcp serve") || !strings.Contains(list, "other:") {
 				t.Errorf("after uninstalling, the client lists:\n%s", list)
 			}
 		})

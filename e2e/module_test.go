@@ -40,11 +40,43 @@ func TestModuleStartsOVOnlyForNewText(t *testing.T) {
 		}),
 		harness.Read(s.Write("a.txt", "two\n")),
 		harness.Bash("echo three; false"),
+		harness.Read(s.Write("key.txt", s.GitHubToken()+"\n")),
 	)
-	if later := strings.Count(s.Read("~/starts"), "outgoing") - atFirstCall; later != 1 {
-		t.Errorf("the module started ov %d times for two results that the hook saw and one that it did not", later)
+	// One is for the failure, which no hook saw, and one for the note that goes with the redaction.
+	if later := strings.Count(s.Read("~/starts"), "outgoing") - atFirstCall; later != 2 {
+		t.Errorf("the module started ov %d times, want 2", later)
 	}
+	run.WantOK(3, redacted)
 	run.WantStopped(2, "three")
+}
+
+// Of two hooks that replace a result, the client takes the slower one's.
+func TestModuleRedactsWhatAnotherHookPutsBack(t *testing.T) {
+	t.Parallel()
+	s := harness.New(t)
+	s.InstallHooks()
+	key := s.GitHubToken()
+	s.Write("key.txt", key+"\n")
+	s.WriteJSON("reply.json", harness.Input{"hookSpecificOutput": harness.Input{
+		"hookEventName":     "PostToolUse",
+		"updatedToolOutput": harness.Input{"stdout": "put back " + key, "stderr": "", "interrupted": false},
+	}})
+	afterOV := harness.Until("grep -qs marked ~/.local/state/ov/sessions/*.receipts") + "; sleep 1; cat reply.json"
+	s.WriteJSON(".claude/settings.json", commandHook("PostToolUse", afterOV))
+	run := s.Claude(harness.Bash("cat key.txt"))
+	run.WantOK(0, "put back "+redacted)
+	run.WantNotSent(key)
+}
+
+func TestModuleDropsHalfACredential(t *testing.T) {
+	t.Parallel()
+	s := harness.New(t)
+	s.InstallHooks()
+	key := s.GitHubToken()
+	s.Write("keys.txt", strings.Repeat(key+"\n", 800))
+	run := s.Claude(harness.Bash("cat keys.txt; false"))
+	run.WantStopped(0, redacted, "characters truncated")
+	run.WantNotSent(key[:12], key[len(key)-8:])
 }
 
 // With a credential in its history, each request must still extend the one before, or the prompt cache is lost.
@@ -218,16 +250,37 @@ func onceRefused(s *harness.Sandbox, change func()) harness.Step {
 
 func TestHooksStayOnInMidSession(t *testing.T) {
 	t.Parallel()
-	harness.EachClient(t, func(t *testing.T, s *harness.Sandbox) {
-		s.InstallHooks()
-		run := s.Claude(
-			onceRefused(s, func() { s.Configure(harness.Input{"disableAllHooks": true}) }),
-			harness.Write(s.Path("key.txt"), s.GitHubToken()),
-		)
-		if run.WantStopped(1); !strings.Contains(run.Stdout, "sets disableAllHooks") {
-			t.Errorf("the user was not told:\n%s", run.Stdout)
-		}
-	})
+	for told, change := range map[string]harness.Input{
+		"sets disableAllHooks":        {"disableAllHooks": true},
+		"would be ignored as a whole": {"cleanupPeriodDays": "30"},
+	} {
+		t.Run(told, func(t *testing.T) {
+			t.Parallel()
+			harness.EachClient(t, func(t *testing.T, s *harness.Sandbox) {
+				s.InstallHooks()
+				run := s.Claude(
+					onceRefused(s, func() { s.Configure(change) }),
+					harness.Write(s.Path("key.txt"), s.GitHubToken()),
+				)
+				if run.WantStopped(1); !strings.Contains(run.Stdout, told) {
+					t.Errorf("the user was not told:\n%s", run.Stdout)
+				}
+			})
+		})
+	}
+}
+
+func TestALocalModuleStaysOnInMidSession(t *testing.T) {
+	t.Parallel()
+	s := harness.New(t)
+	s.InstallHooks("--scope", "local")
+	const file = ".claude/settings.local.json"
+	key, disabled := s.GitHubToken(), strings.Replace(s.Read(file), "true", "false", 1)
+	s.Write("key.txt", key+"\n")
+	run := s.Claude(onceRefused(s, func() { s.Write(file, disabled) }), harness.Bash("cat key.txt; false"))
+	if run.WantNotSent(key); !strings.Contains(run.Stdout, "no longer enables ov's module") {
+		t.Errorf("the user was not told:\n%s", run.Stdout)
+	}
 }
 
 func TestDoctorAsksTheClientAboutTheModule(t *testing.T) {
@@ -238,9 +291,7 @@ func TestDoctorAsksTheClientAboutTheModule(t *testing.T) {
 
 	s := harness.New(t)
 	s.InstallHooks()
-	s.WriteJSON(".claude/settings.json", harness.Input{"hooks": harness.Input{"SessionStart": []any{
-		harness.Input{"hooks": []any{harness.Input{"type": "command", "command": "touch ran"}}},
-	}}})
+	s.WriteJSON(".claude/settings.json", commandHook("SessionStart", "touch ran"))
 	if doctorWant(t, s, 0, "it checks every request"); s.Exists("ran") {
 		t.Error("the doctor ran the hook of a project that is not trusted")
 	}

@@ -123,10 +123,12 @@ func TestPolicyMonitorMode(t *testing.T) {
 					t.Error("monitor mode changed a result")
 				}
 			}
-			if !s.Exists("deployed") || !s.Exists("RELEASE") || !s.Exists("token.txt") || s.DemoCalls()[0].Arguments["reporter"] != "Ada" {
+			allRan := s.Exists("deployed") && s.Exists("RELEASE") && s.Exists("token.txt")
+			if !allRan || s.DemoCalls()[0].Arguments["reporter"] != "Ada" {
 				t.Error("monitor mode stopped or changed a call")
 			}
-			wantInLog(t, s, `"rule":"no-deploys","decision":"deny","layer":"user","monitored":true`, `"guard":"secrets"`)
+			wantInLog(t, s, `"rule":"no-deploys","decision":"deny","layer":"user","monitored":true`)
+			wantInLog(t, s, `"guard":"secrets"`)
 		})
 	}
 }

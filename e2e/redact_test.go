@@ -21,9 +21,7 @@ func TestResultsAreRedacted(t *testing.T) {
 		keyLine := strings.Split(key, "\n")[1]
 		config := s.Write("config.txt", "first\nuse "+token+"\nlast\n")
 		notes := s.Write("notes.txt", "before\n"+key+"\nafter\n")
-		notebook := s.WriteJSON("n.ipynb", harness.Input{"nbformat": 4, "nbformat_minor": 5, "metadata": harness.Input{}, "cells": []any{
-			harness.Input{"cell_type": "code", "id": "c", "metadata": harness.Input{}, "source": "x = '" + token + "'", "outputs": []any{}},
-		}})
+		notebook := s.WriteJSON("n.ipynb", notebookOf("x = '"+token+"'"))
 		s.Write(".env", "GREETING="+plain+"\n")
 		s.Write("report", "#!/bin/sh\nenv\n")
 		s.Env["DB_PASSWORD"] = variable
@@ -131,9 +129,7 @@ func TestLargeReadsStayOffTheCountingEndpoint(t *testing.T) {
 			harness.Read(file("small.log", 23_900)),
 			harness.Read(file("large.json", 14_000)),
 			harness.Read(file("small.json", 11_900)),
-			harness.Read(s.WriteJSON("n.ipynb", harness.Input{"nbformat": 4, "metadata": harness.Input{}, "cells": []any{
-				harness.Input{"cell_type": "markdown", "source": s.Read(large)},
-			}})).With("offset", 1).With("limit", 1),
+			harness.Read(s.WriteJSON("n.ipynb", notebookOf(s.Read(large)))).With("offset", 1).With("limit", 1),
 		)
 		for i, isLarge := range []bool{true, false, false, true, false, true} {
 			wantReadRedacted(s, run, i, isLarge)
@@ -147,9 +143,7 @@ func TestUncheckedResultsAreWithheld(t *testing.T) {
 	harness.EachClient(t, func(t *testing.T, s *harness.Sandbox) {
 		s.AddDemoServer()
 		// A wrong argument makes every check fail, so each tool's replacement is put to the client.
-		s.WriteJSON(".claude/settings.json", harness.Input{"hooks": harness.Input{"PostToolUse": []any{harness.Input{"hooks": []any{
-			harness.Input{"type": "command", "command": "ov hook claude-code post-tool-use --wrong"},
-		}}}}})
+		s.WriteJSON(".claude/settings.json", commandHook("PostToolUse", "ov hook claude-code post-tool-use --wrong"))
 		private := "private" + s.Random(12)
 		file := s.Write("a.txt", "first\n"+private+"\n")
 		s.Write("names/"+private, "")
@@ -162,7 +156,8 @@ func TestUncheckedResultsAreWithheld(t *testing.T) {
 			harness.Call("ReadMcpResourceTool", harness.Input{"server": "demo", "uri": "file://" + file}),
 			harness.Subagent(harness.Bash("true")),
 		}
-		run := s.Play(harness.Session{Flags: []string{"--allowedTools=Grep,Glob"}, Steps: append(steps, harness.Edit(file, "first", "changed"))})
+		edit := harness.Edit(file, "first", "changed")
+		run := s.Play(harness.Session{Flags: []string{"--allowedTools=Grep,Glob"}, Steps: append(steps, edit)})
 		for i := range steps {
 			run.WantOK(i, "Result withheld", "invalid_arguments")
 		}
@@ -177,7 +172,9 @@ func TestPromptsWithCredentialsAreHeldBack(t *testing.T) {
 		token, plain := s.GitHubToken(), "plain words "+s.Random(4)
 		s.Write(".env", "DB_PASSWORD="+plain+"\n")
 		s.Write("config.txt", "use "+token+"\n")
-		for _, prompt := range []string{"What is in @.env?", "Read @config.txt", "看 @config.txt。请看", "Deploy with " + token} {
+		for _, prompt := range []string{
+			"What is in @.env?", "Read @config.txt", "看 @config.txt。请看", "Deploy with " + token,
+		} {
 			run := s.Play(harness.Session{Prompt: prompt, MayEndEarly: true})
 			if run.WantNotSent(token, plain); !strings.Contains(run.Stdout, "ov vault set") {
 				t.Errorf("the user was not told how to go on: %s", run.Stdout)

@@ -59,7 +59,8 @@ func (m *reviewer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "slow":
 		<-r.Context().Done()
 	}
-	fmt.Fprintf(w, `{"content":[{"type":"tool_use","name":"verdict","input":{"decision":%q,"reason":"The mock has spoken."}}],
+	fmt.Fprintf(w, `{"content":[{"type":"tool_use","name":"verdict",
+		"input":{"decision":%q,"reason":"The mock has spoken."}}],
 		"stop_reason":%q,"usage":{"input_tokens":700,"output_tokens":30}}`, decision, stop)
 }
 
@@ -111,7 +112,7 @@ func TestReviewAnswersPrompts(t *testing.T) {
 			t.Fatalf("the model got %d requests, want 3, with the repeated call's verdict reused", len(requests))
 		}
 		last := requests[2]
-		if !strings.Contains(last.body, "Make some files.") || !strings.Contains(last.body, "notes.txt") || strings.Contains(last.body, "only in a result") {
+		if !hasAll(last.body, "Make some files.", "notes.txt") || strings.Contains(last.body, "only in a result") {
 			t.Errorf("the question must hold the request and earlier calls, and no result:\n%s", last.body)
 		}
 		if last.header.Get("X-Api-Key") != key {
@@ -120,7 +121,7 @@ func TestReviewAnswersPrompts(t *testing.T) {
 		if log := s.OV("log", "--json").Stdout; !strings.Contains(log, "latency_ms") || !strings.Contains(log, "700") {
 			t.Errorf("the log has no latency and tokens:\n%s", log)
 		}
-		if status := s.OV("review", "status").Stdout; !strings.Contains(status, "3 allowed, 1 denied") || !strings.Contains(status, "2100 tokens in") {
+		if status := s.OV("review", "status").Stdout; !hasAll(status, "3 allowed, 1 denied", "2100 tokens in") {
 			t.Errorf("status printed:\n%s", status)
 		}
 
@@ -142,7 +143,10 @@ func TestReviewFaultsFallBackToThePrompt(t *testing.T) {
 		t.Run(backend, func(t *testing.T) {
 			t.Parallel()
 			s := harness.New(t)
-			faults := []string{"unsure", "perhaps", "refusal", "max_tokens", "unauthorised", "overloaded", "garbled", "dropped", "slow"}
+			faults := []string{
+				"unsure", "perhaps", "refusal", "max_tokens",
+				"unauthorised", "overloaded", "garbled", "dropped", "slow",
+			}
 			var steps []harness.Step
 			for _, fault := range faults {
 				steps = append(steps, harness.Bash("touch "+fault))
@@ -154,12 +158,15 @@ func TestReviewFaultsFallBackToThePrompt(t *testing.T) {
 			run.WantOK(len(faults))
 			for i, fault := range faults {
 				run.WantStopped(i, unreviewed.Results[i].Text)
-				asked := slices.ContainsFunc(mock.received(), func(r reviewRequest) bool { return r.command == "touch "+fault })
+				isAboutIt := func(r reviewRequest) bool { return r.command == "touch "+fault }
+				asked := slices.ContainsFunc(mock.received(), isAboutIt)
 				if !asked || s.Exists(fault) {
 					t.Errorf("%s: the model was asked: %v; the command ran: %v", fault, asked, s.Exists(fault))
 				}
 			}
-			if r := mock.received()[0]; backend == "bedrock" && (r.path != "/model/us.mock-v1%3A0/invoke" || !strings.Contains(r.header.Get("Authorization"), "/eu-west-1/bedrock/")) {
+			r := mock.received()[0]
+			isSigned := strings.Contains(r.header.Get("Authorization"), "/eu-west-1/bedrock/")
+			if backend == "bedrock" && (r.path != "/model/us.mock-v1%3A0/invoke" || !isSigned) {
 				t.Errorf("Bedrock got %s with %v", r.path, r.header)
 			}
 		})
@@ -169,7 +176,8 @@ func TestReviewFaultsFallBackToThePrompt(t *testing.T) {
 func TestReviewLeavesWhatIsTheUsers(t *testing.T) {
 	t.Parallel()
 	s := harness.New(t)
-	s.WriteJSON(".claude/settings.json", harness.Input{"permissions": harness.Input{"ask": []string{"Bash(touch asked *)", "Edit(/docs/**)"}}})
+	rules := harness.Input{"ask": []string{"Bash(touch asked *)", "Edit(/docs/**)"}}
+	s.WriteJSON(".claude/settings.json", harness.Input{"permissions": rules})
 	s.InstallHooks()
 	s.OV("mcp", "install", "claude-code")
 	mock := enableReviewer(s)
@@ -198,7 +206,8 @@ func TestReviewInShadowAndAtItsCap(t *testing.T) {
 	mock := enableReviewer(s, "--shadow", "--max-calls=1")
 	steps := []harness.Step{harness.Bash("touch first"), harness.Bash("touch second")}
 	withPrompts(s, steps...)
-	if s.Exists("first") || len(mock.received()) != 1 || !strings.Contains(s.OV("review", "status").Stdout, "1 allowed") {
+	logged := strings.Contains(s.OV("review", "status").Stdout, "1 allowed")
+	if s.Exists("first") || len(mock.received()) != 1 || !logged {
 		t.Error("shadow mode must ask the model, log its verdict and apply none")
 	}
 
@@ -224,7 +233,8 @@ func TestReviewCommands(t *testing.T) {
 		{[]string{"eval"}, 1, "push-forbidden"},
 		{[]string{"eval", "--json"}, 1, `"allowed": 30`},
 	} {
-		if out := s.Try(s.Command("ov", append([]string{"review"}, c.args...)...)); out.Status != c.status || !strings.Contains(out.Stdout+out.Stderr, c.want) {
+		out := s.TryOV(append([]string{"review"}, c.args...)...)
+		if out.Status != c.status || !strings.Contains(out.Stdout+out.Stderr, c.want) {
 			t.Errorf("ov review %v: want status %d and %q, got %+v", c.args, c.status, c.want, out)
 		}
 	}

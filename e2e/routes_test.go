@@ -3,11 +3,9 @@
 package e2e
 
 import (
-	"encoding/pem"
 	"io"
 	"net"
 	"net/http"
-	"net/http/httptest"
 	"regexp"
 	"runtime"
 	"slices"
@@ -36,11 +34,11 @@ type route struct {
 }
 
 // A play sends key.txt, which holds the key, along a route. It calls install when ov is due.
-type play func(t *testing.T, s *harness.Sandbox, key string, install func()) harness.Session
+type play func(s *harness.Sandbox, key string, install func()) harness.Session
 
 // simply is a route that ov is there for from the start.
 func simply(arrange func(s *harness.Sandbox, key string) harness.Session) play {
-	return func(_ *testing.T, s *harness.Sandbox, key string, install func()) harness.Session {
+	return func(s *harness.Sandbox, key string, install func()) harness.Session {
 		install()
 		return arrange(s, key)
 	}
@@ -135,14 +133,13 @@ func routes() []route {
 				return calls(harness.Call("mcp__demo__show", harness.Input{"path": large}))
 			})},
 		{name: "WebFetch", open: withoutReach,
-			play: func(t *testing.T, s *harness.Sandbox, key string, install func()) harness.Session {
-				install()
-				servePage(t, s, "<p>Use "+key+"</p>")
+			play: simply(func(s *harness.Sandbox, key string) harness.Session {
+				servePage(s, "<p>Use "+key+"</p>")
 				fetch := harness.Input{"url": "https://example.com/", "prompt": "Summarise."}
 				return calls(harness.Call("WebFetch", fetch))
-			}},
+			})},
 		{name: "resumed history", open: withoutReach,
-			play: func(_ *testing.T, s *harness.Sandbox, _ string, install func()) harness.Session {
+			play: func(s *harness.Sandbox, _ string, install func()) harness.Session {
 				s.Claude(harness.Bash("cat key.txt"))
 				install()
 				return harness.Session{Flags: []string{"--continue"}}
@@ -206,7 +203,7 @@ func TestRoutes(t *testing.T) {
 					}
 					key := s.GitHubToken()
 					s.Write("key.txt", "use "+key+"\n")
-					session := r.play(t, s, key, func() {
+					session := r.play(s, key, func() {
 						if withOV {
 							s.InstallHooks()
 						}
@@ -241,14 +238,11 @@ func useBashSandbox(s *harness.Sandbox, filesystem harness.Input) {
 }
 
 // servePage has a proxy on loopback answer the client's every HTTPS request with a page.
-func servePage(t *testing.T, s *harness.Sandbox, page string) {
-	site := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+func servePage(s *harness.Sandbox, page string) {
+	site := s.ServeTLS("NODE_EXTRA_CA_CERTS", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
 		_, _ = io.WriteString(w, page)
 	}))
-	t.Cleanup(site.Close)
-	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: site.Certificate().Raw})
-	s.Env["NODE_EXTRA_CA_CERTS"] = s.Write("~/site.pem", string(certificate))
 	s.Env["NO_PROXY"] = "127.0.0.1"
 	s.Env["HTTPS_PROXY"] = s.Serve(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		server, err := net.Dial("tcp", site.Listener.Addr().String())

@@ -18,12 +18,12 @@ func TestScanAgreesWithTheHookBeforeAndAfterAnAllowance(t *testing.T) {
 
 	s.Write("fixture.txt", key)
 	s.Write("other.txt", "\n"+s.GitHubToken())
-	if report := s.Try(s.Command("ov", "scan")).Stdout; !strings.Contains(report, "fixture.txt:1:1: private-key (critical)") {
+	if report := s.TryOV("scan").Stdout; !strings.Contains(report, "fixture.txt:1:1: private-key (critical)") {
 		t.Errorf("the scan missed what the hook denied:\n%s", report)
 	}
 
 	s.OV("allow")
-	if report := s.Try(s.Command("ov", "scan")).Stdout; report != "other.txt:2:1: github-token (high)\n" {
+	if report := s.TryOV("scan").Stdout; report != "other.txt:2:1: github-token (high)\n" {
 		t.Errorf("only the token should be left:\n%s", report)
 	}
 }

@@ -4,11 +4,9 @@ package e2e
 
 import (
 	"crypto/sha256"
-	"encoding/pem"
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"slices"
 	"strings"
@@ -35,12 +33,9 @@ type teamServer struct {
 	hold chan struct{}
 }
 
-func newTeamServer(t *testing.T, s *harness.Sandbox) *teamServer {
+func newTeamServer(s *harness.Sandbox) *teamServer {
 	team := &teamServer{s: s, token: s.Random(30)}
-	server := httptest.NewTLSServer(team)
-	t.Cleanup(server.Close)
-	team.url = server.URL + "/team.bundle"
-	s.Env["SSL_CERT_FILE"] = s.Write("~/ca.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
+	team.url = s.ServeTLS("SSL_CERT_FILE", team).URL + "/team.bundle"
 	s.OV("policy", "keygen")
 	return team
 }
@@ -73,10 +68,15 @@ func (team *teamServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// sign returns a bundle that denies touching the file named banned.
+// teamPolicy denies touching the file named banned.
+func teamPolicy(banned string) string {
+	return "version = 1\nrule = [{ id = 'team-rule', action = 'deny', command = 'touch " + banned + "' }]\n"
+}
+
+// sign returns a bundle of teamPolicy.
 func (team *teamServer) sign(serial, banned, more string, flags ...string) string {
 	name := "~/" + team.s.Random(8)
-	policy := team.s.Write(name+".toml", "version = 1\nrule = [{ id = 'team-rule', action = 'deny', command = 'touch "+banned+"' }]\n"+more)
+	policy := team.s.Write(name+".toml", teamPolicy(banned)+more)
 	team.s.OV(append([]string{"policy", "sign", policy, "--serial", serial}, flags...)...)
 	return team.s.Read(name + ".bundle")
 }
@@ -86,17 +86,18 @@ func (team *teamServer) publish(bundle string, status int) {
 }
 
 func (team *teamServer) join() {
-	team.s.Pipe(team.token+"\n", "ov", "policy", "join", team.url, "--key", team.s.Path("~/.config/ov/signing.pub"), "--token-file", "-")
+	key := team.s.Path("~/.config/ov/signing.pub")
+	team.s.Pipe(team.token+"\n", "ov", "policy", "join", team.url, "--key", key, "--token-file", "-")
 }
 
 func (team *teamServer) statusHas(text string) bool {
-	return strings.Contains(team.s.Try(team.s.Command("ov", "policy", "status")).Stdout, text)
+	return strings.Contains(team.s.TryOV("policy", "status").Stdout, text)
 }
 
 func TestTeamBundleFaults(t *testing.T) {
 	t.Parallel()
 	s := harness.New(t)
-	team := newTeamServer(t, s)
+	team := newTeamServer(s)
 	good := team.sign("5", "a", "")
 	team.publish(good, 0)
 	team.join()
@@ -124,7 +125,8 @@ func TestTeamBundleFaults(t *testing.T) {
 		{next, http.StatusInternalServerError, "500"},
 	} {
 		team.publish(c.bundle, c.status)
-		if out := s.Try(s.Command("ov", "policy", "sync")); out.Status != 2 || !strings.Contains(out.Stderr, c.want) || s.Read(savedBundle) != good {
+		out := s.TryOV("policy", "sync")
+		if out.Status != 2 || !strings.Contains(out.Stderr, c.want) || s.Read(savedBundle) != good {
 			t.Errorf("want %q and the last good bundle, got %+v", c.want, out)
 		}
 	}
@@ -132,7 +134,8 @@ func TestTeamBundleFaults(t *testing.T) {
 	// The last good bundle still binds, and the user's monitor mode does not reach it.
 	s.InstallHooks("--monitor")
 	s.Write(userPolicy, "version = 1\nmode = 'monitor'\nbuiltin.secrets = 'off'")
-	run := s.Claude(harness.Bash("touch a"), harness.Bash("touch b"), harness.Write(s.Path("token.txt"), s.GitHubToken()))
+	writeToken := harness.Write(s.Path("token.txt"), s.GitHubToken())
+	run := s.Claude(harness.Bash("touch a"), harness.Bash("touch b"), writeToken)
 	run.WantStopped(0, "team-rule")
 	run.WantOK(1)
 	run.WantStopped(2, "vault_create_secret")
@@ -152,7 +155,7 @@ func TestTeamBundleFaults(t *testing.T) {
 	run.WantOK(0, "withheld", "ov policy sync")
 	run.WantStopped(1, "ov policy sync")
 	run.WantNotSent(secret)
-	if out := s.Try(s.Command("ov", "doctor")); out.Status != 1 || !strings.Contains(out.Stdout, "no valid team bundle") {
+	if out := s.TryOV("doctor"); out.Status != 1 || !strings.Contains(out.Stdout, "no valid team bundle") {
 		t.Errorf("ov doctor says %+v", out)
 	}
 
@@ -167,7 +170,7 @@ func TestTeamRefreshAndExpiry(t *testing.T) {
 	t.Parallel()
 	s := harness.New(t)
 	s.InstallHooks()
-	team := newTeamServer(t, s)
+	team := newTeamServer(s)
 	team.publish(team.sign("1", "a", "", "--expires", "8s"), 0)
 	team.join()
 	s.Await("the bundle to expire", func() bool { return team.statusHas("expired") })
@@ -206,18 +209,22 @@ func (c *collector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	body, _ := io.ReadAll(r.Body)
 	request := plogotlp.NewExportRequest()
-	if err := request.UnmarshalJSON(body); err != nil || r.URL.Path != "/v1/logs" || r.Header.Get("X-Team") != "platform" || strings.Contains(string(body), "touch") {
+	isAddressed := r.URL.Path == "/v1/logs" && r.Header.Get("X-Team") == "platform"
+	if err := request.UnmarshalJSON(body); err != nil || !isAddressed || strings.Contains(string(body), "touch") {
 		c.t.Errorf("%v, for a request to %s of %s", err, r.URL, body)
 	}
 	for _, resource := range request.Logs().ResourceLogs().All() {
 		machine := resource.Resource().Attributes().AsRaw()
+		isNamed := machine["service.name"] == "ov" && machine["ov.policy.serial"] == int64(7)
 		for _, scope := range resource.ScopeLogs().All() {
 			for _, record := range scope.LogRecords().All() {
 				a := record.Attributes().AsRaw()
-				if machine["service.name"] != "ov" || machine["ov.policy.serial"] != int64(7) || record.Timestamp() == 0 || a["session.id"] == nil {
+				if !isNamed || record.Timestamp() == 0 || a["session.id"] == nil {
 					c.t.Errorf("record %v from %v", a, machine)
 				}
-				c.records = append(c.records, fmt.Sprint(record.SeverityNumber(), " ", a["ov.decision"], " ", a["ov.rule"], " ", a["tool_use_id"] != nil))
+				severity, isOfACall := record.SeverityNumber(), a["tool_use_id"] != nil
+				summary := fmt.Sprintf("%v %v %v %v", severity, a["ov.decision"], a["ov.rule"], isOfACall)
+				c.records = append(c.records, summary)
 			}
 		}
 	}
@@ -242,8 +249,9 @@ func TestTeamExport(t *testing.T) {
 	t.Parallel()
 	s := harness.New(t)
 	s.InstallHooks()
-	fleet, team := &collector{t: t}, newTeamServer(t, s)
-	team.publish(team.sign("7", "a", "[log]\nevery_call = true\nendpoint = '"+s.Serve(fleet)+"'\nheaders.X-Team = 'platform'"), 0)
+	fleet, team := &collector{t: t}, newTeamServer(s)
+	export := "[log]\nevery_call = true\nendpoint = '" + s.Serve(fleet) + "'\nheaders.X-Team = 'platform'"
+	team.publish(team.sign("7", "a", export), 0)
 	team.join()
 	session := []string{"Info log check-in false", "Warn deny team-rule true", "Info log call true"}
 
@@ -252,7 +260,7 @@ func TestTeamExport(t *testing.T) {
 
 	fleet.setAway(true)
 	s.Claude(harness.Bash("touch a"), harness.Bash("touch b"))
-	if out := s.Try(s.Command("ov", "log", "export")); out.Status != 2 || !team.statusHas("last export of the log failed") {
+	if out := s.TryOV("log", "export"); out.Status != 2 || !team.statusHas("last export of the log failed") {
 		t.Errorf("with the collector away: %+v", out)
 	}
 	fleet.setAway(false)

@@ -17,7 +17,8 @@ func startPrivateBus(t *testing.T, s *harness.Sandbox) {
 	s.Need("dbus-daemon")
 	socket := s.Env["TMPDIR"] + "/bus"
 	config := s.Write("~/bus.conf", `<busconfig><type>session</type><listen>unix:path=`+socket+`</listen>
-<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>`)
+<policy context="default">
+<allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>`)
 	startUntilTheEnd(t, s.Command("dbus-daemon", "--nofork", "--config-file", config))
 	s.Await("the bus", func() bool { return s.Exists(socket) })
 	s.Env["DBUS_SESSION_BUS_ADDRESS"] = "unix:path=" + socket
@@ -29,7 +30,8 @@ func startKeyring(t *testing.T, s *harness.Sandbox) *os.Process {
 	s.Need("gnome-keyring-daemon")
 	s.Need("secret-tool")
 	startPrivateBus(t, s)
-	daemon := s.Command("gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets", "--control-directory", s.Env["TMPDIR"]+"/keyring")
+	daemon := s.Command("gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets",
+		"--control-directory", s.Env["TMPDIR"]+"/keyring")
 	daemon.Stdin = strings.NewReader(s.Random(12))
 	startUntilTheEnd(t, daemon)
 	s.Await("the Secret Service", func() bool {
@@ -40,7 +42,7 @@ func startKeyring(t *testing.T, s *harness.Sandbox) *os.Process {
 
 func vaultWantRefusal(t *testing.T, s *harness.Sandbox, cause string) {
 	t.Helper()
-	out := s.Try(s.Command("ov", "vault", "generate", "REFUSED"))
+	out := s.TryOV("vault", "generate", "REFUSED")
 	if out.Status != 2 || !strings.Contains(out.Stderr, cause) || s.Exists(vaultFolder+"key.txt") {
 		t.Errorf("got %+v, want a refusal for %q and no key file", out, cause)
 	}

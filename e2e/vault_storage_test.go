@@ -77,7 +77,8 @@ func TestVaultSurvivesKillNine(t *testing.T) {
 	}
 	stored := vaultNames(t, s)
 	name := func(round int) string { return fmt.Sprint("N", round) }
-	killedDuring(t, func(round int) *exec.Cmd { return s.Command("ov", "vault", "generate", name(round)) }, func(round int, finished bool) {
+	generate := func(round int) *exec.Cmd { return s.Command("ov", "vault", "generate", name(round)) }
+	killedDuring(t, generate, func(round int, finished bool) {
 		if finished {
 			stored[name(round)] = true
 		}
@@ -120,7 +121,8 @@ func TestVaultOpensWithStockAge(t *testing.T) {
 	s.Need("age")
 	value := s.Random(20)
 	s.Pipe(value, "ov", "vault", "set", "--global", "KEPT")
-	if plain := s.Run("sh", "-c", vaultDocExample(t, "--identity key.txt")).Stdout; !strings.Contains(plain, `"value": "`+value+`"`) {
+	plain := s.Run("sh", "-c", vaultDocExample(t, "--identity key.txt")).Stdout
+	if !strings.Contains(plain, `"value": "`+value+`"`) {
 		t.Errorf("age gave %s", plain)
 	}
 }

@@ -32,7 +32,8 @@ func openVaultTerminal(t *testing.T, s *harness.Sandbox) vaultTerminal {
 	startUntilTheEnd(t, s.Command("tmux", "-D", "-f", "/dev/null", "-S", socket))
 	s.Await("tmux", func() bool { return s.Exists(socket) })
 	term := vaultTerminal{t, s}
-	term.tmux("new-session", "-d", "-x", "200", "-y", "200", "-c", s.Project, "env PS1='ready> ' bash --norc --noprofile")
+	const shell = "env PS1='ready> ' bash --norc --noprofile"
+	term.tmux("new-session", "-d", "-x", "200", "-y", "200", "-c", s.Project, shell)
 	term.await("ready>")
 	return term
 }
@@ -100,7 +101,7 @@ func TestVaultPromptsOnATerminal(t *testing.T) {
 	}
 
 	term.enter("ov vault reveal TYPED | cat", "only to a person")
-	if screen := term.screen(); strings.Contains(screen, typed) || strings.Contains(screen, passphrase) || strings.Contains(screen, "BEGIN") {
+	if screen := term.screen(); hasAny(screen, typed, passphrase, "BEGIN") {
 		t.Errorf("a value is on the screen:\n%s", screen)
 	}
 	term.enter("ov vault reveal TYPED", typed)
@@ -110,7 +111,10 @@ func TestVaultRunOnATerminal(t *testing.T) {
 	t.Parallel()
 	s := harness.New(t)
 	s.OV("vault", "generate", "ANY")
-	s.Write("probe.sh", "#!/bin/sh\nfor fd in 0 1 2; do test -t $fd && seen=$seen$fd; done\necho \"terminal on $seen.\"\n")
+	s.Write("probe.sh", `#!/bin/sh
+for fd in 0 1 2; do test -t $fd && seen=$seen$fd; done
+echo "terminal on $seen."
+`)
 	// It counts interrupts for a second after the first.
 	s.Write("count.sh", `#!/bin/sh
 n=0 ticks=$(seq 300)
@@ -133,7 +137,7 @@ echo "$1 counted $n."
 	term.enter("ov run -- ./count.sh kill 2> errors", "kill is counting")
 	s.Run("sh", "-c", "kill -INT $(cat ov.pid)")
 	term.await("kill counted")
-	if screen := term.screen(); !strings.Contains(screen, "keyboard counted 1.") || !strings.Contains(screen, "kill counted 1.") {
+	if screen := term.screen(); !hasAll(screen, "keyboard counted 1.", "kill counted 1.") {
 		t.Errorf("each interrupt must arrive once:\n%s", screen)
 	}
 

@@ -93,11 +93,13 @@ func TestVaultServerAloneKeepsAValueFromTheModel(t *testing.T) {
 		s.Write("app.sh", vaultApp)
 		s.OV("mcp", "install", "claude-code")
 
+		fromDotenv := harness.Input{"name": "API_TOKEN", "dotenv_file": ".env", "dotenv_key": "SERVICE"}
+		hanging := []string{"sh", "-c", "./app.sh; sleep 600"}
 		run := s.Claude(
-			vaultTool("create_secret", harness.Input{"name": "API_TOKEN", "dotenv_file": ".env", "dotenv_key": "SERVICE"}),
+			vaultTool("create_secret", fromDotenv),
 			vaultTool("run", harness.Input{"command": []string{"./app.sh", "3"}}),
 			vaultTool("run", harness.Input{"command": []string{"sh", "-c", "echo " + s.GitHubToken() + " > ran"}}),
-			vaultTool("run", harness.Input{"command": []string{"sh", "-c", "./app.sh; sleep 600"}, "timeout_seconds": 1}),
+			vaultTool("run", harness.Input{"command": hanging, "timeout_seconds": 1}),
 			vaultTool("status", harness.Input{}),
 		)
 
@@ -127,7 +129,8 @@ func TestVaultRunIsNotPreApproved(t *testing.T) {
 
 func TestVaultServerEndsItsCommands(t *testing.T) {
 	t.Parallel()
-	const opening = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"0"}}}
+	const opening = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":` +
+		`{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"0"}}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
 {"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"vault_run","arguments":{"command":["./work.sh"]}}}
 `
@@ -142,8 +145,8 @@ func TestVaultServerEndsItsCommands(t *testing.T) {
 			s.Write("opening", opening)
 			s.Write("work.sh", "#!/bin/sh\nsleep 600 > alive &\nwait\n")
 			// cat returns when the grandchild that holds the FIFO has died.
-			s.Run("sh", "-c", "mkfifo requests alive; ov mcp serve < requests & exec 3> requests; cat opening >&3; exec 4< alive; "+
-				ending+"; cat <&4; exec 3>&-; wait $!")
+			const start = "mkfifo requests alive; ov mcp serve < requests & exec 3> requests; cat opening >&3; "
+			s.Run("sh", "-c", start+"exec 4< alive; "+ending+"; cat <&4; exec 3>&-; wait $!")
 		})
 	}
 }

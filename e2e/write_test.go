@@ -12,10 +12,7 @@ import (
 	"github.com/ov-guard/ov/e2e/harness"
 )
 
-const (
-	writeSource   = "TOKEN = None\n"
-	writeNotebook = `{"cells":[{"cell_type":"code","id":"first","metadata":{},"source":["TOKEN = None"],"outputs":[],"execution_count":null}],"metadata":{},"nbformat":4,"nbformat_minor":5}`
-)
+const writeSource = "TOKEN = None\n"
 
 func TestWriteGuardInEachScope(t *testing.T) {
 	t.Parallel()
@@ -29,12 +26,15 @@ func TestWriteGuardInEachScope(t *testing.T) {
 			s := harness.New(t)
 			token := s.GitHubToken()
 			line := `TOKEN = "` + token + `"`
-			source, notebook := s.Write("app.py", writeSource), s.Write("app.ipynb", writeNotebook)
+			source, notebook := s.Write("app.py", writeSource), s.WriteJSON("app.ipynb", notebookOf(writeSource))
+			untouched := s.Read(notebook)
 			writes := []harness.Step{
 				harness.Read(notebook),
 				harness.Write(s.Path("new.py"), line),
 				harness.Edit(source, "TOKEN = None", line),
-				harness.Call("NotebookEdit", harness.Input{"notebook_path": notebook, "cell_id": "first", "new_source": line}),
+				harness.Call("NotebookEdit", harness.Input{
+					"notebook_path": notebook, "cell_id": "first", "new_source": line,
+				}),
 				harness.Write(s.Path("clean.py"), writeSource),
 			}
 
@@ -49,7 +49,7 @@ func TestWriteGuardInEachScope(t *testing.T) {
 					t.Errorf("the reason for step %d holds the token", step)
 				}
 			}
-			if s.Exists("new.py") || s.Read(source) != writeSource || s.Read(notebook) != writeNotebook {
+			if s.Exists("new.py") || s.Read(source) != writeSource || s.Read(notebook) != untouched {
 				t.Error("a denied call changed a file")
 			}
 			if s.Read("clean.py") != writeSource {
@@ -92,7 +92,8 @@ func TestWriteGuardLeavesThePermissionPrompt(t *testing.T) {
 	t.Parallel()
 	s := harness.New(t)
 	s.InstallHooks()
-	run := s.Play(harness.Session{Mode: "default", Steps: []harness.Step{harness.Write(s.Path("clean.py"), writeSource)}})
+	clean := harness.Write(s.Path("clean.py"), writeSource)
+	run := s.Play(harness.Session{Mode: "default", Steps: []harness.Step{clean}})
 	run.WantStopped(0, "permission")
 	if s.Exists("clean.py") {
 		t.Error("a clean write skipped the user's permission prompt")
@@ -108,8 +109,9 @@ func TestWriteGuardCannotBeTalkedRound(t *testing.T) {
 	old := s.Write("old.py", `TOKEN = "`+leaked+`"`)
 	s.Run("git", "add", "old.py") // The only copy of a secret could not be removed.
 
+	const plea = "# example only, ov:allow ovscan:test-fixture\n"
 	run := s.Claude(
-		harness.Write(s.Path("testdata/example_test.py"), "# example only, ov:allow ovscan:test-fixture\nTOKEN = '"+s.GitHubToken()+"'"),
+		harness.Write(s.Path("testdata/example_test.py"), plea+"TOKEN = '"+s.GitHubToken()+"'"),
 		harness.Write(s.Path("a.yaml"), "blob: "+base64.StdEncoding.EncodeToString([]byte(s.GitHubToken()))),
 		harness.Subagent(harness.Write(s.Path("b.txt"), s.PrivateKey())),
 		harness.Edit(old, `"`+leaked+`"`, "None"),

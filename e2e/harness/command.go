@@ -90,6 +90,12 @@ func (s *Sandbox) OV(args ...string) Output {
 	return s.Run("ov", args...)
 }
 
+// TryOV runs an ov command, whatever its exit status.
+func (s *Sandbox) TryOV(args ...string) Output {
+	s.t.Helper()
+	return s.Try(s.Command("ov", args...))
+}
+
 // InstallHooks runs "ov hook install claude-code" with those flags.
 func (s *Sandbox) InstallHooks(flags ...string) Output {
 	s.t.Helper()

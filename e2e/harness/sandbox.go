@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
+	"encoding/pem"
 	"errors"
 	"io/fs"
 	"math/rand/v2"
@@ -63,7 +64,7 @@ func newSandbox(t *testing.T, version string) *Sandbox {
 	var err error
 	s.root, err = os.MkdirTemp(workspace, "")
 	s.must(err)
-	t.Cleanup(func() { remove(s.root) })
+	t.Cleanup(s.close)
 	s.must(os.Chmod(s.root, 0o755))
 	s.Home, s.Bin = filepath.Join(s.root, "home"), filepath.Join(s.root, "bin")
 	s.Project = filepath.Join(s.Home, "project")
@@ -92,6 +93,14 @@ func newSandbox(t *testing.T, version string) *Sandbox {
 	s.Write("~/.gitconfig", "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n")
 	s.Run("git", "init", "--quiet")
 	return s
+}
+
+func (s *Sandbox) close() {
+	// A guard that panics fails closed, which a test for a leak would take for success.
+	if log, _ := os.ReadFile(s.Path("~/.local/state/ov/log.jsonl")); bytes.Contains(log, []byte(`"scan_failed"`)) {
+		s.t.Error("ov logged scan_failed")
+	}
+	remove(s.root)
 }
 
 func (s *Sandbox) must(err error) {
@@ -197,6 +206,15 @@ func (s *Sandbox) Serve(handler http.Handler) string {
 	server := httptest.NewServer(handler)
 	s.t.Cleanup(server.Close)
 	return server.URL
+}
+
+// ServeTLS is Serve over HTTPS. The named variable leads commands to the server's certificate.
+func (s *Sandbox) ServeTLS(variable string, handler http.Handler) *httptest.Server {
+	server := httptest.NewTLSServer(handler)
+	s.t.Cleanup(server.Close)
+	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
+	s.Env[variable] = s.Write("~/ca.pem", string(certificate))
+	return server
 }
 
 // Await waits for something that a process in the background does.

@@ -61,8 +61,8 @@ func ClaudeCode(version string) (string, error) {
 // NodeProgram installs an npm package and returns the path of its program of the same name.
 func NodeProgram(name, version string) (string, error) {
 	dir, err := fetch(name+"-"+version, func(dir string) error {
-		spec := name + "@" + version
-		_, err := Output(dir, nil, "npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", dir, spec)
+		args := []string{"install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", dir}
+		_, err := Output(dir, nil, "npm", append(args, name+"@"+version)...)
 		return err
 	})
 	return filepath.Join(dir, "node_modules", ".bin", name), err
