@@ -45,7 +45,7 @@ func (h Host) Admit(request Request) error {
 		return ErrWindows
 	}
 	if h.Root && !request.AllowRoot {
-		return errors.New("refusing to change an agent's settings as root\n" +
+		return fmt.Errorf("refusing to change an agent's settings as root\n%s",
 			"Run this as the user who runs the agent. If that is root, as in a container, add --allow-root.")
 	}
 	return nil

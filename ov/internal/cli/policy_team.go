@@ -78,7 +78,7 @@ func readPublicKeys(texts []string) ([]minisign.PublicKey, error) {
 		if err != nil {
 			file, unreadable := readSmall(text)
 			if unreadable != nil {
-				return nil, fmt.Errorf("--key: %w, and %w", err, unreadable)
+				return nil, fmt.Errorf("--key: %w\nTaken as a path: %w", err, unreadable)
 			}
 			key, err = bundle.PublicKey(file)
 		}
