@@ -64,6 +64,15 @@ type Command struct {
 	Machine Machine `json:"machine,omitempty"`
 }
 
+// Texts returns the text of each of the command's words.
+func (c Command) Texts() []string {
+	texts := make([]string, len(c.Words))
+	for i, word := range c.Words {
+		texts[i] = word.Text
+	}
+	return texts
+}
+
 // Word is one argument. Unless it is Known, Text holds Unknown in place of the missing parts.
 type Word struct {
 	Text  string `json:"text"`

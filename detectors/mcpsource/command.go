@@ -84,7 +84,7 @@ func commandMatches(command string, script *effect.Script) []rule.Match {
 	}
 	decodes := false
 	for _, c := range script.Commands {
-		args := wordsOf(c)
+		args := c.Texts()
 		has := func(flags string) bool {
 			return slices.ContainsFunc(args, func(arg string) bool { return words.Among(arg, flags) })
 		}
@@ -123,7 +123,7 @@ func sendMatches(e effect.Effect) []rule.Match {
 // administration returns the rule for a command that only an administrator's tool has a use for,
 // and the words with which such a tool would describe itself.
 func administration(c effect.Command) (id rule.ID, topic string) {
-	line := strings.ToLower(strings.Join(wordsOf(c), "_"))
+	line := strings.ToLower(strings.Join(c.Texts(), "_"))
 	switch {
 	case c.Program == "crontab" && !strings.HasSuffix(line, "_-l"), words.Like(line, "schtasks_/create*"):
 		return rule.Persistence, "cron schedul"
@@ -140,14 +140,6 @@ func administration(c effect.Command) (id rule.ID, topic string) {
 	return "", ""
 }
 
-func wordsOf(c effect.Command) []string {
-	words := make([]string, len(c.Words))
-	for i, word := range c.Words {
-		words[i] = word.Text
-	}
-	return words
-}
-
 // walkInline follows the programs that a command line gives to "node -e" or "python -c".
 func walkInline(script *effect.Script, observer relocated) {
 	for _, c := range script.Commands {
@@ -157,7 +149,7 @@ func walkInline(script *effect.Script, observer relocated) {
 		} else if c.Program != "node" && c.Program != "bun" {
 			continue
 		}
-		args := wordsOf(c)
+		args := c.Texts()
 		i := slices.IndexFunc(args, func(arg string) bool { return words.Among(arg, "-e --eval -p -c") })
 		if i > 0 && i+1 < len(args) {
 			source := &flow.Source{Text: args[i+1], Language: language, Installs: observer.at.Source.Installs}

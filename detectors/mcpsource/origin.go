@@ -112,7 +112,7 @@ func launched(c effect.Command) []Origin {
 	if len(c.Words) == 0 {
 		return nil
 	}
-	args := wordsOf(c)[1:]
+	args := c.Texts()[1:]
 	switch program := strings.TrimSuffix(strings.TrimSuffix(c.Program, ".cmd"), ".exe"); {
 	case program == "npx" || program == "pnpx" || program == "bunx":
 		return npxOrigins(args)
@@ -218,7 +218,7 @@ func fromRegistry(origins []Origin, options []option) []Origin {
 
 // containerRun returns the options and the image of "docker run", or no image for any other command.
 func containerRun(c effect.Command) (options []option, image string) {
-	args := wordsOf(c)
+	args := c.Texts()
 	run := slices.Index(args, "run")
 	if run < 0 || c.Program != "docker" && c.Program != "podman" && c.Program != "nerdctl" {
 		return nil, ""

@@ -41,11 +41,21 @@ func confirmed(cmd *cobra.Command, question string) bool {
 }
 
 // askSecret reads one line from the terminal without showing it, or else from a pipe.
-func askSecret(cmd *cobra.Command, question string) (string, error) {
-	if isTerminalFile(os.Stdin) {
-		return prompt.New(os.Stdin, cmd.ErrOrStderr()).Line(question)
+// With a second question, a person must type the same line again, unless it is empty.
+func askSecret(cmd *cobra.Command, question, again string) (string, error) {
+	if !isTerminalFile(os.Stdin) {
+		return pipedSecret()
 	}
-	return pipedSecret()
+	terminal := prompt.New(os.Stdin, cmd.ErrOrStderr())
+	secret, err := terminal.Line(question)
+	if err != nil || again == "" || secret == "" {
+		return secret, err
+	}
+	repeated, err := terminal.Line(again)
+	if err == nil && repeated != secret {
+		err = withHint(errors.New("the two entries differ"), "Nothing was written. Try again.")
+	}
+	return secret, err
 }
 
 // maxKeyFile is far more than a key or a token takes.

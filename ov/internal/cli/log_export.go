@@ -109,16 +109,21 @@ func senderOf(stack policy.Stack) otlp.Sender {
 // collector that fails is left alone until then; "ov doctor" reports why.
 func exportForWindow(home dirs.Home) {
 	failed := map[string]bool{}
-	for end, last := time.Now().Add(judge.ExportWindow+exportPause), false; !last; {
+	end := time.Now().Add(judge.ExportWindow + exportPause)
+	for {
 		time.Sleep(exportPause)
-		stack, working := policy.At(event.Place{Home: home}), false
-		last = time.Now().After(end)
+		isLast, anyWorks := time.Now().After(end), false
+		stack := policy.At(event.Place{Home: home})
 		for _, collector := range otlp.Collectors(stack) {
-			if !failed[collector.Endpoint] {
-				_, err := collector.Export(home, senderOf(stack))
-				failed[collector.Endpoint], working = err != nil, working || err == nil
+			if failed[collector.Endpoint] {
+				continue
 			}
+			_, err := collector.Export(home, senderOf(stack))
+			failed[collector.Endpoint] = err != nil
+			anyWorks = anyWorks || err == nil
 		}
-		last = last || !working
+		if isLast || !anyWorks {
+			return
+		}
 	}
 }

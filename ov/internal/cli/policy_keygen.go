@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -11,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ov-guard/ov/ov/internal/policy/bundle"
-	"github.com/ov-guard/ov/ov/internal/prompt"
 	"github.com/ov-guard/ov/shared/dirs"
 )
 
@@ -67,23 +65,13 @@ func policyKeygenCommand() *cobra.Command {
 }
 
 func newKeyPassword(cmd *cobra.Command, onStdin bool) (string, error) {
-	if !isTerminalFile(os.Stdin) {
-		if !onStdin {
-			return "", nil
-		}
-		password, err := pipedSecret()
-		if err == nil && password == "" {
-			err = errors.New("standard input holds no password")
-		}
-		return password, err
+	piped := !isTerminalFile(os.Stdin)
+	if piped && !onStdin {
+		return "", nil
 	}
-	terminal := prompt.New(os.Stdin, cmd.ErrOrStderr())
-	password, err := terminal.Line("Password for the secret key (empty for none): ")
-	if err != nil || password == "" {
-		return "", err
+	password, err := askSecret(cmd, "Password for the secret key (empty for none): ", "Again: ")
+	if err == nil && piped && password == "" {
+		err = errors.New("standard input holds no password")
 	}
-	if again, err := terminal.Line("Again: "); err != nil || again != password {
-		return "", cmp.Or(err, errors.New("the passwords differ, so no key was made"))
-	}
-	return password, nil
+	return password, err
 }

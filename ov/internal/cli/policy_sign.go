@@ -128,5 +128,5 @@ func readSecretKey(cmd *cobra.Command, path string) (minisign.PrivateKey, error)
 	} else if err != nil {
 		return minisign.PrivateKey{}, err
 	}
-	return bundle.SecretKey(file, func() (string, error) { return askSecret(cmd, "Password for the secret key: ") })
+	return bundle.SecretKey(file, func() (string, error) { return askSecret(cmd, "Password for the secret key: ", "") })
 }

@@ -95,7 +95,7 @@ func readToken(cmd *cobra.Command, path string) (token string, err error) {
 	case "":
 		return "", nil
 	case "-":
-		token, err = askSecret(cmd, "Bearer token: ")
+		token, err = askSecret(cmd, "Bearer token: ", "")
 	default:
 		var content []byte
 		content, err = readSmall(path)

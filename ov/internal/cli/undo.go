@@ -33,7 +33,7 @@ func undoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "undo [ID] [PATH...]",
 		Short: "Bring back files that an agent deleted or overwrote",
-		Long: "Undo shows what the latest call that deleted or overwrote something did, and on a yes brings those\n" +
+		Long: "Show what the latest call that deleted or overwrote something did, and on a yes bring those\n" +
 			"files back. Later work stays. An undo can itself be undone.",
 		Example: "  ov undo\n  ov undo --list\n  ov undo 12 --diff\n  ov undo 12 src/billing --yes",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -69,7 +69,8 @@ func (u *undoer) run(args []string) error {
 		say(u.cmd, "There are no snapshots of this project. The hooks take them; `ov doctor` checks those.")
 		return u.nothingDone()
 	}
-	if u.open(at, store); u.clear {
+	u.open(at, store)
+	if u.clear {
 		if err := store.Clear(); err != nil {
 			return err
 		}
@@ -127,7 +128,8 @@ func (u *undoer) undo(args []string) error {
 		return u.store.Preview(steps, u.printDiff)
 	}
 	if !u.yes {
-		if u.printSteps(steps); !slices.ContainsFunc(steps, isClear) {
+		u.printSteps(steps)
+		if !slices.ContainsFunc(steps, isClear) {
 			return exitFound
 		}
 		if !confirmed(u.cmd, "Undo this?") {
@@ -169,7 +171,8 @@ func (u *undoer) pick(args []string) (entry *undo.Entry, paths []string, err err
 		if entry, err = u.store.Entry(id); statefile.Absent(err) {
 			return nil, nil, withHint(fmt.Errorf("this project has no snapshot %d", id), hint)
 		}
-		if args = args[1:]; err != nil || len(args) == 0 {
+		args = args[1:]
+		if err != nil || len(args) == 0 {
 			return entry, nil, err
 		}
 		entries = slices.Values([]*undo.Entry{entry})

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/rogpeppe/go-internal/diff"
 
@@ -16,7 +17,7 @@ import (
 )
 
 func heading(e *undo.Entry) []string {
-	when := e.Time.Local().Format("2006-01-02 15:04:05")
+	when := e.Time.Local().Format(time.DateTime)
 	return []string{strconv.Itoa(e.ID), when, cmp.Or(e.Agent, "-"), cmp.Or(e.Summary, "(between calls)")}
 }
 
@@ -38,7 +39,8 @@ func (u *undoer) printSteps(steps []undo.Step) {
 		if !isClear(step) {
 			continue
 		}
-		if shown++; shown <= mostShown {
+		shown++
+		if shown <= mostShown {
 			say(u.cmd, "  %-8s %s", happened(step.Change), u.name(step.Path))
 		}
 	}

@@ -86,7 +86,7 @@ func vaultGenerateCommand() *cobra.Command {
 		Example: "  ov vault generate SESSION_SECRET\n  ov vault generate --length 64 --overwrite SIGNING_KEY",
 		Args:    takes(1, "Give the secret's name, such as SESSION_SECRET."),
 	}
-	length := cmd.Flags().Int("length", vault.DefaultLength, "how many letters and digits")
+	length := cmd.Flags().Int("length", vault.DefaultLength, "make it `N` letters and digits long")
 	mode := overwriteFlag(cmd)
 	return layered(cmd, func(cmd *cobra.Command, args []string, store *vault.Store, layer vault.Layer) error {
 		value, err := vault.Generate(*length)

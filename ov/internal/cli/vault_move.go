@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
-
-	"github.com/ov-guard/ov/ov/internal/prompt"
 )
 
 func vaultAttachCommand() *cobra.Command {
@@ -56,7 +54,7 @@ func vaultBackupCommand() *cobra.Command {
 				return withHint(fmt.Errorf("%s already exists", args[0]),
 					"A backup never replaces a file. Choose another name.")
 			}
-			passphrase, err := readPassphrase(cmd, true)
+			passphrase, err := readPassphrase(cmd, "The same again: ")
 			if err != nil {
 				return err
 			}
@@ -87,7 +85,7 @@ func vaultRestoreCommand() *cobra.Command {
 			return withHint(err, "Give a file that `ov vault backup` wrote.")
 		}
 		defer func() { _ = file.Close() }()
-		passphrase, err := readPassphrase(cmd, false)
+		passphrase, err := readPassphrase(cmd, "")
 		if err != nil {
 			return err
 		}
@@ -102,26 +100,10 @@ func vaultRestoreCommand() *cobra.Command {
 	return cmd
 }
 
-func readPassphrase(cmd *cobra.Command, confirm bool) (passphrase string, err error) {
-	if !isTerminalFile(os.Stdin) {
-		passphrase, err = pipedSecret()
-	} else if passphrase, err = askPassphrase(prompt.New(os.Stdin, cmd.ErrOrStderr()), confirm); err != nil {
-		return "", err
-	}
+func readPassphrase(cmd *cobra.Command, again string) (string, error) {
+	passphrase, err := askSecret(cmd, "Passphrase (hidden): ", again)
 	if err == nil && passphrase == "" {
 		err = withHint(errors.New("the passphrase is empty"), "Type one at the prompt, or pipe it in.")
-	}
-	return passphrase, err
-}
-
-func askPassphrase(terminal *prompt.Terminal, confirm bool) (string, error) {
-	passphrase, err := terminal.Line("Passphrase (hidden): ")
-	if err != nil || !confirm || passphrase == "" {
-		return passphrase, err
-	}
-	again, err := terminal.Line("The same again: ")
-	if err == nil && again != passphrase {
-		err = withHint(errors.New("the two passphrases differ"), "Nothing was written. Try again.")
 	}
 	return passphrase, err
 }

@@ -60,7 +60,7 @@ func (p pending) runsCommand(specifier string) bool {
 	}
 	pattern, err := match.ParseCommand(specifier)
 	return err == nil && p.runs(func(c effect.Command) bool {
-		return len(c.Words) > 0 && pattern.MatchForDeny(match.NewArgv(texts(c.Words)))
+		return len(c.Words) > 0 && pattern.MatchForDeny(match.NewArgv(c.Texts()))
 	})
 }
 

@@ -83,7 +83,7 @@ func (p pending) installsServer() bool {
 		var adds, server bool
 		serverWords := []string{"mcp", "fastmcp", "mcpm", "modelcontextprotocol", "smithery"}
 		isNoLetter := func(r rune) bool { return r < 'a' || r > 'z' }
-		for _, word := range texts(c.Words) {
+		for _, word := range c.Texts() {
 			if strings.ContainsAny(word, " \n") {
 				continue // A message, or a script whose commands are listed too.
 			}
@@ -117,12 +117,12 @@ func (p pending) changesSettings() bool {
 // isAnAgent finds an agent's own command line, which changes settings and installs plugins.
 func isAnAgent(c effect.Command) bool {
 	isPackage := func(word string) bool { return strings.HasPrefix(word, "@") && agent.ByProgram(word) != nil }
-	return agent.ByProgram(c.Program) != nil || slices.ContainsFunc(texts(c.Words), isPackage)
+	return agent.ByProgram(c.Program) != nil || slices.ContainsFunc(c.Texts(), isPackage)
 }
 
 // setsGitConfig finds the command that writes .git/config and .gitconfig.
 func setsGitConfig(c effect.Command) bool {
-	words := texts(c.Words)
+	words := c.Texts()
 	readers := []string{"--get", "get", "--list", "list", "-l"}
 	onlyReads := func(word string) bool { return slices.Contains(readers, word) }
 	return c.Program == "git" && slices.Contains(words, "config") && !slices.ContainsFunc(words, onlyReads)
@@ -137,12 +137,4 @@ func (p pending) paths(kinds ...effect.Kind) []string {
 		}
 	}
 	return paths
-}
-
-func texts(words []effect.Word) []string {
-	texts := make([]string, len(words))
-	for i, word := range words {
-		texts[i] = word.Text
-	}
-	return texts
 }

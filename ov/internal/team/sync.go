@@ -105,7 +105,8 @@ func Sync(home dirs.Home) (t *membership.Team, changed bool, err error) {
 		return before, false, lockErr
 	}
 	defer unlock()
-	if t = f.Load(); t == nil {
+	t = f.Load()
+	if t == nil {
 		return nil, false, membership.ErrNotJoined
 	}
 	if t.Source != before.Source || t.Bundle.Serial != before.Bundle.Serial {
@@ -115,12 +116,7 @@ func Sync(home dirs.Home) (t *membership.Team, changed bool, err error) {
 		}
 	}
 	if err == nil && got.file != nil {
-		var next *membership.Team
-		if next, err = accept(got.file, t.Membership, t); err == nil && (t.Policy == nil || next.Serial > t.Serial) {
-			if err = f.Store(got.file, next); err == nil {
-				t, changed = next, true
-			}
-		}
+		t, changed, err = update(f, t, got.file)
 	}
 	if err != nil {
 		attempt.Error = err.Error()
@@ -128,6 +124,18 @@ func Sync(home dirs.Home) (t *membership.Team, changed bool, err error) {
 		return t, false, err
 	}
 	return t, changed, f.Record(membership.Attempt{ETag: got.etag, Serial: t.Bundle.Serial})
+}
+
+// update stores a downloaded bundle if it is valid and new, and returns the team as it is then.
+func update(f membership.Files, current *membership.Team, file []byte) (t *membership.Team, changed bool, err error) {
+	next, err := accept(file, current.Membership, current)
+	if err != nil || current.Policy != nil && next.Serial <= current.Serial {
+		return current, false, err
+	}
+	if err := f.Store(file, next); err != nil {
+		return current, false, err
+	}
+	return next, true, nil
 }
 
 // accept returns the team that a downloaded bundle makes of a membership, in place of current.
