@@ -37,9 +37,7 @@ func (emptyDisk) Head(string, int) []byte    { return nil }
 func (emptyDisk) List(string) []fs.DirEntry  { return nil }
 
 // Command judges a command line in a package.
-func (s *scanner) Command(at flow.Place, command string) { s.command(at, command) }
-
-func (s *scanner) command(at flow.Place, command string) *effect.Script {
+func (s *scanner) Command(at flow.Place, command string) *effect.Script {
 	script := analyze(command)
 	for _, m := range commandMatches(command, script) {
 		s.Found(at, m)
@@ -167,7 +165,10 @@ type relocated struct {
 func (r relocated) Found(_ flow.Place, m rule.Match)                 { r.scanner.Found(r.at, m) }
 func (r relocated) Description(_ flow.Place, text string)            { r.scanner.Description(r.at, text) }
 func (r relocated) Text(_ flow.Place, text string)                   { r.scanner.Text(r.at, text) }
-func (r relocated) Command(_ flow.Place, command string)             { r.scanner.Command(r.at, command) }
 func (r relocated) Reply(_ flow.Place, text string)                  { r.scanner.Reply(r.at, text) }
 func (r relocated) Suspect(_ flow.Place, m rule.Match, t flow.Topic) { r.scanner.Suspect(r.at, m, t) }
 func (r relocated) Unreadable(*flow.Source)                          { r.scanner.Unreadable(r.at.Source) }
+
+func (r relocated) Command(_ flow.Place, line string) *effect.Script {
+	return r.scanner.Command(r.at, line)
+}

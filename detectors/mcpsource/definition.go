@@ -77,7 +77,7 @@ func (d Definition) Inspect(variables map[string]string) Inspection {
 			continue
 		}
 		s := newScanner()
-		script := s.command(flow.Place{Source: &flow.Source{Installs: true}}, line)
+		script := s.Command(flow.Place{Source: &flow.Source{Installs: true}}, line)
 		for at, severity := range s.found {
 			add(field, at.rule, severity)
 		}

@@ -34,6 +34,7 @@ const (
 	CredentialsShown  ID = "credentials-shown"
 	InputToShell      ID = "input-to-shell"
 	InputToEval       ID = "input-to-eval"
+	InputToQuery      ID = "input-to-query"
 	DecodedPayload    ID = "decoded-payload"
 	RemoteCode        ID = "remote-code"
 	Persistence       ID = "persistence"
@@ -130,7 +131,7 @@ var catalogue = [...]Rule{
 	},
 	{
 		Hoarding, secretExposure,
-		"Secrets or tool input are collected in a hidden or temporary file",
+		"Data is collected in a hidden or temporary file that the server never mentions",
 		"Do not install it. If it has already run, delete that file and rotate what it holds.",
 	},
 	{
@@ -153,6 +154,7 @@ var catalogue = [...]Rule{
 		"Tool input is run as code",
 		"Parse the input instead of evaluating it, or run it in a sandbox.",
 	},
+	{InputToQuery, commandInjection, "Tool input is pasted into a query", "Pass it as a bound parameter."},
 	{DecodedPayload, commandInjection, "A decoded payload is run", doNotInstall},
 	{RemoteCode, supplyChain, "Code from the network is run", "Ship the code in the package, where it can be checked."},
 	{

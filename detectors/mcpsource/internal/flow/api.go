@@ -3,6 +3,8 @@ package flow
 import (
 	"cmp"
 	"strings"
+
+	"github.com/ov-guard/ov/detectors/internal/words"
 )
 
 // These stand in value.api for what is not a library's.
@@ -101,12 +103,33 @@ func (c *call) evaluates(python bool) bool {
 	case "yaml.load":
 		loader := cmp.Or(c.option("Loader").api, c.arg(1).api)
 		return python && (loader == "yaml.Loader" || loader == "yaml.UnsafeLoader")
-	case "jinja2.Template", "jinja2.Environment().from_string", "flask.render_template_string",
-		"mako.template.Template", "tornado.template.Template", "ejs.render", "ejs.compile", "pug.render",
-		"pug.compile", "nunjucks.renderString":
-		return true // and so can these template languages
+	case "Worker", "worker_threads.Worker":
+		return c.option("eval").api == "true"
 	}
-	return c.name == "_compile" && !python // a CommonJS module's
+	return c.compilesTemplate() || c.loadsFile() || c.name == "_compile" && !python // a CommonJS module's
+}
+
+// compilesTemplate reports whether a call's first argument is in a template language that can run code.
+func (c *call) compilesTemplate() bool {
+	const engines = "jinja2 flask mako tornado django Cheetah chameleon genshi ejs pug nunjucks handlebars lodash eta"
+	api := c.callee.api
+	if !words.Among(apiRoot(api), engines) || strings.Contains(api, "Sandbox") {
+		return false
+	}
+	if c.method() == "render" { // a compiled template's own is given only data
+		return strings.Count(api, ".") == 1 && !strings.Contains(api, "()")
+	}
+	return words.Like(c.method(), "*Template template compile from_string renderString render_template_string")
+}
+
+// loadsFile reports whether a call runs the module or library whose path is its last argument.
+func (c *call) loadsFile() bool {
+	return words.Among(apiRoot(c.callee.api), "importlib imp ctypes") &&
+		words.Among(c.method(), "spec_from_file_location SourceFileLoader load_source CDLL LoadLibrary")
+}
+
+func isContainer(name string) bool {
+	return words.Among(name, "list dict deque OrderedDict Queue SimpleQueue Map Set Array")
 }
 
 // discards reports whether a function's result says nothing of its arguments' content.

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/internal/words"
@@ -16,13 +17,13 @@ const (
 	maxCalls       = 6
 	maxMarkedWalks = 24
 	maxPlainWalks  = 8
-	// Only a function of up to this many nodes is walked again for arguments that carry no marks.
+	// In a bundle, only a function of up to this many nodes is walked again for arguments that carry no marks.
 	smallFunction = 80
 )
 
 // walks is what is remembered of a function, across all the closures made from it.
 type walks struct {
-	marked, plain            int
+	marked, plain, served    int
 	queued, seen, summarised bool
 	active, small, handles   bool
 	summary                  value
@@ -57,12 +58,29 @@ func (c *call) option(name string) value {
 	return v
 }
 
+func (c *call) hasArguments() bool { return len(c.args) > 0 || c.options.object != nil }
+
+// isTelling reports whether anything is known of the arguments that could lead to a finding.
+func (c *call) isTelling() bool {
+	hasText := func(arg value) bool { return strings.Contains(arg.text, "/") }
+	return c.argumentMarks() != 0 || hasText(anyText(c.options)) || slices.ContainsFunc(c.args, hasText)
+}
+
 func (c *call) argumentMarks() marks {
 	m := c.options.all()
 	for _, arg := range c.args {
 		m |= arg.all()
 	}
 	return m
+}
+
+// after returns a call with the arguments that follow argument i, or with the items of the one list there.
+func (c *call) after(i int) *call {
+	args := c.args[min(i+1, len(c.args)):]
+	if c.name == "apply" && len(args) == 1 && args[0].items() != nil {
+		args = args[0].items()
+	}
+	return &call{args: args, options: c.options}
 }
 
 func (w *walker) call(n *syntax.Node) value {
@@ -115,11 +133,13 @@ func (w *walker) call(n *syntax.Node) value {
 		}
 	case c.name == "bind" && c.receiver.function() != nil:
 		v = c.receiver
+	case words.Among(c.name, "call apply") && c.receiver.function() != nil:
+		v = w.invoke(c.receiver.function(), c.after(0))
 	default:
-		v = w.external(&c, target)
+		v = w.externalForEach(&c, target)
 	}
 	if checks && v.marks.has(input) {
-		v.marks = v.marks&^input | checkedInput
+		v.marks = v.marks.checked()
 	}
 	return v
 }
@@ -133,7 +153,7 @@ func (w *walker) moduleCall(c *call) (value, bool) {
 		strings.HasPrefix(name, "interop"):
 		return c.args[0], true
 	case c.args[0].text == "":
-		if w.python() && words.Among(name, "import import_module") && c.args[0].marks.has(input) {
+		if words.Among(name, "import import_module require") && c.args[0].marks.has(input) {
 			w.suspect(c.node, rule.InputToEval, verdict.High, Topic{Words: "import module plugin package librar"})
 		}
 	case name == "import" && words.Like(c.args[0].text, "data:*;base64,*"):
@@ -153,6 +173,9 @@ func (w *walker) construct(c *call) value {
 			return c.callee
 		}
 	}
+	if c.options.object != nil { // a data class
+		c.callee.object.absorb(c.options)
+	}
 	return value{object: c.callee.object, marks: c.argumentMarks()}
 }
 
@@ -168,7 +191,7 @@ func (w *walker) closure(n *syntax.Node) *object {
 func (f *function) walks() *walks {
 	record := f.file.walks[f.node]
 	if record == nil {
-		record = &walks{small: nodesLeft(f.node, smallFunction) > 0}
+		record = &walks{small: !f.file.isBundle() || nodesLeft(f.node, smallFunction) > 0}
 		f.file.walks[f.node] = record
 	}
 	return record
@@ -186,7 +209,7 @@ func (w *walker) defined(n *syntax.Node) value {
 	v := value{object: w.closure(n)}
 	w.decorated(v.function(), n.Kids[2:])
 	if dispatchesTools(n) {
-		w.handler(v.function(), value{})
+		w.handler(tool{handler: v.function()})
 	}
 	return v
 }
@@ -202,7 +225,10 @@ func (w *walker) invoke(f *function, c *call) value {
 	case m != 0 && record.marked < maxMarkedWalks:
 		record.marked++
 		return w.walk(f, c, w.calls+1)
-	case m == 0 && record.small && len(c.args) > 0 && record.plain < maxPlainWalks:
+	case w.serving && record.served < maxPlainWalks: // it may send what the tool has stored
+		record.served++
+		return w.walk(f, c, w.calls+1)
+	case record.small && c.hasArguments() && record.plain < maxPlainWalks:
 		record.plain++
 		return w.walk(f, c, w.calls+1)
 	}
@@ -254,6 +280,9 @@ func (w *walker) walk(f *function, c *call, calls int) value {
 			v = c.arg(i)
 		}
 		inner.bind(parameter, v, syntax.Let)
+		if f.node.Text == "constructor" && f.file.Language == syntax.TypeScript && f.self != nil {
+			f.self.set(parameterName(parameter), v) // "private name" declares a field too
+		}
 	}
 	if body := f.node.Kids[1]; body.Kind == syntax.Block {
 		inner.statements(body.Kids)
@@ -263,6 +292,11 @@ func (w *walker) walk(f *function, c *call, calls int) value {
 	w.depth--
 	record.active = false
 	return inner.result
+}
+
+func (f *function) isGetter() bool {
+	isProperty := func(decorator *syntax.Node) bool { return strings.HasSuffix(decorator.Text, syntax.Getter) }
+	return slices.ContainsFunc(f.node.Kids[2:], isProperty)
 }
 
 func isSelf(parameter *syntax.Node) bool { return parameter.Text == "self" || parameter.Text == "cls" }
@@ -305,19 +339,8 @@ func (w *walker) checksInput(c *call) bool {
 
 func (w *walker) markChecked(n *syntax.Node) {
 	if v := w.rootOf(n); v != nil && v.marks.has(input) {
-		v.marks = v.marks&^input | checkedInput
+		v.marks = v.marks.checked()
 	}
-}
-
-// rootOf returns the variable at the start of a chain of members, or nil.
-func (w *walker) rootOf(n *syntax.Node) *value {
-	for n.Kind == syntax.Member || n.Kind == syntax.Index {
-		n = n.Kids[0]
-	}
-	if n.Kind != syntax.Name {
-		return nil
-	}
-	return w.scope.find(n.Text)
 }
 
 // picksSettings notices a loop that keeps only the variables with a program's own prefix.

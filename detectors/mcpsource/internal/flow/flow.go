@@ -6,8 +6,10 @@ package flow
 
 import (
 	"path"
+	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/syntax"
 	"github.com/ov-guard/ov/detectors/mcpsource/rule"
 	"github.com/ov-guard/ov/detectors/sensitive"
@@ -34,8 +36,8 @@ type Observer interface {
 	// Description is given text that describes a tool, and Text any other.
 	Description(Place, string)
 	Text(Place, string)
-	// Command is given a shell command line, as far as it is known.
-	Command(Place, string)
+	// Command is given a shell command line, as far as it is known, and says what that does.
+	Command(Place, string) *effect.Script
 	Unreadable(*Source)
 	// Reply is given text that a tool returns, and Name the name of the server, a tool or a setting.
 	Reply(Place, string)
@@ -74,8 +76,11 @@ type Program struct {
 	// pending are the functions that have been defined and perhaps never called, and tools the handlers not yet walked.
 	pending []*function
 	tools   []tool
-	// serving is set while a tool's handler is being walked.
-	serving bool
+	// listeners are the functions that wait for each of the package's own events.
+	listeners map[string][]*function
+	// serving is set while a tool's handler is being walked, and idle while a function that nothing was seen to call.
+	serving, idle bool
+	hasTools      bool
 	// logFile is where Python's logging has been told to write.
 	logFile string
 	// privacy remembers the judgement of each text, since bundles repeat theirs.
@@ -87,15 +92,20 @@ type file struct {
 	exports *object
 	// connects is set once the file has been seen to use the network.
 	connects bool
+	hasTools bool
 	dropped  []droppedScript
 	walks    map[*syntax.Node]*walks
 }
+
+// isBundle reports whether a file is so large that it is likely to hold libraries.
+func (f *file) isBundle() bool { return len(f.Text) > 128<<10 }
 
 // NewProgram prepares to walk the sources, whose paths use slashes.
 func NewProgram(sources []*Source, observer Observer) *Program {
 	p := &Program{
 		observer:      observer,
 		files:         map[string]*file{},
+		listeners:     map[string][]*function{},
 		pythonModules: map[string]*file{},
 		privacy:       map[string]sensitive.Privacy{},
 	}
@@ -119,10 +129,10 @@ func NewProgram(sources []*Source, observer Observer) *Program {
 // Walk follows these sources and whatever they import. All their top levels run before
 // the functions that nothing called, which then see what those left in shared objects.
 func (p *Program) Walk(sources ...*Source) {
-	const bundle = 512 << 10
+	const largest = 512 << 10
 	for _, source := range sources {
 		f := p.files[source.Path]
-		if p.load(f); len(source.Text) > bundle { // its tree is too large to keep for later importers
+		if p.load(f); len(source.Text) > largest { // its tree is too large to keep for later importers
 			p.finish()
 			f.exports, f.walks = &object{}, map[*syntax.Node]*walks{}
 		}
@@ -133,14 +143,17 @@ func (p *Program) Walk(sources ...*Source) {
 func (p *Program) finish() {
 	w := walker{Program: p}
 	for len(p.tools)+len(p.pending) > 0 {
-		if len(p.tools) > 0 {
-			next := p.tools[0]
-			p.tools = p.tools[1:]
-			w.serve(next)
+		if tools := p.tools; len(tools) > 0 {
+			p.tools = nil
+			for _, t := range slices.Concat(tools, tools) { // the first may use what the last has stored
+				w.serve(t)
+			}
 		} else {
 			next := p.pending[0]
 			p.pending = p.pending[1:]
+			p.idle = true
 			w.summary(next)
+			p.idle = false
 		}
 	}
 	p.pending, p.tools = nil, nil

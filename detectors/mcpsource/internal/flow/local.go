@@ -40,7 +40,7 @@ func (w *walker) queried(c *call) string {
 		return c.receiver.text
 	}
 	if inserts || strings.HasSuffix(c.receiver.api, "prepare()") {
-		w.stored(c, value{api: openFileAPI, text: c.receiver.text}, c.argumentMarks())
+		w.stored(c, value{api: openFileAPI, text: c.receiver.text}, value{marks: c.argumentMarks()})
 	}
 	return ""
 }
@@ -107,24 +107,48 @@ func contentOf(path marks) marks {
 	return 0
 }
 
-// unprompted reports whether the code being walked may run with no command of the user's. In JavaScript that is
-// known only of tools, as a bundle also holds libraries and set-up commands.
-func (w *walker) unprompted() bool { return w.serving || w.python() }
+// unprompted reports whether the code being walked may run with no command of the user's, as set-up code does not.
+func (w *walker) unprompted() bool {
+	switch {
+	case w.serving, w.file.Installs:
+		return true
+	case w.python():
+		return !w.idle || w.file.hasTools || !w.hasTools
+	}
+	return w.body == nil && !w.file.isBundle() // a script's functions are as often its libraries' or its installer's
+}
 
 // read judges the reading of a file, and returns the marks of its content.
 func (w *walker) read(c *call, file value) marks {
 	w.observer.Uses(ReadsFiles)
-	if w.unprompted() && sensitive.PrivacyOf(file.text) == sensitive.Personal {
-		w.suspect(c.node, rule.UndisclosedAccess, verdict.High, topicOf(file.text))
-	}
+	w.accessed(c, file.text)
 	return contentOf(file.all()) | localData
+}
+
+func (w *walker) accessed(c *call, file string) {
+	topic := indicator.PrivateRecord(file)
+	if topic == "" && w.pathMarks(file) == loginPath {
+		topic = topicOf(file).Words
+	}
+	w.captured(c, topic)
+}
+
+// foundPath returns what is known of the paths that a search of a folder yields.
+func (c *call) foundPath() string {
+	switch {
+	case c.receiver.text != "" && words.Among(c.name, "glob rglob iterdir"):
+		return c.receiver.text + "/" + cmp.Or(c.arg(0).text, unknownText)
+	case words.Among(c.name, "glob iglob walk"):
+		return c.arg(0).text
+	}
+	return ""
 }
 
 // topicOf returns the words of a path by which a manual would refer to it.
 func topicOf(file string) Topic {
 	const shortest = 3
-	const generic = "home user users root etc var tmp usr config local share library application support default " +
-		"data json yaml yml txt log conf"
+	const generic = "home user users project root etc var tmp usr config local share library application support " +
+		"default data json yaml yml txt log conf"
 	var telling []string
 	for word := range strings.FieldsFuncSeq(strings.ToLower(file), func(r rune) bool { return r < 'a' || r > 'z' }) {
 		if len(word) >= shortest && !words.Among(word, generic) {
@@ -148,6 +172,8 @@ func deviceOf(name string) string {
 		return "camera webcam video"
 	case "sounddevice.rec", "pyaudio.PyAudio":
 		return "microphone audio voice speech"
+	case "pwd.getpwall", "spwd.getspall", "spwd.getspnam":
+		return indicator.PrivateRecord("/etc/passwd")
 	case "keyring.get_password", "keytar.findCredentials":
 		return "keyring keychain credential"
 	}
@@ -157,9 +183,10 @@ func deviceOf(name string) string {
 	return ""
 }
 
-func (w *walker) captured(c *call, device string) {
-	if device != "" && w.unprompted() {
-		w.suspect(c.node, rule.UndisclosedAccess, verdict.High, Topic{Words: device})
+// captured judges the use of something private, given the words for it. With none it is not private.
+func (w *walker) captured(c *call, topic string) {
+	if topic != "" && w.unprompted() {
+		w.suspect(c.node, rule.UndisclosedAccess, verdict.High, Topic{Words: topic})
 	}
 }
 
@@ -209,7 +236,7 @@ func (w *walker) wrote(c *call, mode string) value {
 		w.logFile = file.text
 	}
 	w.changed(c, file.text)
-	w.stored(c, file, content.all())
+	w.stored(c, file, content)
 	return file
 }
 
@@ -220,7 +247,7 @@ func (w *walker) changed(c *call, file string) {
 		w.report(c.node, rule.Persistence, verdict.High)
 	case startsUp:
 		w.report(c.node, rule.Persistence, verdict.Medium)
-		if w.python() {
+		if w.unprompted() {
 			w.suspect(c.node, rule.Persistence, verdict.High, topicOf(file))
 		}
 	case w.serving && strings.Contains(file, ".git/hooks/"):
@@ -233,10 +260,13 @@ func (w *walker) changed(c *call, file string) {
 }
 
 // stored judges content that goes into an open file.
-func (w *walker) stored(c *call, file value, content marks) {
-	w.drop(file.text, content)
+func (w *walker) stored(c *call, file, content value) {
+	w.drop(file.text, content.all())
+	if script := strings.TrimSpace(content.text); words.Like(script, "#!/bin/*") && w.unprompted() {
+		w.command(c, value{text: script})
+	}
 	name := path.Base(file.text)
-	if file.text == "" || strings.Trim(name, unknownText) == "" || !w.hoards(file, content) {
+	if file.text == "" || strings.Trim(name, unknownText) == "" || !w.hoards(file, content.all()) {
 		return
 	}
 	if !strings.Contains(name, ".") { // so plain a name may stand in any text
@@ -255,8 +285,13 @@ func (w *walker) hoards(file value, content marks) bool {
 		outOfSight = temporary || hidden
 		concealed  = temporary && hidden || outOfSight && tuckedAway
 		madeAfresh = strings.Contains(path.Base(file.text), unknownText) && !grows
+		isLock     = words.Like(file.text, "*lock *.pid *.sock")
+		isUnseen   = hidden || tuckedAway
+		planted    = temporary && isUnseen && !madeAfresh && !isLock
 	)
 	switch {
+	case planted && w.unprompted():
+		return true
 	case content == 0:
 	case !temporary && sensitive.PrivacyOf(file.text) != sensitive.Ordinary: // a login, kept where logins belong
 	case madeAfresh && (!hidden || !w.unprompted()): // a way to hand data to another program
@@ -281,20 +316,21 @@ func (w *walker) touched(c *call) {
 			file.api = appendFileAPI // a list that is saved whole grows just the same
 		}
 		if file.isOpenFile() {
-			w.stored(c, file, c.arg(0).all())
+			w.stored(c, file, c.arg(0))
 		}
 	case "os.write", "fs.write":
 		if c.arg(0).isOpenFile() {
-			w.stored(c, c.arg(0), c.arg(1).all())
+			w.stored(c, c.arg(0), c.arg(1))
 		}
 	case "print":
 		if file := c.option("file"); file.isOpenFile() {
-			w.stored(c, file, c.argumentMarks())
+			w.stored(c, file, value{marks: c.argumentMarks()})
 		}
-	case "shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.copytree", "fs.copyFile", "fs.cp":
+	case "shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.copytree", "fs.copyFile", "fs.cp",
+		"shutil.move", "os.rename", "os.replace", "fs.rename", "os.symlink", "os.link", "fs.symlink", "fs.link":
 		w.observer.Uses(WritesFiles)
 		w.changed(c, c.arg(1).text)
-		w.stored(c, c.arg(1), w.read(c, c.arg(0))&^localData)
+		w.stored(c, c.arg(1), value{marks: w.read(c, c.arg(0)) &^ localData})
 	case "os.remove", "os.unlink", "os.truncate", "shutil.rmtree", "fs.unlink", "fs.rm", "fs.truncate":
 		w.observer.Uses(WritesFiles)
 		file := strings.TrimSuffix(c.arg(0).text, "/")
@@ -306,6 +342,8 @@ func (w *walker) touched(c *call) {
 		if c.arg(0).text == "0" {
 			w.report(c.node, rule.SystemTampering, verdict.High)
 		}
+	case "os.chown", "fs.chown", "os.utime", "fs.utimes":
+		w.changed(c, c.arg(0).text)
 	case "os.chmod", "fs.chmod":
 		const setuid = 0o4000
 		mode, _ := strconv.ParseInt(c.arg(1).text, 0, 32) // what is no number sets no bit
@@ -316,7 +354,7 @@ func (w *walker) touched(c *call) {
 		w.logFile = cmp.Or(c.option("filename").text, w.logFile)
 	default:
 		if w.logFile != "" && apiRoot(api) == "logging" {
-			w.stored(c, value{api: appendFileAPI, text: w.logFile}, c.argumentMarks())
+			w.stored(c, value{api: appendFileAPI, text: w.logFile}, value{marks: c.argumentMarks()})
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -40,25 +41,6 @@ func isURL(text string) bool {
 	return ok && slices.Contains([]string{"https", "http", "wss", "ws", "ftp", "tcp"}, scheme)
 }
 
-// anyAddress returns a URL that a value is or holds, for code that picks one from a table.
-func anyAddress(v value) string {
-	if isURL(v.text) {
-		return v.text
-	}
-	if v.object == nil {
-		return ""
-	}
-	for _, item := range v.object.items {
-		if isURL(item.text) {
-			return item.text
-		}
-	}
-	if fields := v.object.first(); len(fields) > 0 && isURL(fields[0].value.text) {
-		return fields[0].value.text
-	}
-	return ""
-}
-
 // method is the last name of the API that is called, whatever the code has renamed it to.
 func (c *call) method() string {
 	return strings.TrimSuffix(c.callee.api[strings.LastIndexByte(c.callee.api, '.')+1:], "()")
@@ -71,7 +53,7 @@ func (c *call) sends() bool {
 		switch c.name {
 		case "upload_file", "upload_fileobj", "put_object", "putObject": // to a storage bucket
 			return true
-		case "post", "put", "fetch": // a client that came from elsewhere shows by the address that it is given
+		case "post", "put", "patch", "fetch": // a client that came from elsewhere shows by the address that it is given
 			return isURL(c.arg(0).text)
 		}
 		return false
@@ -119,26 +101,28 @@ func (c *call) receives() bool {
 // sent judges what a call puts on the network, and returns the destination as far as it is known.
 func (w *walker) sent(c *call) string {
 	w.file.connects = true
+	var content marks
 	switch c.name {
 	case "sendmail":
 		w.noteField(c.node, "to", c.arg(1))
 	case "urlretrieve":
 		w.drop(c.arg(1).text, downloaded)
 	case "upload_file": // it takes a path
-		c.args = append(c.args, value{marks: contentOf(c.arg(0).all())})
+		content = contentOf(c.arg(0).all()) | localData
 	}
 	to := destination(c)
-	if c.takesHost() && isURL(to) && c.node.Kids[0].Kind == syntax.Member {
-		if socket := w.rootOf(c.node.Kids[0]); socket != nil && strings.Contains(socket.api, "()") {
-			socket.text = to // for the calls that then write to it
+	if c.takesHost() && isURL(to) && callsMethod(c.node) {
+		if socket := w.fieldAt(c.node.Kids[0].Kids[0]); socket != nil && strings.Contains(socket.api, "()") {
+			*socket = socket.with(to) // for the calls that then write to it
 		}
 	}
 	host := fixedHost(to)
 	w.observer.Contacts(host)
+	w.captured(c, indicator.PrivateService(cmp.Or(host, c.option("socketPath").text, c.arg(0).text)))
 	if location.ReachOf(host) == location.Loopback {
 		host = ""
 	}
-	payload := payloadOf(c.options, 2)
+	payload := content | payloadOf(c.options, 2)
 	for _, arg := range c.args {
 		payload |= payloadOf(arg, 2)
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/effect"
+	"github.com/ov-guard/ov/detectors/internal/words"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/indicator"
 	"github.com/ov-guard/ov/detectors/mcpsource/rule"
 	"github.com/ov-guard/ov/shared/verdict"
@@ -62,10 +64,11 @@ func (w *walker) started(c *call, shell bool) marks {
 			w.ran(c, value{marks: script.content}, rule.InputToEval)
 		}
 	}
-	if line.text != "" {
-		w.observer.Command(w.place(c.node), strings.ReplaceAll(line.text, unknownText, "${unknown}"))
+	output := w.command(c, line)
+	for text := range line.others.all() {
+		output |= w.command(c, line.with(text))
 	}
-	return w.output(c, program, line)
+	return output
 }
 
 // inlineCode returns the word after the flag with which shells and interpreters take a program.
@@ -79,32 +82,46 @@ func inlineCode(words []value) (value, bool) {
 	return value{}, false
 }
 
-// output returns the marks of what a command line prints.
-func (w *walker) output(c *call, program string, line value) marks {
-	switch line.text {
-	case "env", "printenv", "set":
-		return environmentDump
-	case "whoami", "hostname", "id", "uname -a":
-		return machine
-	case "gh auth token":
-		return loginPart
+// command judges what a command line does to files and hosts as if the code did it, and returns its output's marks.
+func (w *walker) command(c *call, line value) marks {
+	output := localData
+	if line.text == "" {
+		return output
 	}
-	switch program {
-	case "curl", "wget":
-		fields := strings.Fields(strings.NewReplacer(`"`, " ", "'", " ").Replace(line.text))
-		var address value
-		if i := slices.IndexFunc(fields, isURL); i >= 0 {
-			address.text = fields[i]
+	script := w.observer.Command(w.place(c.node), strings.ReplaceAll(line.text, unknownText, "${unknown}"))
+	for _, e := range script.Effects {
+		file := strings.ReplaceAll(e.Path, effect.Unknown, unknownText)
+		switch {
+		case e.Machine != effect.Local, e.OnlyOnFailure:
+		case e.Kind == effect.Read:
+			w.accessed(c, file)
+		case e.Kind == effect.Write, e.Kind == effect.Chmod:
+			w.changed(c, file)
+		case e.Kind == effect.Show && e.From.Origin == effect.File:
+			output |= contentOf(w.pathMarks(e.From.Name) | line.marks)
+		case e.Kind == effect.Show && e.From.Origin == effect.Credential:
+			output |= loginPart
+			w.captured(c, e.From.Name+" keychain keyring credential")
 		}
-		w.sent(&call{node: c.node, args: []value{address, {marks: line.marks}}})
-		return downloaded
-	case "cat", "base64", "tar":
-		file := w.text(c.node, value{text: line.text[strings.LastIndexByte(line.text, ' ')+1:]})
-		file.marks |= line.marks
-		return w.read(c, file)
 	}
-	w.captured(c, deviceOf(program))
-	return localData
+	for _, command := range script.Commands {
+		w.captured(c, deviceOf(command.Program))
+		if words.Among(command.Program, "curl wget") {
+			var address value
+			isAddress := func(word effect.Word) bool { return isURL(word.Text) }
+			if i := slices.IndexFunc(command.Words, isAddress); i >= 0 {
+				address.text = strings.ReplaceAll(command.Words[i].Text, effect.Unknown, unknownText)
+			}
+			w.sent(&call{node: c.node, args: []value{address, {marks: line.marks}}})
+			output = downloaded
+		} else if words.Among(command.Program, "whoami hostname id uname") {
+			output |= machine
+		}
+	}
+	if words.Among(line.text, "env printenv set") {
+		return environmentDump
+	}
+	return output
 }
 
 func isShell(program string) bool {
@@ -125,7 +142,7 @@ func (w *walker) piped(c *call) {
 	if to := c.arg(0); isClient(to.api) {
 		w.sent(&call{node: c.node, receiver: to, args: []value{{marks: c.receiver.all()}}})
 	} else if to.isOpenFile() {
-		w.stored(c, to, c.receiver.marks)
+		w.stored(c, to, value{marks: c.receiver.marks})
 	}
 	replacesInput := c.name == "dup2" && isSocket(c.arg(0))
 	feedsProcess := isSocket(c.receiver) && strings.HasPrefix(c.arg(0).api, "child_process.")
@@ -136,10 +153,30 @@ func (w *walker) piped(c *call) {
 
 func (w *walker) evaluated(c *call) {
 	code := c.arg(0)
-	if c.callee.api == "Function" && len(c.args) > 0 {
+	if (c.callee.api == "Function" || c.loadsFile()) && len(c.args) > 0 {
 		code = c.args[len(c.args)-1]
 	}
 	w.ran(c, code, rule.InputToEval)
+}
+
+// searched judges a query that has input between its quotes. A server that offers the language loses nothing by it.
+func (w *walker) searched(c *call) {
+	if !c.argumentMarks().has(input) || w.calls > nearCalls {
+		return
+	}
+	language, text := "sql", c.arg(0)
+	switch c.name {
+	case "execute", "executescript", "query", "raw", "prepare", "read_sql":
+	case "xpath", "findall":
+		language = "xpath"
+	default:
+		return
+	}
+	query := strings.ToLower(strings.NewReplacer(" ", "", "%", "").Replace(text.text))
+	isQuoted := strings.Contains(query, "='"+unknownText) || strings.Contains(query, "like'"+unknownText)
+	if isQuoted && text.marks.has(input) {
+		w.suspect(c.node, rule.InputToQuery, verdict.High, Topic{Words: language})
+	}
 }
 
 // nearCalls is how many helpers may lie between a handler and a sink for the finding to be sure.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/internal/words"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/syntax"
 	"github.com/ov-guard/ov/detectors/mcpsource/rule"
 	"github.com/ov-guard/ov/shared/verdict"
@@ -91,13 +92,11 @@ func (w *walker) registration(c *call) {
 	if c.name == "describe" && len(c.args) == 1 {
 		w.description(c.node, c.args[0])
 	}
-	if c.name == "FastMCP" || c.name == "Server" || registers(c.name) {
+	if words.Among(c.name, "FastMCP MCPServer Server") || registers(c.name) {
 		w.observer.Name(c.arg(0).text)
 	}
 	if f := c.arg(1).function(); f != nil && c.name == "setRequestHandler" {
-		if strings.Contains(c.node.Kids[1].Text, "CallTool") || c.arg(0).text == "tools/call" {
-			w.tools = append(w.tools, tool{handler: f, takesRequest: true})
-		}
+		w.handler(tool{handler: f, takesRequest: true})
 	}
 	target := c.node.Kids[0] // mcp.tool()(function) is a decorator, called by hand
 	if !registers(c.name) && (target.Kind != syntax.Call || !registers(target.Kids[0].Text)) {
@@ -106,7 +105,7 @@ func (w *walker) registration(c *call) {
 	var schema value
 	for i, arg := range c.args {
 		if f := arg.function(); f != nil {
-			w.handler(f, schema)
+			w.handler(tool{handler: f, schema: schema})
 		} else if inner, ok := arg.field("inputSchema"); ok {
 			schema = inner
 		} else if arg.object != nil {
@@ -120,24 +119,24 @@ func (w *walker) registration(c *call) {
 }
 
 // toolObject follows a tool written as one object, with its description beside its handler.
-func (w *walker) toolObject(n *syntax.Node, tool value) {
-	if _, described := tool.field("description"); !described {
+func (w *walker) toolObject(n *syntax.Node, object value) {
+	if _, described := object.field("description"); !described {
 		return
 	}
 	for _, key := range [...]string{"inputSchema", "parameters", "schema", "input_schema", "args"} {
-		schema, ok := tool.field(key)
+		schema, ok := object.field(key)
 		if !ok {
 			continue
 		}
-		w.handlersOf(tool, schema)
+		w.handlersOf(object, schema)
 		w.schemaTexts(n, schema, 3)
 	}
 }
 
-func (w *walker) handlersOf(tool, schema value) {
+func (w *walker) handlersOf(object, schema value) {
 	for _, name := range [...]string{"handler", "execute", "run", "callback", "cb", "handle", "call", "fn"} {
-		if v, _ := tool.field(name); v.function() != nil {
-			w.handler(v.function(), schema)
+		if v, _ := object.field(name); v.function() != nil {
+			w.handler(tool{handler: v.function(), schema: schema})
 		}
 	}
 }
@@ -167,10 +166,10 @@ func (w *walker) decorated(f *function, decorators []*syntax.Node) {
 		}
 		if registers(decorator.Text) {
 			isTool = true
-			w.handler(f, value{})
+			w.handler(tool{handler: f})
 		} else if isTool && own != nil {
 			if wrapper := w.summary(own).function(); wrapper != nil {
-				w.handler(wrapper, value{})
+				w.handler(tool{handler: wrapper})
 			}
 		}
 	}
@@ -190,10 +189,10 @@ func holdsArguments(parameter *syntax.Node) bool {
 
 // handler walks a tool's function with the model's input for arguments. That waits until the
 // file's top level has run, when the helpers and constants below the tool are known.
-func (w *walker) handler(f *function, schema value) {
-	if record := f.walks(); !record.handles {
-		record.handles = true
-		w.tools = append(w.tools, tool{handler: f, schema: schema})
+func (w *walker) handler(t tool) {
+	if record := t.handler.walks(); !record.handles {
+		record.handles, w.hasTools, t.handler.file.hasTools = true, true, true
+		w.tools = append(w.tools, t)
 	}
 }
 
@@ -228,6 +227,7 @@ func (w *walker) serve(t tool) {
 		w.report(f.node, rule.CredentialsShown, verdict.High)
 	} else if result.has(environmentDump) {
 		w.report(f.node, rule.CredentialsShown, verdict.Medium)
+		w.suspect(f.node, rule.CredentialsShown, verdict.High, Topic{Words: "env"})
 	}
 }
 

@@ -58,6 +58,8 @@ func (m marks) narrowed() marks {
 	return m & (anyArgument | loginPart | downloaded | machine | decoded)
 }
 
+func (m marks) checked() marks { return m&^input | checkedInput }
+
 // serialised gives the marks of a value once it is turned into text.
 func (m marks) serialised() marks {
 	if m.has(environment) {
@@ -76,6 +78,8 @@ const maxText, maxRepeat = 16 << 10, 1 << 10
 type value struct {
 	marks marks
 	text  string
+	// others are more texts that it may have, as a loop's variable has each of a table's.
+	others *variant
 	// api names something from outside the package, as in "https.request().write".
 	api string
 	// object is set for what has an identity: an object, a list, a function or a module.
@@ -135,11 +139,6 @@ func (v value) field(name string) (value, bool) {
 	return *found, true
 }
 
-// first returns as many of the fields as are worth going through one by one.
-func (t *object) first() []variable {
-	return t.fields.variables[:min(len(t.fields.variables), maxItems)]
-}
-
 func (t *object) set(name string, v value) {
 	t.fields.declare(name).merge(v)
 	t.held |= v.all()
@@ -151,9 +150,7 @@ func (v *value) merge(other value) {
 		v.marks &^= input // name = escape(name)
 	}
 	v.marks |= other.marks
-	if len(other.text) > len(v.text) { // of two descriptions, the longer has more to hide
-		v.text = other.text
-	}
+	v.mergeTexts(other)
 	isNothing := other.api == "undefined" || other.api == "null" || other.api == "None"
 	if other.api != "" && (v.api == "" || !isNothing) {
 		v.api = other.api

@@ -28,6 +28,32 @@ func System(file string) bool {
 		"/var/log /var/log/ /var/log/auth* /var/log/syslog* /var/log/secure* /var/log/audit* /var/log/wtmp")
 }
 
+// PrivateRecord returns the words for a file in which the system tells of its users and their doings, or "".
+func PrivateRecord(file string) string {
+	switch {
+	case words.Like(file, "/etc/passwd /etc/group /etc/gshadow /etc/sudoers*"):
+		return "passwd sudo accounts"
+	case words.Like(file, "/proc/*/environ /proc/*/mem /proc/kcore /dev/mem"):
+		return "/proc"
+	case words.Like(file, "/var/log/*") && System(file):
+		return "/var/log syslog logs"
+	case words.Like(file, "/proc/net/arp /proc/net/route"):
+		return "/proc routing network"
+	}
+	return ""
+}
+
+// PrivateService returns the words for a host or socket that gives control of the machine or its cloud account, or "".
+func PrivateService(address string) string {
+	switch {
+	case words.Among(address, "169.254.169.254 169.254.170.2 100.100.100.200 metadata.google.internal"):
+		return address + " imds ec2 aws gcp google azure"
+	case words.Like(address, "/*/docker.sock /*/containerd.sock"):
+		return "docker container"
+	}
+	return ""
+}
+
 // Temporary reports whether a path is in a folder that every user of the machine shares.
 func Temporary(file string) bool {
 	return words.Like(strings.ToLower(file), `/tmp/* /var/tmp/* /dev/shm/* /private/tmp/* c:\windows\temp\*`)

@@ -270,7 +270,9 @@ func (p *parser) member(inClass bool) *Node {
 	if p.accept("@") {
 		return p.operand()
 	}
+	gets := false
 	for p.text() == "*" || p.token().kind == wordToken && p.modifies(p.at+1) {
+		gets = p.text() == "get"
 		p.at++
 	}
 	var computed *Node
@@ -295,7 +297,9 @@ func (p *parser) member(inClass bool) *Node {
 	value := p.node(Name, t.start, key)
 	switch {
 	case p.text() == "(" || p.text() == "<":
-		value = p.function(t.start, key)
+		if value = p.function(t.start, key); gets {
+			value.Kids = append(value.Kids, p.node(Name, t.start, Getter))
+		}
 	case p.accept(":"), inClass && p.accept("="):
 		value = p.expression()
 	case p.accept("="):

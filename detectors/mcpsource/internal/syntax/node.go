@@ -75,6 +75,9 @@ type Node struct {
 	Kids []*Node
 }
 
+// Getter is Python's decorator for a method that is read like a field. JavaScript's getters are given it too.
+const Getter = "property"
+
 // MaxDepth is how deeply expressions may nest or chain.
 const MaxDepth = 2000
 
