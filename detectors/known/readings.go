@@ -31,12 +31,12 @@ func (s *sightings) inEveryReading(text string) {
 // inEncodings looks in text, and in what its runs of base64 and hex stand for.
 func (s *sightings) inEncodings(text string) {
 	s.in(text)
-	for run := range base64Digits.runsIn(text) {
+	for run := range base64Digits.runsIn(text, s.shortest) {
 		if hasCapitals(run) {
 			s.inDigits(run, &base64Digits)
 		}
 	}
-	for run := range hexDigits.runsIn(text) {
+	for run := range hexDigits.runsIn(text, s.shortest) {
 		s.inDigits(run, &hexDigits)
 	}
 }
@@ -55,7 +55,7 @@ func hasCapitals(run string) bool {
 func (s *sightings) inDigits(run string, a *alphabet) {
 	for start := range a.group {
 		s.decoded = a.decode(s.decoded[:0], run, start)
-		if len(s.decoded) < tagSize {
+		if len(s.decoded) < s.shortest {
 			return
 		}
 		// The bytes are not written while the text is in use.
@@ -93,11 +93,11 @@ var base64Digits = alphabet{bits: 6, group: 4, values: [256]uint8{
 	'\r': gap, '\n': gap,
 }}
 
-// runsIn yields the runs that are long enough to hold a value. It looks at the far end
+// runsIn yields the runs that are long enough to hold size bytes. It looks at the far end
 // of each possible one first, and so passes over most of a text.
-func (a *alphabet) runsIn(text string) iter.Seq[string] {
+func (a *alphabet) runsIn(text string, size int) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		shortest := (tagSize*8 + a.bits - 1) / a.bits
+		shortest := (size*8 + a.bits - 1) / a.bits
 		for start := 0; start+shortest <= len(text); {
 			end := start + shortest
 			at := end

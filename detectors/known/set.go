@@ -20,6 +20,8 @@ type Set struct {
 	sources []Source
 	// tags has a bit for each tag of any source.
 	tags [1 << 16 / 64]uint64
+	// shortest is the length of the shortest piece.
+	shortest int
 }
 
 // NewSet joins sources. Where two have the same value, it goes by the first one's name.
@@ -28,11 +30,12 @@ func NewSet(sources []Source) *Set {
 	if len(sources) == 0 {
 		return nil
 	}
-	s := &Set{sources: sources}
+	s := &Set{sources: sources, shortest: longestPiece}
 	for _, source := range sources {
 		for i := range source.count() {
 			tag := source.record(i).tag()
 			s.tags[tag/64] |= 1 << (tag % 64)
+			s.shortest = max(tagSize, min(s.shortest, source.record(i).length()))
 		}
 	}
 	return s
@@ -56,7 +59,7 @@ type Finding struct {
 
 // Find returns the known secrets in text, in order and without overlap.
 func (s *Set) Find(text string) []Finding {
-	if s == nil || len(text) < tagSize {
+	if s == nil || len(text) < s.shortest {
 		return nil
 	}
 	seen := sightings{Set: s}
