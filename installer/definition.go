@@ -42,7 +42,7 @@ func NewServer(name string, entry any) Server {
 		HeadersHelper: text(fields["headersHelper"]),
 	}
 	if command := textList(fields["command"]); command != nil {
-		d.Command, d.Args = command[0], append(command[1:], textList(fields["args"])...)
+		d.Command, d.Args = command[0], slices.Concat(command[1:], textList(fields["args"]))
 	}
 	if token := text(fields["bearer_token"]); token != "" {
 		d.Headers["Authorization"] = "Bearer " + token

@@ -53,8 +53,7 @@ func (p place) load() []loaded {
 }
 
 func loadFile(file settings.File) loaded {
-	check := func(doc *jsonedit.Document) error { return checkWhole(doc) }
-	l := loaded{Loaded: table.Load(file, check)}
+	l := loaded{Loaded: table.Load(file, checkWhole)}
 	l.disablesHooks = jsonedit.As[bool](l.Root.Get("disableAllHooks"))
 	l.managedHooksOnly = file.Scope == installer.Managed && jsonedit.As[bool](l.Root.Get("allowManagedHooksOnly"))
 	return l
