@@ -21,6 +21,9 @@ import (
 // version is the format of the key and of each allowance.
 const version = 1
 
+// digestSize is the bytes in a fingerprint, and in the name of a project's folder.
+const digestSize = 12
+
 // Allowance is one accepted value or call.
 type Allowance struct {
 	Version     int    `json:"version"`
@@ -48,18 +51,17 @@ type Set struct {
 // Of returns the allowances of the project with the given root. With no home the set is empty.
 func Of(home dirs.Home, root string) *Set {
 	base := filepath.Join(home.Data(), "allowances")
-	keyLoader := func(create bool) func() ([]byte, error) {
-		return sync.OnceValues(func() ([]byte, error) {
-			if home == "" {
-				return nil, fs.ErrNotExist
-			}
-			return loadKey(filepath.Join(base, "key.json"), create)
-		})
+	load := func(create bool) ([]byte, error) {
+		if home == "" {
+			return nil, fs.ErrNotExist
+		}
+		return loadKey(filepath.Join(base, "key.json"), create)
 	}
-	s := &Set{existingKey: keyLoader(false), key: keyLoader(true)}
-	s.currentKey = func() ([]byte, error) { return keyLoader(false)() }
+	s := &Set{currentKey: func() ([]byte, error) { return load(false) }}
+	s.existingKey = sync.OnceValues(s.currentKey)
+	s.key = sync.OnceValues(func() ([]byte, error) { return load(true) })
 	s.project = sync.OnceValue(func() string { return dirs.ProjectKey(root) })
-	s.dir = func() string { return filepath.Join(base, shortHex(sha256.Sum256([]byte(s.project())))) }
+	s.dir = func() string { return filepath.Join(base, dirs.Digest(s.project(), digestSize)) }
 	s.accepted = sync.OnceValue(func() []string {
 		fingerprints, _ := s.fingerprints() // What cannot be read allows nothing.
 		return fingerprints
@@ -89,10 +91,8 @@ func (s *Set) Fingerprint(value string) (string, error) {
 func fingerprint(key []byte, value string) string {
 	mac := hmac.New(sha256.New, key)
 	mac.Write([]byte(value))
-	return shortHex([sha256.Size]byte(mac.Sum(nil)))
+	return hex.EncodeToString(mac.Sum(nil)[:digestSize])
 }
-
-func shortHex(sum [sha256.Size]byte) string { return hex.EncodeToString(sum[:12]) }
 
 // Add accepts the values with the given fingerprints.
 func (s *Set) Add(id, rule string, fingerprints []string) error {

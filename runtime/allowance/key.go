@@ -31,7 +31,7 @@ func loadKey(path string, create bool) ([]byte, error) {
 		return loadKey(path, false) // A parallel hook may have been first.
 	}
 	if err == nil && len(stored.Key) != keySize {
-		err = fmt.Errorf("%s is damaged; delete it, and allow the values again", path)
+		err = damaged(path)
 	}
 	return stored.Key, err
 }
@@ -44,9 +44,13 @@ func readJSON(path string, into any, stored *int) error {
 	if err := json.Unmarshal(data, into); *stored > version {
 		return fmt.Errorf("%s was written by a newer ov; upgrade ov to read it", path)
 	} else if err != nil {
-		return fmt.Errorf("%s is damaged; delete it, and allow the values again", path)
+		return damaged(path)
 	}
 	return nil
+}
+
+func damaged(path string) error {
+	return fmt.Errorf("%s is damaged; delete it, and allow the values again", path)
 }
 
 // createJSON makes a private file appear whole, and leaves one that exists as it is.

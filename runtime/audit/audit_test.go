@@ -134,6 +134,9 @@ func TestStoredFormats(t *testing.T) {
 	if !denial || !records[1].Also[0].Monitored {
 		t.Errorf("format 1 reads as %+v", records)
 	}
+	if byAgent, _, _ := (Log{dir: "testdata/v1"}).Newest(9, Filter{Agent: "claude-code"}); len(byAgent) != 2 {
+		t.Errorf("of records that name no agent, Claude Code has %+v", byAgent)
+	}
 	newer := Log{dir: t.TempDir()}
 	if err := os.WriteFile(newer.Path(), []byte(`{"v":2,"decision":{}}`+"\n"), 0o600); err != nil {
 		t.Fatal(err)

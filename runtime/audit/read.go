@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+
+	"github.com/ov-guard/ov/shared/agent"
 )
 
 // Cursor is a place in the log that stays valid when files are rotated. The zero Cursor is the start.
@@ -106,6 +108,9 @@ func parse(line []byte, name string) (record Record, ok bool, err error) {
 	if record.Version > Version {
 		const newer = "%s has records of format %d, which a newer ov wrote; upgrade ov to read them"
 		return record, false, fmt.Errorf(newer, name, record.Version)
+	}
+	if record.Agent == "" && record.Session != "" {
+		record.Agent = agent.ClaudeCode.ID // 0.1 knew no other, and named none.
 	}
 	return record, damage == nil && record.Version > 0, nil
 }

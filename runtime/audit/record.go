@@ -24,7 +24,7 @@ type Record struct {
 	Version int       `json:"v"`
 	ID      string    `json:"id"`
 	Time    time.Time `json:"time"`
-	// Agent is empty in a record of 0.1, which knew only Claude Code, and for a call that ov itself judged.
+	// Agent is empty for a call that ov itself judged.
 	Agent     event.Agent `json:"agent,omitempty"`
 	Session   string      `json:"session"`
 	ToolUseID string      `json:"tool_use_id"`
@@ -42,6 +42,9 @@ type Record struct {
 	Fingerprints []string       `json:"fingerprints,omitempty"`
 	Usage        *verdict.Usage `json:"usage,omitempty"`
 }
+
+// Lifted stands for the layer of a stop that "ov allow" has lifted.
+const Lifted = "allowance"
 
 // Ruling is what the log keeps of a verdict.
 type Ruling struct {

@@ -3,6 +3,7 @@ package redact
 import (
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/credential"
 	"github.com/ov-guard/ov/detectors/sensitive"
 )
 
@@ -27,6 +28,10 @@ func withoutNamedValues(text string) string {
 // secretAfter returns the length of the credential that the byte at an offset leads into, or zero.
 func secretAfter(text string, at int) int {
 	separator, rest := text[at], text[at+1:]
+	// A here-string is input, like the later lines that a summary leaves out.
+	if strings.HasSuffix(strings.TrimSuffix(text[:at+1], " "), "<<<") && rest != "" && rest[0] != ' ' {
+		return valueLength(rest)
+	}
 	if !strings.ContainsRune("=: ", rune(separator)) || rest == "" {
 		return 0
 	}
@@ -36,7 +41,8 @@ func secretAfter(text string, at int) int {
 	named := sensitive.LikelySecret(strings.TrimLeft(name, "-"))
 	switch separator {
 	case '=':
-		if named {
+		inQuery := strings.HasSuffix(before, "?"+name) || strings.HasSuffix(before, "&"+name)
+		if named || inQuery && valueLength(rest) >= credential.MinLength {
 			return valueLength(rest)
 		}
 	case ':':

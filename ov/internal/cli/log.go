@@ -138,8 +138,12 @@ func printRecords(cmd *cobra.Command, records []audit.Record, asJSON, heading bo
 		if len(r.Also) > 0 {
 			rule += " +" + strconv.Itoa(len(r.Also))
 		}
+		decision := decisionText(r.Decision, r.Monitored)
+		if r.Layer == audit.Lifted {
+			decision = "lifted"
+		}
 		rows = append(rows, []string{
-			r.ID, r.Time.Local().Format(time.DateTime), decisionText(r.Decision, r.Monitored), r.Guard, rule,
+			r.ID, r.Time.Local().Format(time.DateTime), decision, r.Guard, rule,
 			cmp.Or(r.Tool, "-"), r.Project, cmp.Or(string(r.Agent), "-"), r.Summary,
 		})
 	}

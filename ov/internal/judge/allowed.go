@@ -13,14 +13,12 @@ import (
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/runtime/adapter"
 	"github.com/ov-guard/ov/runtime/allowance"
+	"github.com/ov-guard/ov/runtime/audit"
 	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/runtime/redact"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/verdict"
 )
-
-// allowanceLayer stands in the log for the layer of a stop that "ov allow" has lifted.
-const allowanceLayer = "allowance"
 
 // lifted turns the stops of a call that the user has allowed into records, and marks the others as ones to allow.
 func lifted(known *facts.Call, rules policy.Rules, verdicts []verdict.Verdict) []verdict.Verdict {
@@ -44,7 +42,7 @@ func lifted(known *facts.Call, rules policy.Rules, verdicts []verdict.Verdict) [
 		if !stop.Stops() || stop.Monitored {
 			continue
 		}
-		verdicts[i] = verdict.Verdict{Decision: verdict.Log, Guard: stop.Guard, Rule: stop.Rule, Layer: allowanceLayer}
+		verdicts[i] = verdict.Verdict{Decision: verdict.Log, Guard: stop.Guard, Rule: stop.Rule, Layer: audit.Lifted}
 		verdicts[i].Task = func(v *verdict.Verdict) {
 			if stop.Task != nil {
 				stop.Task(&stop)
@@ -76,27 +74,46 @@ func Recheck(known *facts.Call, rules policy.Rules) []verdict.Verdict {
 	return verdicts
 }
 
-// identityOf is all that makes a call the same one again. It leaves out the agent, the tool's
-// name, and what an agent words anew each time, such as a command's description.
+// identityOf is all that makes a call the same one again. Of a built-in tool's call it leaves out the
+// agent, the tool's name, and what an agent words anew each time, such as a command's description.
 func identityOf(e *event.Event) string {
 	var identity strings.Builder
-	for _, action := range e.Actions {
-		if action.Kind == event.Run || action.Kind == event.RunOther {
-			dir, _ := filepath.Rel(e.Project, cmp.Or(action.Path, e.Dir))
-			return fmt.Sprintf("%q %q %v", dir, strings.TrimSpace(action.Command), e.LeavesSandbox)
+	add := func(parts ...any) { fmt.Fprintf(&identity, "%#v;", parts) }
+	add(e.LeavesSandbox, e.SwitchOff)
+	for _, a := range e.Actions {
+		if a.Kind == event.Run || a.Kind == event.RunOther {
+			a.Path, _ = filepath.Rel(e.Project, cmp.Or(a.Path, e.Dir)) // It is the same call in another worktree.
 		}
-		fmt.Fprintf(&identity, "%d %q %q %q %q %q %v;",
-			action.Kind, action.Path, action.Destination, action.URL, action.ServerTool, action.Glob, action.Changes)
+		add(a.Kind, a.Path, a.Destination, a.MovedFrom, strings.TrimSpace(a.Command), a.URL, a.ServerTool)
+		add(a.Glob, a.NamesOnly, a.FirstLine, a.Lines, strings.Join(a.Injected, " "))
+		for _, change := range a.Changes {
+			add(change.Old, change.New, change.Whole, change.All)
+		}
 	}
-	if len(e.Actions) == 0 || e.Does(event.CallServer) || e.Phase == event.Prompt {
-		// Encoding sorts the keys.
-		var arguments any
-		decoder := json.NewDecoder(bytes.NewReader(e.RawInput))
-		decoder.UseNumber()
-		_ = decoder.Decode(&arguments) // The adapter has read it before.
-		fmt.Fprintf(&identity, "%q %s", e.Tool, adapter.Encode(arguments))
+	for _, attached := range e.Attached {
+		add(attached.File.Path)
+	}
+	switch {
+	case e.Phase == event.Outgoing:
+		for _, text := range e.Result {
+			add(text.Value)
+		}
+	case slices.ContainsFunc(e.Actions, func(a event.Action) bool { return a.ServerTool == "vault_run" }):
+		// The server judges the call again, with its defaults filled in.
+		arguments, _ := argumentsOf(e).(map[string]any)
+		env, _ := arguments["env"].(string)
+		add(env)
+	case len(e.Actions) == 0 || e.Does(event.CallServer) || e.Phase == event.Prompt:
+		add(e.Tool, string(adapter.Encode(argumentsOf(e)))) // Encoding sorts the keys.
 	}
 	return identity.String()
+}
+
+func argumentsOf(e *event.Event) (arguments any) {
+	decoder := json.NewDecoder(bytes.NewReader(e.RawInput))
+	decoder.UseNumber()
+	_ = decoder.Decode(&arguments) // The adapter has read it before.
+	return arguments
 }
 
 // Summary returns the line by which a call is shown to the user. It holds no secret, nor what a policy masks.

@@ -48,17 +48,25 @@ func Answer(call hook.Request) hook.Answer {
 		verdict.RunTasks(verdicts)
 	}
 	outcome := verdict.Fit(verdicts, call.Abilities())
-	if outcome.Decision < verdict.Strictest(verdicts).Decision {
-		// The agent lets no hook act here, so the log says only what would have been done.
-		for i := range verdicts {
-			verdicts[i].Monitored = true
-		}
-	}
+	asApplied(verdicts, outcome.Decision)
 	answer := hook.Answer{Verdicts: verdicts, Reply: call.Reply(outcome)}
 	if call.Failure == "" && audit.Records(verdicts) {
 		answer.Summary = Summary(known, rules)
 	}
 	return answer
+}
+
+// asApplied has the verdicts say, for the log, what became of the call on an agent that cannot do as they ask.
+func asApplied(verdicts []verdict.Verdict, applied verdict.Decision) {
+	wanted := verdict.Strictest(verdicts).Decision
+	for i, v := range verdicts {
+		switch {
+		case applied < wanted:
+			verdicts[i].Monitored = true
+		case v.Decision == wanted && !v.Monitored:
+			verdicts[i].Decision = applied
+		}
+	}
 }
 
 // Check returns the verdicts that the hook would give on a call, and changes nothing.

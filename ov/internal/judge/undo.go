@@ -23,9 +23,9 @@ func withUndo(call *facts.Call, rules policy.Rules) *undo.Keeper {
 	return keeper
 }
 
-// unsavable adds undo's own objection to a call that is not denied.
+// unsavable adds undo's own objection to a call that may yet run.
 func unsavable(keeper *undo.Keeper, verdicts []verdict.Verdict) []verdict.Verdict {
-	if verdict.Strictest(verdicts).Decision == verdict.Deny {
+	if verdict.Strictest(verdicts).Decision == verdict.Deny && !verdict.Liftable(verdicts) {
 		return verdicts
 	}
 	return append(verdicts, keeper.Check()...)

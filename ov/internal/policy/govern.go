@@ -64,7 +64,7 @@ func (r Rules) Apply(known *facts.Call, verdicts []verdict.Verdict) []verdict.Ve
 // rules, and the denials of the built-in guards where it governs those.
 func (s Stack) Bind(verdicts []verdict.Verdict) {
 	for i, v := range verdicts {
-		governed := s.teamGoverns() && v.Decision == verdict.Deny && v.Layer == ""
+		governed := s.teamGoverns() && v.Decision == verdict.Deny && v.Guard != Guard
 		if v.Lift == verdict.ByCall && (governed || v.Layer == string(Team)) {
 			verdicts[i].Lift = verdict.Never
 		}
@@ -74,9 +74,9 @@ func (s Stack) Bind(verdicts []verdict.Verdict) {
 // Detect finds in a text what any layer's own detectors do.
 func (s Stack) Detect(text string) []secret.Finding { return tuning(s.Layers).detect(text) }
 
-// Masks returns the edits that the verdicts make to the arguments of a call that may still run.
+// Masks returns the policy's edits to the arguments of a call. Even a denied one may run, on an allowance.
 func Masks(e *event.Event, verdicts []verdict.Verdict) []verdict.Edit {
-	if e.Phase != event.BeforeTool || verdict.Strictest(verdicts).Decision == verdict.Deny {
+	if e.Phase != event.BeforeTool {
 		return nil
 	}
 	var edits []verdict.Edit

@@ -286,6 +286,17 @@ func TestOnlyARuleThatTightensCoversTheWholeClass(t *testing.T) {
 	m.want("Monitor", object{"command": "make test"}, "")
 }
 
+func TestASummaryLeavesOutAMaskedFieldAfterTheCallToo(t *testing.T) {
+	m := setup{user: monitor + rule("m", "mask", "fields = '$.url'")}.on(t)
+	for _, phase := range []event.Phase{event.BeforeTool, event.AfterTool} {
+		e := event.NewFetch(m.place, "https://example.com/patients/ada")
+		e.Phase = phase
+		if summary := judge.Summary(facts.Of(e), policy.At(m.place).Under(m.options)); summary != "" {
+			t.Errorf("phase %d: %s", phase, summary)
+		}
+	}
+}
+
 func TestJudgingWritesNothing(t *testing.T) {
 	m := setup{}.on(t)
 	m.want("Write", object{"file_path": "a", "content": sample.Value(sample.JWT, 1)}, "deny:jwt")
@@ -297,7 +308,7 @@ func TestJudgingWritesNothing(t *testing.T) {
 }
 
 func TestWhatIsTheTeamsCannotBeLifted(t *testing.T) {
-	ask := rule("r", "ask", "command = 'deploy'")
+	ask, unmask := rule("r", "ask", "command = 'deploy'"), rule("m", "mask", "pattern = '#'")
 	for _, c := range []struct {
 		setup
 		command  string
@@ -309,6 +320,9 @@ func TestWhatIsTheTeamsCannotBeLifted(t *testing.T) {
 		{setup{team: "[builtin]\nsudo = 'deny'"}, "sudo true", false},
 		{setup{}, "echo $API_TOKEN", true},
 		{setup{team: nothing}, "echo $API_TOKEN", false},
+		{setup{team: nothing, user: "credential_paths = ['*.wallet']"}, "cat a.wallet ~/.ssh/id_rsa", false},
+		{setup{team: nothing, user: rule("r", "deny", "command = 'deploy'")}, "deploy", true},
+		{setup{team: ask, user: rule("u", "deny", "command = 'true'") + unmask}, "true # ; deploy", false},
 	} {
 		verdicts, _ := c.on(t).call("Bash", object{"command": c.command}, nil)
 		if verdict.Liftable(verdicts) != c.liftable {

@@ -69,9 +69,11 @@ func (p Privacy) Hide(field, text string) string {
 	return hidden.String() + text[at:]
 }
 
-// Masks reports whether a mask rule matches a call.
+// Masks reports whether a mask rule matches a call's arguments, even once it has run.
 func (p Privacy) Masks(e *event.Event) bool {
-	s := newSubject(facts.Of(e))
+	before := *e
+	before.Phase = event.BeforeTool
+	s := newSubject(facts.Of(&before))
 	return slices.ContainsFunc(p.rules, func(private layerRule) bool {
 		return private.rule.Action == document.Mask && s.breach(private.layer, private.rule).Decision != verdict.None
 	})
