@@ -1,15 +1,19 @@
 package known
 
 import (
-	"encoding/hex"
 	"encoding/json"
 	"strconv"
 	"strings"
+
+	"github.com/ov-guard/ov/shared/urltext"
 )
 
 // unescape undoes the escapes that start with opener, and leaves all else.
 // The standard decoders each refuse a text that has one stray opener in it.
 func unescape(text string, opener byte) string {
+	if opener == '%' {
+		return urltext.Unescape(text)
+	}
 	var plain []byte
 	done := 0
 	for at := 0; ; {
@@ -41,11 +45,6 @@ var entities = [...][2]string{
 func escapeAt(text string) (meaning string, length int) {
 	switch {
 	case len(text) < 2:
-		return "", 0
-	case text[0] == '%':
-		if b, err := hex.DecodeString(text[1:min(3, len(text))]); err == nil {
-			return string(b), 3
-		}
 		return "", 0
 	case text[0] == '&':
 		for _, entity := range entities {

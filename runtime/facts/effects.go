@@ -6,14 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ov-guard/ov/shared/urltext"
-
 	"github.com/ov-guard/ov/detectors/destruction"
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
 	"github.com/ov-guard/ov/detectors/shell"
 	"github.com/ov-guard/ov/runtime/internal/pages"
 	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/urltext"
 	"github.com/ov-guard/ov/shared/wildcard"
 )
 

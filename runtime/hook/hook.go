@@ -95,10 +95,19 @@ func (s Server) Serve(args []string) int {
 		if failure == "" {
 			return s.deliver(a)
 		}
-		// The refusal takes its shape from as much of the call as was read.
-		call, _ := s.Adapter.Decode(command, in.bytes(), s.Place)
-		return s.refuse(Request{call, command.Options, failure})
+		return s.refuse(Request{s.shapeOf(command, in.bytes()), command.Options, failure})
 	})
+}
+
+// shapeOf reads as much of a call as it can, so that a refusal has its shape. Reading may be what has failed.
+func (s Server) shapeOf(command hookcmd.Command, raw []byte) (call adapter.Call) {
+	defer func() {
+		if recover() != nil {
+			call, _ = s.Adapter.Decode(command, nil, s.Place)
+		}
+	}()
+	call, _ = s.Adapter.Decode(command, raw, s.Place)
+	return call
 }
 
 // refuse answers a call that could not be checked. The judge words that, since a policy may only be monitoring.

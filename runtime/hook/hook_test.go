@@ -14,11 +14,13 @@ import (
 	"github.com/ov-guard/ov/detectors/credential"
 	"github.com/ov-guard/ov/detectors/known"
 	"github.com/ov-guard/ov/detectors/secret/sample"
+	"github.com/ov-guard/ov/runtime/adapter"
 	"github.com/ov-guard/ov/runtime/adapter/claudecode"
 	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/runtime/guard"
 	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/event"
+	"github.com/ov-guard/ov/shared/hookcmd"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
@@ -207,6 +209,22 @@ func TestPanicDeniesWithoutItsText(t *testing.T) {
 	if r := s.call(t, strings.NewReader("{"), "permission-request"); r.raw != "" {
 		t.Errorf("a failed review must leave the prompt to the person, got %s", r.raw)
 	}
+}
+
+// brittle panics on any envelope that is not empty.
+type brittle struct{ claudecode.Adapter }
+
+func (b brittle) Decode(command hookcmd.Command, raw []byte, at event.Place) (adapter.Call, error) {
+	if len(raw) > 0 {
+		panic("private")
+	}
+	return b.Adapter.Decode(command, raw, at)
+}
+
+func TestAnAdapterThatPanicsDenies(t *testing.T) {
+	s := newServer(t)
+	s.Adapter = brittle{}
+	s.call(t, before("Write", "{}"), "pre-tool-use").wantDenied(t, "scan_failed")
 }
 
 func TestMistypedEventBlocks(t *testing.T) {

@@ -13,7 +13,7 @@ func Unescape(text string) string {
 	if !found {
 		return text
 	}
-	plain := []byte(start)
+	plain := append(make([]byte, 0, len(text)), start...)
 	for part := range strings.SplitSeq(rest, "%") {
 		digits := part[:min(2, len(part))]
 		if decoded, _ := hex.DecodeString(digits); len(decoded) == 1 {

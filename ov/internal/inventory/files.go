@@ -1,8 +1,6 @@
 package inventory
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"os"
 	"path/filepath"
@@ -16,6 +14,7 @@ import (
 	"github.com/ov-guard/ov/detectors/output"
 	"github.com/ov-guard/ov/ov/internal/statefile"
 	"github.com/ov-guard/ov/runtime/facts"
+	"github.com/ov-guard/ov/shared/dirs"
 )
 
 const (
@@ -54,8 +53,7 @@ type folder struct {
 }
 
 func (x *fileIndex) path() string {
-	sum := sha256.Sum256([]byte(x.inv.at.Project))
-	return filepath.Join(x.inv.at.Home.Cache(), "known", hex.EncodeToString(sum[:12])+".csv")
+	return filepath.Join(x.inv.at.Home.Cache(), "known", dirs.Digest(x.inv.at.Project, 12)+".csv")
 }
 
 // loadFileIndex returns the stored index, brought up to date. One that cannot be used is made again.

@@ -139,3 +139,30 @@ func TestStoredFormat(t *testing.T) {
 	out, _ := p.try("undo")
 	p.contains(out, "newer format")
 }
+
+func TestADamagedHeaderLosesNothing(t *testing.T) {
+	p := newProject(t, "echo draft >notes")
+	p.call("rm notes")
+	p.ov("undo", "--list")
+	p.sh(`echo '{"vers' | tee ` + p.stores() + `/*/store.json`)
+	p.script("true")
+	p.ov("undo", "--yes")
+	p.contains(p.sh("cat notes"), "draft")
+}
+
+func TestADenialThatIsLiftedCoversWhatCannotBeSaved(t *testing.T) {
+	p := newProject(t, committed+drafts+"; mkdir -p ../.local/state/ov; touch ../.local/state/ov/undo")
+	p.sh(`printf 'version = 1\n[[rule]]\nid = "r"\naction = "deny"\ncommand = "rm *"\n' >.ov.toml`)
+	p.contains(p.before("rm src/app.js"), `"deny"`)
+	p.contains(p.ov("allow"), "(r, cannot-save)")
+	p.wantPass("rm src/app.js")
+}
+
+func TestAToolThatFindsAndReplacesIsWatched(t *testing.T) {
+	p := newProject(t, "echo draft >notes")
+	call := func() object { return object{"tool_name": "mcp__ide__find_and_replace", "tool_input": object{}} }
+	p.hook("pre-tool-use", "PreToolUse", call())
+	p.sh("echo other >notes")
+	p.ov("undo", "--yes")
+	p.contains(p.sh("cat notes"), "draft")
+}

@@ -39,6 +39,7 @@ func (k *Keeper) Upkeep(summary func() string) []verdict.Verdict {
 			err = k.before(k.note(kind, summary))
 			if (err != nil || !k.Saves()) && !k.refused && k.losesWork() {
 				*v = k.Refusal
+				v.Lift = verdict.Never // Allowances have been looked at by now.
 			}
 		}
 		v.Context = k.store().takeNotice(k.session())

@@ -17,6 +17,7 @@ import (
 	"github.com/ov-guard/ov/detectors/location"
 	"github.com/ov-guard/ov/ov/internal/git"
 	"github.com/ov-guard/ov/ov/internal/statefile"
+	"github.com/ov-guard/ov/shared/dirs"
 )
 
 // row is a file or a folder as a snapshot saw it.
@@ -78,7 +79,7 @@ type sighting struct {
 // list looks at each file below dir that is neither ignored nor build output, and at their folders.
 func (s *Store) list(ctx context.Context, dir string) ([]sighting, error) {
 	records, err := []string(nil), errors.ErrUnsupported
-	if isRepository(dir) {
+	if dirs.IsRepository(dir) {
 		records, err = listRepository(ctx, git.Repo{Dir: dir})
 	}
 	if _, gone := os.Stat(dir); statefile.Absent(gone) {
@@ -106,7 +107,7 @@ func (s *Store) list(ctx context.Context, dir string) ([]sighting, error) {
 	}
 	lookAt(found)
 	for _, f := range found[:files] {
-		if f.info != nil && f.info.IsDir() && isRepository(f.file) {
+		if f.info != nil && f.info.IsDir() && dirs.IsRepository(f.file) {
 			nested, err := s.list(ctx, f.file)
 			if err != nil {
 				return nil, err

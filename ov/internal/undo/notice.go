@@ -16,6 +16,7 @@ import (
 	"github.com/ov-guard/ov/ov/internal/git"
 	"github.com/ov-guard/ov/ov/internal/statefile"
 	"github.com/ov-guard/ov/runtime/facts"
+	"github.com/ov-guard/ov/shared/dirs"
 )
 
 const (
@@ -124,7 +125,7 @@ func rewritten(blobs blobReader, c Change) bool {
 // inProjectsGit returns those of the blobs that the project's own repository has, in a commit or a stash.
 func (s *Store) inProjectsGit(ctx context.Context, ids []string) map[string]bool {
 	found := map[string]bool{}
-	if len(ids) == 0 || !isRepository(s.Project) {
+	if len(ids) == 0 || !dirs.IsRepository(s.Project) {
 		return found
 	}
 	out, _ := git.Repo{Dir: s.Project}.Feed(ctx, strings.Join(ids, "\n")+"\n", "cat-file", "--batch-check")

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/ov-guard/ov/ov/internal/statefile"
+	"github.com/ov-guard/ov/shared/dirs"
 )
 
 const (
@@ -62,13 +63,8 @@ func (s *Store) prune(ctx context.Context, now time.Time, room int64) error {
 		}
 	}
 	delete(needed, "")
-	for _, dir := range [...]string{openDir, sessionsDir} {
-		for _, name := range s.names(dir) {
-			if info, err := os.Lstat(s.path(dir, name)); err == nil && now.Sub(info.ModTime()) > pruneInterval {
-				_ = os.Remove(s.path(dir, name)) // The next pruning tries again.
-			}
-		}
-	}
+	dirs.Sweep(s.path(openDir), pruneInterval)
+	dirs.Sweep(s.path(sessionsDir), pruneInterval)
 	s.pruneOthers(now)
 	h := header{Project: Path(s.Project), Pruned: now}
 	err := errors.Join(os.RemoveAll(s.path(growthFile)), statefile.Save(s.path(headerFile), formatVersion, &h))

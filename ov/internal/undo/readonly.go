@@ -25,6 +25,8 @@ const (
 		"rev-parse shortlog show show-ref status tag version "
 	// toolReaders start the names of the MCP tools that only look.
 	toolReaders = " describe fetch find get list query read resolve search show view "
+	// toolChangers give away one that does more, as in find_and_replace or delete_view.
+	toolChangers = " and or create delete drop edit move remove rename replace set update write "
 )
 
 func among(word, list string) bool { return word != "" && strings.Contains(list, " "+word+" ") }
@@ -58,7 +60,9 @@ func kindOf(call *facts.Call) (kind Kind) {
 
 func toolOnlyReads(name string) bool {
 	parts := strings.FieldsFunc(name, func(r rune) bool { return r < 'a' || r > 'z' })
-	return slices.ContainsFunc(parts[:min(len(parts), 2)], func(part string) bool { return among(part, toolReaders) })
+	reads := func(part string) bool { return among(part, toolReaders) }
+	changes := func(part string) bool { return among(part, toolChangers) }
+	return slices.ContainsFunc(parts[:min(len(parts), 2)], reads) && !slices.ContainsFunc(parts, changes)
 }
 
 func onlyReads(call *facts.Call) bool {

@@ -7,8 +7,6 @@ package undo
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"os"
@@ -61,16 +59,13 @@ func Around(home dirs.Home, dir string) *Store {
 		if s.has("") {
 			return s
 		}
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil || dir == filepath.Dir(dir) {
+		if dirs.IsRepository(dir) || dir == filepath.Dir(dir) {
 			return nil
 		}
 	}
 }
 
-func digest(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:8])
-}
+func digest(text string) string { return dirs.Digest(text, 8) }
 
 func (s *Store) path(names ...string) string { return filepath.Join(s.dir, filepath.Join(names...)) }
 
@@ -108,13 +103,8 @@ func (s *Store) sweeps() bool {
 	case location.Root, location.SystemTree, location.Home, location.ScratchRoot:
 		return false
 	default:
-		return !layout.Irreplaceable(s.Project) || isRepository(s.Project)
+		return !layout.Irreplaceable(s.Project) || dirs.IsRepository(s.Project)
 	}
-}
-
-func isRepository(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, ".git"))
-	return err == nil
 }
 
 // objects is the store's own repository, which no setting of the user's reaches.
@@ -136,8 +126,11 @@ func (s *Store) prepare(ctx context.Context) (h header, err error) {
 	if errors.Is(err, statefile.ErrNewer) || err == nil && s.has(objectsDir) {
 		return h, err
 	}
-	if err := errors.Join(os.RemoveAll(s.path(objectsDir)), os.RemoveAll(s.path(manifestFile))); err != nil {
-		return h, err
+	// Content that an entry names outlives a damaged header.
+	if len(s.entryIDs()) == 0 || !s.has(objectsDir) {
+		if err := errors.Join(os.RemoveAll(s.path(objectsDir)), os.RemoveAll(s.path(manifestFile))); err != nil {
+			return h, err
+		}
 	}
 	for _, dir := range [...]string{entriesDir, sessionsDir} {
 		if err := os.Mkdir(s.path(dir), 0o700); err != nil && !errors.Is(err, os.ErrExist) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ov-guard/ov/ov/internal/git"
 	"github.com/ov-guard/ov/runtime/facts"
+	"github.com/ov-guard/ov/shared/dirs"
 )
 
 // storedTurn is a facts.Turn on disk.
@@ -25,7 +26,7 @@ const turnSuffix = ".turn"
 func (s *Store) startTurn(ctx context.Context, prompt note, all []sighting) error {
 	turn := storedTurn{Start: prompt.Time}
 	changed := map[string]bool{}
-	if isRepository(s.Project) {
+	if dirs.IsRepository(s.Project) {
 		repo, tips := git.Repo{Dir: s.Project}, make(chan string, 1)
 		go func() {
 			out, _ := repo.Ask(ctx, "rev-parse", "--branches", "HEAD") // With none, every commit counts as older.
