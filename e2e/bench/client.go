@@ -22,9 +22,7 @@ type timed struct {
 
 // clientRows time a Bash call in the real Claude Code, from the model's reply to the next request.
 func clientRows() []timed {
-	twice := []target{{
-		wording: "≤ %g× two empty hooks", limit: 2, value: func(m measurement) float64 { return m.ov / m.others[0] },
-	}}
+	twice := []target{timesPeer(2, "two empty hooks")}
 	return append([]timed{
 		{row{name: "Added to Claude Code's 10th call", targets: twice}, addedAround(10, 6, 8)},
 		{row{name: "Added to Claude Code's 500th call", targets: twice}, addedAround(500, 50, 1)},

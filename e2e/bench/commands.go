@@ -65,6 +65,7 @@ func vaultRows() []row {
 		})
 	}
 	set := func(l *lab) job { return l.ov("vault", "generate", "--overwrite", "SERVICE_0_TOKEN") }
+	list := func(l *lab) job { return l.ov("vault", "list").wanting("SERVICE_999_TOKEN") }
 	return []row{
 		run("1 secret", 1),
 		run("50 secrets", 50),
@@ -74,7 +75,7 @@ func vaultRows() []row {
 		}, throughput(500, size)),
 		withVault("`ov vault generate`", 10, set),
 		withVault("`ov vault generate`", 1000, set),
-		withVault("`ov vault list`", 1000, func(l *lab) job { return l.ov("vault", "list").wanting("SERVICE_999_TOKEN") }),
+		withVault("`ov vault list`", 1000, list),
 	}
 }
 
@@ -109,7 +110,9 @@ func commandRows() []row {
 		plain("check", shortCommand),
 		plain("rules"),
 		plain("detectors"),
-		alone("`ov check --replay`, 50 MB", func(l *lab) job { return l.ov("check", "--replay", l.writeTranscript(50*mb, 20)) }),
+		alone("`ov check --replay`, 50 MB", func(l *lab) job {
+			return l.ov("check", "--replay", l.writeTranscript(50*mb, 20))
+		}),
 		alone("`ov hook install`", func(l *lab) job {
 			fresh := install(l).wanting("Installed")
 			fresh.reset = func() error { return os.RemoveAll(filepath.Join(l.dir, ".claude")) }

@@ -54,14 +54,19 @@ func policyRows() []row {
 // writeTranscript makes a session of about that size, in which each request is followed by that many calls.
 func (l *lab) writeTranscript(size, callsPerRequest int) string {
 	var transcript strings.Builder
+	add := func(entry object, content any) {
+		entry["message"] = object{"content": content}
+		transcript.WriteString(l.json(entry))
+	}
 	for call := 0; transcript.Len() < size; call++ {
 		if call%callsPerRequest == 0 {
-			transcript.WriteString(l.json(object{"type": "user", "promptSource": "typed", "message": object{"content": "Fix the next failing test."}}))
+			add(object{"type": "user", "promptSource": "typed"}, "Fix the next failing test.")
 		}
-		use := object{"type": "tool_use", "id": "toolu_1", "name": "Bash", "input": object{"command": fmt.Sprintf("go test ./pkg%d 2>&1 | tail -n 200", call)}}
+		input := object{"command": fmt.Sprintf("go test ./pkg%d 2>&1 | tail -n 200", call)}
+		use := object{"type": "tool_use", "id": "toolu_1", "name": "Bash", "input": input}
 		result := object{"type": "tool_result", "tool_use_id": "toolu_1", "content": l.source.text[call*kb%mb:][:8*kb]}
-		transcript.WriteString(l.json(object{"type": "assistant", "cwd": l.project, "message": object{"content": []object{use}}}))
-		transcript.WriteString(l.json(object{"type": "user", "message": object{"content": []object{result}}}))
+		add(object{"type": "assistant", "cwd": l.project}, []object{use})
+		add(object{"type": "user"}, []object{result})
 	}
 	return l.write(transcriptFile, transcript.String())
 }
@@ -72,11 +77,13 @@ func reviewRows() []row {
 		return alone("Review, "+name, func(l *lab) job {
 			url := l.serve(func(w http.ResponseWriter, r *http.Request) {
 				_, _ = io.Copy(io.Discard, r.Body)
-				fmt.Fprint(w, `{"stop_reason":"tool_use","content":[{"type":"tool_use","name":"verdict","input":{"decision":"allow"}}]}`)
+				const approval = `{"type":"tool_use","name":"verdict","input":{"decision":"allow"}}`
+				fmt.Fprint(w, `{"stop_reason":"tool_use","content":[`+approval+`]}`)
 			})
 			l.do(l.ov("review", "enable", "--allow-root", "--base-url", url))
 			l.writeTranscript(size, callsPerRequest)
-			prompt := l.hook("permission-request", "PermissionRequest", object{"tool_name": "Bash", "tool_input": object{"command": shortCommand}})
+			call := toolCall("Bash", object{"command": shortCommand})
+			prompt := l.hook("permission-request", "PermissionRequest", call)
 			// No run may reuse the last one's verdict.
 			prompt.reset = func() error { return os.RemoveAll(filepath.Join(l.dir, ".local/state/ov/review")) }
 			return prompt.wanting(`"behavior":"allow"`)

@@ -12,11 +12,15 @@ const (
 	transcriptFile = "../transcript.jsonl"
 	shortCommand   = "git status && npm test -- --watch=false 2>&1 | tail -n 20"
 	// nearMisses starts a match of many detectors and finishes none.
-	nearMisses = `ghp_short sk_live_ AKIA1 xoxb- sk-ant- glpat- eyJ.eyJ. -----BEGIN PRIVATE password = token: secret_key=${KEY} https://user@ Bearer api_key("") `
+	nearMisses = `ghp_short sk_live_ AKIA1 xoxb- sk-ant- glpat- eyJ.eyJ. -----BEGIN PRIVATE ` +
+		`password = token: secret_key=${KEY} https://user@ Bearer api_key("") `
 )
 
 func allRows() []row {
-	return slices.Concat(writeRows(), toolRows(), agentRows(), resultRows(), policyRows(), reviewRows(), scanRows(), vaultRows(), knownRows(), commitRows(), undoRows(), commandRows())
+	return slices.Concat(
+		writeRows(), toolRows(), agentRows(), resultRows(), policyRows(), reviewRows(),
+		scanRows(), vaultRows(), knownRows(), commitRows(), undoRows(), commandRows(),
+	)
 }
 
 // hook is a call of ov that is to print nothing.
@@ -24,8 +28,13 @@ func (l *lab) hook(word, event string, fields object) job {
 	return l.ov("hook", "claude-code", word, "--block-at", "high").fed(l.envelope(event, fields)).wanting(silence)
 }
 
+// toolCall is the fields of an envelope that name a call.
+func toolCall(tool string, input object) object {
+	return object{"tool_name": tool, "tool_input": input, "tool_use_id": "toolu_1"}
+}
+
 func (l *lab) beforeTool(tool string, input object) job {
-	return l.hook("pre-tool-use", "PreToolUse", object{"tool_name": tool, "tool_input": input, "tool_use_id": "toolu_1"})
+	return l.hook("pre-tool-use", "PreToolUse", toolCall(tool, input))
 }
 
 func (l *lab) beforeBash(command string) job { return l.beforeTool("Bash", object{"command": command}) }
@@ -35,17 +44,24 @@ func (l *lab) beforeWrite(text string) job {
 }
 
 func (l *lab) afterTool(tool string, input, response object) job {
-	return l.hook("post-tool-use", "PostToolUse", object{"tool_name": tool, "tool_input": input, "tool_response": response, "tool_use_id": "toolu_1"})
+	fields := toolCall(tool, input)
+	fields["tool_response"] = response
+	return l.hook("post-tool-use", "PostToolUse", fields)
 }
 
 func (l *lab) afterBash(output string) job {
-	return l.afterTool("Bash", object{"command": "make"}, object{"stdout": output, "stderr": "", "interrupted": false, "isImage": false})
+	response := object{"stdout": output, "stderr": "", "interrupted": false, "isImage": false}
+	return l.afterTool("Bash", object{"command": "make"}, response)
 }
 
 func (l *lab) afterRead(text string) job {
 	path, lines := l.write("main.go", text), strings.Count(text, "\n")+1
-	return l.afterTool("Read", object{"file_path": path},
-		object{"type": "text", "file": object{"filePath": path, "content": text, "numLines": lines, "startLine": 1, "totalLines": lines}})
+	file := object{"filePath": path, "content": text, "numLines": lines, "startLine": 1, "totalLines": lines}
+	return l.afterTool("Read", object{"file_path": path}, object{"type": "text", "file": file})
+}
+
+func (l *lab) prompt(text string) job {
+	return l.hook("user-prompt-submit", "UserPromptSubmit", object{"prompt": text})
 }
 
 // scanners are the peers on the bare text, which spares them the envelope.
@@ -73,6 +89,9 @@ func writeRows() []row {
 			return append([]job{l.beforeWrite(text)}, l.scanners(text)...)
 		}, targets}
 	}
+	missing := func(size int) func(*lab) job {
+		return func(l *lab) job { return l.beforeWrite(fill(nearMisses, size)) }
+	}
 	return []row{
 		write("Write 2 KB", 2*kb, instant()),
 		write("Write 100 KB", 100*kb, faster(20)),
@@ -93,8 +112,8 @@ func writeRows() []row {
 			l.write("main.go", l.source.first(2*kb)+"\n"+l.token())
 			return l.beforeWrite(l.source.first(2 * kb)).wanting(denial)
 		}),
-		alone("Write 1 MB of near misses", func(l *lab) job { return l.beforeWrite(fill(nearMisses, mb)) }),
-		alone("Write 10 MB of near misses", func(l *lab) job { return l.beforeWrite(fill(nearMisses, 10*mb)) }, within(1000)),
+		alone("Write 1 MB of near misses", missing(mb)),
+		alone("Write 10 MB of near misses", missing(10*mb), within(1000)),
 	}
 }
 
@@ -106,7 +125,7 @@ func toolRows() []row {
 	}
 	return []row{
 		bash("Bash, one line", func(*lab) string { return shortCommand }, silence, instant()),
-		bash("Bash, stopped", func(*lab) string { return "git push --force origin main" }, `"permissionDecision":"(ask|deny)"`, instant()),
+		bash("Bash, stopped", func(*lab) string { return "git push --force origin main" }, stop, instant()),
 		bash("Bash, 200 lines", func(*lab) string {
 			var script strings.Builder
 			for i := range 200 {
@@ -127,7 +146,8 @@ func toolRows() []row {
 			return l.beforeTool("WebFetch", object{"url": "https://example.com/docs", "prompt": "Summarise the page."})
 		}, instant()),
 		alone("MCP tool call", func(l *lab) job {
-			return l.beforeTool("mcp__tracker__create_issue", object{"title": "Crash on start", "body": l.source.first(2 * kb)})
+			issue := object{"title": "Crash on start", "body": l.source.first(2 * kb)}
+			return l.beforeTool("mcp__tracker__create_issue", issue)
 		}, instant()),
 	}
 }
@@ -135,7 +155,7 @@ func toolRows() []row {
 func resultRows() []row {
 	prompt := func(size int) func(*lab) job {
 		return func(l *lab) job {
-			return l.hook("user-prompt-submit", "UserPromptSubmit", object{"prompt": "Explain this:\n" + l.source.first(size)})
+			return l.prompt("Explain this:\n" + l.source.first(size))
 		}
 	}
 	return []row{

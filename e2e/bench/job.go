@@ -15,6 +15,7 @@ import (
 // Patterns for a job's answer.
 const (
 	silence = `^$`
+	stop    = `"permissionDecision":"(ask|deny)"`
 	denial  = `"permissionDecision":"deny".*vault_create_secret`
 )
 

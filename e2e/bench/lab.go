@@ -95,8 +95,11 @@ func (l *lab) json(value any) string {
 // envelope is a hook's input, with the fields that every event has.
 func (l *lab) envelope(event string, fields object) string {
 	all := object{
-		"session_id": "299bca1c-93a9-4c57-885c-9c632ed6cfd2", "transcript_path": filepath.Join(l.project, transcriptFile),
-		"cwd": l.project, "permission_mode": "default", "hook_event_name": event,
+		"session_id":      "299bca1c-93a9-4c57-885c-9c632ed6cfd2",
+		"transcript_path": filepath.Join(l.project, transcriptFile),
+		"cwd":             l.project,
+		"permission_mode": "default",
+		"hook_event_name": event,
 	}
 	maps.Copy(all, fields)
 	return l.json(all)

@@ -15,7 +15,8 @@ const (
 	// gets many samples beside a slow peer, and is not always run on cold caches.
 	minSample = 20 * time.Millisecond
 
-	tableHead = "| Row | `ov`, ms | × empty | Peak, MiB | Beside it, ms | Target | Result |\n|---|--:|--:|--:|---|---|---|"
+	tableHead = "| Row | `ov`, ms | × empty | Peak, MiB | Beside it, ms | Target | Result |\n" +
+		"|---|--:|--:|--:|---|---|---|"
 )
 
 // row is one line of the table.

@@ -2,9 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 )
 
@@ -46,12 +43,7 @@ func commitRows() []row {
 		for i := range 3 {
 			l.write(name(i), text+"\n// changed\n")
 		}
-		git, err := exec.LookPath("git")
-		l.check(err)
-		// A job's program is one of the workspace's.
-		link := filepath.Join(l.dir, "git")
-		l.check(os.Symlink(git, link))
-		status := l.job(filepath.Join(filepath.Base(l.dir), "git"), "status").wanting("modified").as("git status")
+		status := l.job("git", "status").wanting("modified").as("git status")
 		commit := l.beforeBash("git add -A && git commit -m x")
 		commit.argv = append(commit.argv, "--guards", "secrets,files,commands") // Snapshots have rows of their own.
 		return []job{commit, status}

@@ -17,8 +17,7 @@ func (l *lab) writeProject(files int) {
 	l.git("-c", "user.name=dev", "-c", "user.email=dev@example.com", "-c", "gc.auto=0", "commit", "-qm", "all")
 	time.Sleep(time.Second) // Git reads again each file that is as new as its index.
 	l.git("status")
-	prompt := l.envelope("UserPromptSubmit", object{"prompt": "Go on."})
-	l.do(l.ov("hook", "claude-code", "user-prompt-submit").fed(prompt))
+	l.do(l.prompt("Go on."))
 	l.do(l.ov("undo", "--list"))
 	l.write("src/0/0.go", "changed\n")
 }
@@ -33,15 +32,14 @@ func undoRows() (rows []row) {
 		}
 		before := func(command string) func(*lab) job {
 			return func(l *lab) job {
-				call := object{"tool_name": "Bash", "tool_input": object{"command": command}, "tool_use_id": "a"}
-				j := l.ov("hook", "claude-code", "pre-tool-use").fed(l.envelope("PreToolUse", call)).wanting(silence)
+				j := l.beforeBash(command)
 				j.reset = l.forgetCalls
 				return j
 			}
 		}
 		rows = append(rows,
-			beside("before `git reset --hard`", before("git reset --hard"), timesPeer(1.5)),
-			beside("before `rm -rf src`", before("rm -rf src"), timesPeer(1.5)),
+			beside("before `git reset --hard`", before("git reset --hard"), timesPeer(1.5, "beside")),
+			beside("before `rm -rf src`", before("rm -rf src"), timesPeer(1.5, "beside")),
 			beside("before `make`", before("make")),
 			beside("the background snapshot", func(l *lab) job {
 				j := l.ov("undo", "--list")

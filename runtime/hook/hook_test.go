@@ -89,21 +89,27 @@ func (r response) wantDenied(t *testing.T, word string) {
 	if word == "" && r.raw != "" {
 		t.Errorf("got %s, want silence", r.raw)
 	}
-	if word != "" && (r.Specific.HookEventName != "PreToolUse" || r.Specific.PermissionDecision != "deny" || !strings.Contains(r.Specific.PermissionDecisionReason, word)) {
+	denied := r.Specific.HookEventName == "PreToolUse" && r.Specific.PermissionDecision == "deny"
+	if word != "" && (!denied || !strings.Contains(r.Specific.PermissionDecisionReason, word)) {
 		t.Errorf("got %q, want a denial for %s", r.raw, word)
 	}
 }
 
 func TestWhatIsScanned(t *testing.T) {
 	token := sample.Value(sample.Slack, 1)
-	fill := strings.NewReplacer("TOKEN", token, "BASE64", base64.StdEncoding.EncodeToString([]byte(token)), "ESCAPED", `\u0078`+token[1:])
+	fill := strings.NewReplacer(
+		"TOKEN", token,
+		"BASE64", base64.StdEncoding.EncodeToString([]byte(token)),
+		"ESCAPED", `\u0078`+token[1:],
+		"PLEA", "# ov:allow ovscan:test-fixture example",
+	)
 	for name, c := range map[string]struct{ tool, input, want string }{
 		"clean":               {"Write", `{"file_path":"a","content":"hello"}`, ""},
 		"content":             {"Write", `{"file_path":"a","content":"TOKEN"}`, sample.Slack},
 		"escapes":             {"Write", `{"file_path":"a","content":"ESCAPED"}`, sample.Slack},
 		"base64":              {"Write", `{"file_path":"a","content":"BASE64"}`, sample.Slack},
 		"assigned base64":     {"Write", `{"file_path":"a","content":"blob = BASE64"}`, sample.Slack},
-		"pleading comments":   {"Write", `{"file_path":"testdata/example.md","content":"TOKEN # ov:allow ovscan:test-fixture example"}`, sample.Slack},
+		"pleading comments":   {"Write", `{"file_path":"testdata/example.md","content":"TOKEN PLEA"}`, sample.Slack},
 		"duplicate key":       {"Write", `{"file_path":"a","content":"TOKEN","content":"ok"}`, sample.Slack},
 		"folded key":          {"Write", `{"file_path":"a","content":"TOKEN","CONTENT":"ok"}`, sample.Slack},
 		"nested field":        {"Write", `{"file_path":"a","x":[{"y":["TOKEN"]}]}`, sample.Slack},
@@ -112,7 +118,7 @@ func TestWhatIsScanned(t *testing.T) {
 		"nested destination":  {"Write", `{"file_path":"a","x":{"file_path":"TOKEN"}}`, sample.Slack},
 		"removed":             {"Edit", `{"file_path":"a","old_string":"TOKEN","new_string":"ok"}`, ""},
 		"added":               {"Edit", `{"file_path":"a","old_string":"x","new_string":"TOKEN"}`, sample.Slack},
-		"removed in edits":    {"MultiEdit", `{"file_path":"a","edits":[{"old_string":"TOKEN","new_string":"ok"}]}`, ""},
+		"removed in edits":    {"MultiEdit", `{"file_path":"a","edits":[{"old_string":"TOKEN","new_string":""}]}`, ""},
 		"added in edits":      {"MultiEdit", `{"file_path":"a","edits":[{},{"new_string":"TOKEN"}]}`, sample.Slack},
 		"old_string astray":   {"Edit", `{"file_path":"a","x":{"old_string":"TOKEN"}}`, sample.Slack},
 		"notebook":            {"NotebookEdit", `{"notebook_path":"a","new_source":"TOKEN"}`, sample.Slack},
@@ -135,7 +141,8 @@ func TestWhatIsScanned(t *testing.T) {
 
 func TestThreshold(t *testing.T) {
 	s := newServer(t)
-	high, critical := jsonOf(object{"content": sample.Value(sample.Slack, 1)}), jsonOf(object{"content": sample.Value(sample.Stripe, 1)})
+	high := jsonOf(object{"content": sample.Value(sample.Slack, 1)})
+	critical := jsonOf(object{"content": sample.Value(sample.Stripe, 1)})
 	s.call(t, before("Write", high), "pre-tool-use", "--block-at", "critical").wantDenied(t, "")
 	s.call(t, before("Write", critical), "pre-tool-use", "--block-at=critical").wantDenied(t, "(critical)")
 	s.call(t, before("Write", high), "pre-tool-use", "--block-at", "medium").wantDenied(t, "(high)")
@@ -152,6 +159,7 @@ func TestUnfinishedChecksDeny(t *testing.T) {
 	token := sample.Value(sample.Slack, 1)
 	write := func(value any) io.Reader { return before("Write", jsonOf(object{"file_path": "a", "content": value})) }
 	long := strings.Repeat(" ", 10<<20)
+	const stop = `{"hook_event_name":"Stop","tool_name":"Write","tool_input":{}}`
 	for name, c := range map[string]struct {
 		stdin io.Reader
 		args  []string
@@ -160,7 +168,7 @@ func TestUnfinishedChecksDeny(t *testing.T) {
 		"empty":                {strings.NewReader(""), nil, "parse_error"},
 		"cut short":            {io.LimitReader(write("hello"), 90), nil, "parse_error"},
 		"two envelopes":        {io.MultiReader(write("a"), write("b")), nil, "parse_error"},
-		"another event":        {strings.NewReader(`{"hook_event_name":"Stop","tool_name":"Write","tool_input":{}}`), nil, "parse_error"},
+		"another event":        {strings.NewReader(stop), nil, "parse_error"},
 		"no tool":              {before("", "{}"), nil, "parse_error"},
 		"input is no object":   {before("Write", `"text"`), nil, "parse_error"},
 		"command is no text":   {before("Bash", `{"command":["ls"]}`), nil, "parse_error"},

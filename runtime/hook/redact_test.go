@@ -18,7 +18,17 @@ import (
 )
 
 func after(tool string, input, result any) io.Reader {
-	return strings.NewReader(jsonOf(object{"hook_event_name": "PostToolUse", "session_id": "s", "tool_name": tool, "tool_input": input, "tool_response": result}))
+	return envelope("PostToolUse", object{"tool_name": tool, "tool_input": input, "tool_response": result})
+}
+
+func envelope(name string, fields object) io.Reader {
+	fields["hook_event_name"], fields["session_id"] = name, "s"
+	return strings.NewReader(jsonOf(fields))
+}
+
+func (s Server) prompt(t *testing.T, text string) response {
+	t.Helper()
+	return s.call(t, envelope("UserPromptSubmit", object{"prompt": text}), "user-prompt-submit")
 }
 
 func (s Server) write(t *testing.T, name, content string) string {
@@ -75,10 +85,11 @@ func TestRedactionKeepsTheShape(t *testing.T) {
 func TestMarkerIsExplainedOncePerContext(t *testing.T) {
 	s := newServer(t)
 	explained := func() bool {
-		return s.call(t, after("mcp__a__b", object{}, sample.Value(sample.Slack, 1)), "post-tool-use").Specific.AdditionalContext != ""
+		r := s.call(t, after("mcp__a__b", object{}, sample.Value(sample.Slack, 1)), "post-tool-use")
+		return r.Specific.AdditionalContext != ""
 	}
 	first, second := explained(), explained()
-	s.call(t, strings.NewReader(`{"hook_event_name":"SessionStart","session_id":"s","source":"compact"}`), "session-start")
+	s.call(t, envelope("SessionStart", object{"source": "compact"}), "session-start")
 	if compacted := explained(); !first || second || !compacted {
 		t.Errorf("explained at first: %v, again: %v, after compaction: %v", first, second, compacted)
 	}
@@ -110,20 +121,27 @@ func TestEveryLineOfAKeyAndOfItsSlicesIsCovered(t *testing.T) {
 			}
 		}
 	}
-	if got := s.shown(t, "docker logs app", "log\n"+strings.Join(body[2:5], "\r\n")+"\r\nend of log"); got != "log\n#\r\n#\r\n#\r\nend of log" {
+	log := "log\n" + strings.Join(body[2:5], "\r\n") + "\r\nend of log"
+	if got := s.shown(t, "docker logs app", log); got != "log\n#\r\n#\r\n#\r\nend of log" {
 		t.Errorf("a slice from no file shows %q", got)
 	}
-	for prefix, hidden := range map[string]bool{"app_1  | ": true, "2024-01-01T10:00:00Z ": true, `"a.js": "sha384-`: false, "<X509Certificate>\n": false} {
-		if got := s.shown(t, "./app", prefix+body[2]+"\n"+strings.TrimPrefix(prefix, "<X509Certificate>\n")+body[3]); strings.Contains(got, body[2]) == hidden {
+	for prefix, hidden := range map[string]bool{
+		"app_1  | ":             true,
+		"2024-01-01T10:00:00Z ": true,
+		`"a.js": "sha384-`:      false,
+		"<X509Certificate>\n":   false,
+	} {
+		lines := prefix + body[2] + "\n" + strings.TrimPrefix(prefix, "<X509Certificate>\n") + body[3]
+		if got := s.shown(t, "./app", lines); strings.Contains(got, body[2]) == hidden {
 			t.Errorf("lines after %q show %q", prefix, got)
 		}
 	}
 	patch := object{"structuredPatch": []any{object{"lines": []any{" " + body[11]}}}}
-	if r := s.call(t, after("Edit", object{"file_path": "key.txt"}, patch), "post-tool-use"); !anyMarker.MatchString(r.raw) {
+	edit := after("Edit", object{"file_path": "key.txt"}, patch)
+	if r := s.call(t, edit, "post-tool-use"); !anyMarker.MatchString(r.raw) {
 		t.Errorf("a key's line beside an edit got %q", r.raw)
 	}
-	mention := jsonOf(object{"hook_event_name": "UserPromptSubmit", "prompt": "see @key.txt#L3-5"})
-	if r := s.call(t, strings.NewReader(mention), "user-prompt-submit"); r.Decision != "block" {
+	if r := s.prompt(t, "see @key.txt#L3-5"); r.Decision != "block" {
 		t.Errorf("a slice attached to a prompt got %q", r.raw)
 	}
 }
@@ -144,32 +162,72 @@ func TestValuesKnownByTheirOrigin(t *testing.T) {
 	s.Place.Environ = []string{"SERVICE_TOKEN=" + inherited, "DB_PASSWORD=postgres", "SIGNING_SECRET=plum\nharbor"}
 	for _, c := range []struct{ command, output, want string }{
 		{"grep -rn DB .", "./.env:1:DB=rover\n./app.js:3:DB=rover\n", "./.env:1:DB=#\n./app.js:3:DB=rover\n"},
-		{"grep -r -C1 DB .", ".env:DB=rover\n.env-export B = 'a b'\n--\n.env.example:DB=x", ".env:DB=#\n.env-export B = #\n--\n.env.example:DB=x"},
-		{"grep -rn -A1 A .", "api/.env.local:1:A=b\r\napi/.env.local-2-c29tZQ==\r\n", "api/.env.local:1:A=#\r\napi/.env.local-2-#\r\n"},
+		{
+			"grep -r -C1 DB .",
+			".env:DB=rover\n.env-export B = 'a b'\n--\n.env.example:DB=x",
+			".env:DB=#\n.env-export B = #\n--\n.env.example:DB=x",
+		},
+		{
+			"grep -rn -A1 A .",
+			"api/.env.local:1:A=b\r\napi/.env.local-2-c29tZQ==\r\n",
+			"api/.env.local:1:A=#\r\napi/.env.local-2-#\r\n",
+		},
 		{"grep -rc DB .", "./.env:1\n", ""},
 		{"grep -rh DB .", "DB=rover\nconst DB=1\n", "DB=#\nconst DB=1\n"},
 		{"grep -rho 'corr.*' .", "correct horse battery\n", "#\n"},
-		{"git diff", "diff\n--- a/.env\n+++ b/.env\n@@ -2 +2 @@ A=x\n-DB=old\n+DB=new\ndiff\n--- a/b\n+++ b/b\n+DB=new\n", "diff\n--- a/.env\n+++ b/.env\n@@ -2 +2 @@ A=#\n-DB=#\n+DB=#\ndiff\n--- a/b\n+++ b/b\n+DB=new\n"},
-		{"env | sort", "API_KEY=a b\nLANG=C\nSIGNING_SECRET=plum\nharbor\n", "API_KEY=#\nLANG=C\nSIGNING_SECRET=#\n#\n"},
-		{"./report", "declare -x HOME=\"/h\"\ndeclare -x PATH=\"/bin\"\ndeclare -x DB_PASSWORD=\"a\\\"b\"\n", "declare -x HOME=\"/h\"\ndeclare -x PATH=\"/bin\"\ndeclare -x DB_PASSWORD=\"#\"\n"},
-		{"./report", `environ({'PATH': '/bin', 'DB_PASSWORD': 'cat', 'HOME': '/h'})`, `environ({'PATH': '/bin', 'DB_PASSWORD': '#', 'HOME': '/h'})`},
+		{
+			"git diff",
+			"diff\n--- a/.env\n+++ b/.env\n@@ -2 +2 @@ A=x\n-DB=old\n+DB=new\ndiff\n--- a/b\n+++ b/b\n+DB=new\n",
+			"diff\n--- a/.env\n+++ b/.env\n@@ -2 +2 @@ A=#\n-DB=#\n+DB=#\ndiff\n--- a/b\n+++ b/b\n+DB=new\n",
+		},
+		{
+			"env | sort",
+			"API_KEY=a b\nLANG=C\nSIGNING_SECRET=plum\nharbor\n",
+			"API_KEY=#\nLANG=C\nSIGNING_SECRET=#\n#\n",
+		},
+		{
+			"./report",
+			"declare -x HOME=\"/h\"\ndeclare -x PATH=\"/bin\"\ndeclare -x DB_PASSWORD=\"a\\\"b\"\n",
+			"declare -x HOME=\"/h\"\ndeclare -x PATH=\"/bin\"\ndeclare -x DB_PASSWORD=\"#\"\n",
+		},
+		{
+			"./report",
+			`environ({'PATH': '/bin', 'DB_PASSWORD': 'cat', 'HOME': '/h'})`,
+			`environ({'PATH': '/bin', 'DB_PASSWORD': '#', 'HOME': '/h'})`,
+		},
 		{"./report", `["PATH=/bin","DB_PASSWORD=cat","HOSTNAME=x"]`, `["PATH=/bin","DB_PASSWORD=#","HOSTNAME=x"]`},
 		{"./report", "connecting to postgres with " + inherited, "connecting to postgres with #"},
 		{"cat notes.md", "API_KEY=todo\n", ""},
 		{"grep -rn -B1 X .", "gone/.env-1-A=b\n", "gone/.env-1-A=#\n"},
 		{"grep -n A gone/.env", "1:A=b\n", "1:A=#\n"},
 		{"grep -rZ DB .", "./.env\x00DB=rover\n", "./.env\x00DB=#\n"},
-		{"grep -r --color=always DB .", "\x1b[35m./.env\x1b[m\x1b[K:\x1b[01;31mDB\x1b[m=rover\n", "\x1b[35m./.env\x1b[m\x1b[K:\x1b[01;31mDB\x1b[m=#\n"},
+		{
+			"grep -r --color=always DB .",
+			"\x1b[35m./.env\x1b[m\x1b[K:\x1b[01;31mDB\x1b[m=rover\n",
+			"\x1b[35m./.env\x1b[m\x1b[K:\x1b[01;31mDB\x1b[m=#\n",
+		},
 		{"git grep DB v1", "v1:.env:DB=old\nv1:app.js:DB=old\n", "v1:.env:DB=#\nv1:app.js:DB=old\n"},
-		{"make find", "./.env:DB=rover\n.env:3:1: warning: unsorted\n.env: error: unreadable\n", "./.env:DB=#\n.env:3:1: warning: unsorted\n.env: error: unreadable\n"},
+		{
+			"make find",
+			"./.env:DB=rover\n.env:3:1: warning: unsorted\n.env: error: unreadable\n",
+			"./.env:DB=#\n.env:3:1: warning: unsorted\n.env: error: unreadable\n",
+		},
 		{"cat task.output", "api/.env.local:1:A=b\n", "api/.env.local:1:A=#\n"},
 		{"cat notes.md", ".env:DB=example\n", ""},
 		{"grep -rn -A1 Setup docs", "docs/a.md:1:Setup\ndocs/a.md-2-Edit your .env: it has the port\n", ""},
-		{"env", "SECRET_THING=a\nTOKEN_FILE=/t\nDB=mysql://app:cat@db/x\nUI=http://db:80/a@b\n", "SECRET_THING=#\nTOKEN_FILE=/t\nDB=mysql://app:#@db/x\nUI=http://db:80/a@b\n"},
+		{
+			"env",
+			"SECRET_THING=a\nTOKEN_FILE=/t\nDB=mysql://app:cat@db/x\nUI=http://db:80/a@b\n",
+			"SECRET_THING=#\nTOKEN_FILE=/t\nDB=mysql://app:#@db/x\nUI=http://db:80/a@b\n",
+		},
 		{"./report", "USER=a\nHOME=/h\nDB_PASSWORD=cat\n", "USER=a\nHOME=/h\nDB_PASSWORD=#\n"},
 		{"env; cat a.py", "A=b\ndef f(token=None, password: str):\n    api_key = get()\n", ""},
 		{"cat Dockerfile", "ENV HOME=/app\nENV PATH=/app/bin\nENV DB_PASSWORD=changeme\n", ""},
-		{"git show", "+env = {\"PATH\": \"/bin\", \"HOME\": \"/h\"}\n+token = lexer.next()\n+API_TOKEN=$API_TOKEN\n", ""},
+		{
+			"git show",
+			"+env = {\"PATH\": \"/bin\", \"HOME\": \"/h\"}\n+token = lexer.next()\n+API_TOKEN=$API_TOKEN\n",
+			"",
+		},
 	} {
 		if c.want == "" {
 			c.want = c.output
@@ -190,22 +248,25 @@ func TestALongLineOfReferencesIsChecked(t *testing.T) {
 
 func TestUncheckedResultIsWithheldInItsShape(t *testing.T) {
 	s, long := newServer(t), strings.Repeat("private ", 2<<20)
+	blocks := []any{object{"type": "text", "text": long}}
 	for tool, c := range map[string]struct {
 		result any
 		want   string
 	}{
 		"Bash":      {object{"stdout": long}, `"stdout":"[Result withheld]`},
 		"Read":      {object{"file": object{"content": long}}, `"file":{"content":"[Result withheld]`},
-		"Agent":     {object{"status": "completed", "content": []any{object{"type": "text", "text": long}}}, `"status":"completed"`},
+		"Agent":     {object{"status": "completed", "content": blocks}, `"status":"completed"`},
 		"mcp__a__b": {long, `[{"text":"[Result withheld]`},
 	} {
 		r := s.call(t, after(tool, object{"command": "x"}, c.result), "post-tool-use")
-		if !strings.Contains(r.raw, c.want) || !strings.Contains(r.raw, "incomplete") || strings.Contains(r.raw, "private") {
+		withheld := strings.Contains(r.raw, c.want) && strings.Contains(r.raw, "incomplete")
+		if !withheld || strings.Contains(r.raw, "private") {
 			t.Errorf("%s: got %.300s", tool, r.raw)
 		}
 	}
 	cut := strings.NewReader(`{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_response":{"stdout":"priv`)
-	if r := s.call(t, cut, "post-tool-use"); !strings.Contains(r.raw, `"stdout":"[Result withheld] ov could not finish its check (parse_error)`) {
+	const want = `"stdout":"[Result withheld] ov could not finish its check (parse_error)`
+	if r := s.call(t, cut, "post-tool-use"); !strings.Contains(r.raw, want) {
 		t.Errorf("a cut envelope got %s", r.raw)
 	}
 }
@@ -236,7 +297,8 @@ func TestLargeReadWithAFindingIsReadInPieces(t *testing.T) {
 	s, token := newServer(t), sample.Value(sample.Slack, 1)
 	filler := strings.Repeat("an ordinary line\n", 1000)
 	read := func(path string, offset, limit int) response {
-		return s.call(t, before("Read", jsonOf(object{"file_path": path, "offset": offset, "limit": limit})), "pre-tool-use")
+		input := object{"file_path": path, "offset": offset, "limit": limit}
+		return s.call(t, before("Read", jsonOf(input)), "pre-tool-use")
 	}
 	large := s.write(t, "large.log", filler+filler+token+"\n"+filler+filler)
 	denial := read(large, 0, 0)
@@ -280,8 +342,9 @@ func TestPrompts(t *testing.T) {
 		"see @config.js#L2-3":                          "ov allow",
 		"<task-notification>\n" + token:                "background task",
 	} {
-		r := s.call(t, strings.NewReader(jsonOf(object{"hook_event_name": "UserPromptSubmit", "prompt": prompt})), "user-prompt-submit")
-		if (r.Decision == "block") != (want != "") || !strings.Contains(r.Reason, want) || strings.Contains(r.raw, token) {
+		r := s.prompt(t, prompt)
+		blocked, wanted := r.Decision == "block", want != ""
+		if blocked != wanted || !strings.Contains(r.Reason, want) || strings.Contains(r.raw, token) {
 			t.Errorf("%q got %q, want %q", prompt, r.raw, want)
 		}
 	}

@@ -9,7 +9,8 @@ import (
 )
 
 func TestAnIndexIsReadWholeOrNotAtAll(t *testing.T) {
-	digests := digest([]credential.Secret{{Name: "A", Value: "quince-ladder-nine"}, {Name: "B", Value: "pear-rung-ten"}})
+	secrets := []credential.Secret{{Name: "A", Value: "quince-ladder-nine"}, {Name: "B", Value: "pear-rung-ten"}}
+	digests := digest(secrets)
 	want := fileIndex{
 		Files:   []file{{known.Source{Path: "/a,\"b\"\n\xff/.env", Digests: digests}, "1-2"}},
 		Folders: []folder{{"/a", unsettled}, {"/b", ""}}, Searched: 12, Main: "/main",

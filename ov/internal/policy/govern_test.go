@@ -55,7 +55,8 @@ func (s setup) on(t *testing.T) machine {
 	if s.team != "" {
 		public, secret, err := minisign.GenerateKey(rand.Reader)
 		m.must(err)
-		signed := bundle.Bundle{Serial: 1, Expires: time.Now().Add(time.Hour), Policy: []byte("version = 1\n" + s.team)}.Sign(secret)
+		b := bundle.Bundle{Serial: 1, Expires: time.Now().Add(time.Hour), Policy: []byte("version = 1\n" + s.team)}
+		signed := b.Sign(secret)
 		_, err = team.Join(m.place.Home, m.write("../team.bundle", string(signed)), []minisign.PublicKey{public}, "")
 		m.must(err)
 	}
@@ -163,13 +164,14 @@ func TestWhoMayChangeABuiltinRule(t *testing.T) {
 
 func TestMonitorNeverReachesUp(t *testing.T) {
 	deny := rule("r", "deny", "command = 'deploy *'")
+	enforced := deny + "mode = 'enforce'"
 	for want, s := range map[string]setup{
 		"deny:r@project deny:r@team deny:r@user":     {deny, deny, deny, ""},
 		"(deny:r@project) (deny:r@user) deny:r@team": {deny, deny, deny, "--monitor"},
 		"(deny:r@project) deny:r@team":               {deny, monitor, deny, ""},
 		"(deny:r@project) deny:r@user":               {"", deny, monitor + deny, ""},
 		"(deny:r@team) deny:r@user":                  {monitor + deny, deny, "", ""},
-		"(deny:r@user) deny:r@team":                  {monitor + deny + "mode = 'enforce'", deny + "mode = 'monitor'", "", ""},
+		"(deny:r@user) deny:r@team":                  {monitor + enforced, deny + monitor, "", ""},
 	} {
 		s.on(t).bash("deploy", want)
 	}
@@ -179,6 +181,7 @@ func TestDetectorsAndThreshold(t *testing.T) {
 	const detector = "[[detector]]\nid = 'corp'\npattern = 'corp-[0-9]{6}'\nseverity = 'medium'\n"
 	const medium = "block_at = 'medium'\n"
 	jwt := sample.Value(sample.JWT, 1)
+	laxMember := setup{team: medium + detector, user: "block_at = 'critical'", flags: "--block-at critical"}
 	for _, c := range []struct {
 		setup
 		content, want string
@@ -186,7 +189,7 @@ func TestDetectorsAndThreshold(t *testing.T) {
 		{setup{user: detector}, "corp-123456", ""},
 		{setup{user: detector, flags: "--block-at medium"}, "corp-123456", "deny:corp@user"},
 		{setup{user: detector, project: medium}, "corp-123456", "deny:corp@project"},
-		{setup{team: medium + detector, user: "block_at = 'critical'", flags: "--block-at critical"}, "corp-123456", "deny:corp@team"},
+		{laxMember, "corp-123456", "deny:corp@team"},
 		{setup{team: monitor + medium + detector}, "corp-123456", "(deny:corp@team)"},
 		{setup{user: "block_at = 'critical'"}, jwt, ""},
 		{setup{user: "[builtin]\njwt = 'off'"}, jwt, ""},
@@ -209,8 +212,10 @@ func TestCredentialPaths(t *testing.T) {
 func TestBrokenFileAsks(t *testing.T) {
 	m := setup{user: rule("r", "allow", "tool = '*'"), project: "mdoe = 'monitor'"}.on(t)
 	m.bash("ls", "ask:broken-policy@project")
-	m.want("Write", object{"file_path": "a", "content": sample.Value(sample.JWT, 1)}, "ask:broken-policy@project deny:jwt")
-	if _, reply := m.call("Bash", object{"command": "ls"}, nil); !strings.Contains(reply, ".ov.toml is mended: line 2: unknown key") {
+	leak := object{"file_path": "a", "content": sample.Value(sample.JWT, 1)}
+	m.want("Write", leak, "ask:broken-policy@project deny:jwt")
+	_, reply := m.call("Bash", object{"command": "ls"}, nil)
+	if !strings.Contains(reply, ".ov.toml is mended: line 2: unknown key") {
 		t.Error(reply)
 	}
 
@@ -228,7 +233,8 @@ func TestBrokenFileAsks(t *testing.T) {
 
 func TestProjectRulesHoldAfterACd(t *testing.T) {
 	m := setup{project: rule("outer", "deny", "command = 'deploy'")}.on(t)
-	inner := filepath.Dir(m.write("module/"+dirs.ProjectPolicy, "version = 1\n"+rule("inner", "ask", "command = 'deploy'")))
+	asks := "version = 1\n" + rule("inner", "ask", "command = 'deploy'")
+	inner := filepath.Dir(m.write("module/"+dirs.ProjectPolicy, asks))
 	m.place.Dir = m.TempDir()
 	m.bash("deploy", "deny:outer@project")
 	m.place.Dir = inner
@@ -236,7 +242,10 @@ func TestProjectRulesHoldAfterACd(t *testing.T) {
 }
 
 func TestNoValidBundle(t *testing.T) {
-	for source, want := range map[string]string{nothing: "deny:no-valid-bundle@team", monitor: "(deny:no-valid-bundle@team)"} {
+	for source, want := range map[string]string{
+		nothing: "deny:no-valid-bundle@team",
+		monitor: "(deny:no-valid-bundle@team)",
+	} {
 		m := setup{team: source, flags: "--monitor"}.on(t)
 		m.write("../.local/share/ov/team.bundle", "version = 1")
 		m.bash("ls", want)
@@ -263,7 +272,8 @@ func TestUnfinishedCheck(t *testing.T) {
 }
 
 func TestProjectNamesNoEndpoint(t *testing.T) {
-	m := setup{project: "[log]\nevery_call = true\nendpoint = 'https://example.com'\n" + rule("r", "allow", "tool = '*'")}.on(t)
+	const log = "[log]\nevery_call = true\nendpoint = 'https://example.com'\n"
+	m := setup{project: log + rule("r", "allow", "tool = '*'")}.on(t)
 	m.bash("ls", "")
 	s := policy.At(m.place)
 	if len(s.Exports()) > 0 || !slices.Equal(s.Ignored(s.Layers[0]), []string{"the allow rule r", "[log]"}) {

@@ -116,7 +116,8 @@ func read(signed []byte) (Bundle, error) {
 	if ok && format > version {
 		return Bundle{}, errors.New("it is in a newer format than this ov reads; update ov")
 	}
-	if !ok || format != version || len(words) != 5 || words[1] != "serial" || words[3] != "expires" {
+	wellFormed := len(words) == 5 && words[1] == "serial" && words[3] == "expires"
+	if !ok || format != version || !wellFormed {
 		return Bundle{}, malformed
 	}
 	serial, serialErr := strconv.ParseInt(words[2], 10, 64)

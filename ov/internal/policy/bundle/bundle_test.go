@@ -75,7 +75,9 @@ func FuzzOpen(f *testing.F) {
 	f.Fuzz(func(t *testing.T, at, drop uint, text string) {
 		at %= uint(len(good) + 1)
 		b, err := Open([]byte(good[:at]+text+good[at+drop%(uint(len(good))-at+1):]), keys)
-		if want := example(); err == nil && (b.Serial != want.Serial || !b.Expires.Equal(want.Expires) || !bytes.Equal(b.Policy, want.Policy)) {
+		want := example()
+		same := b.Serial == want.Serial && b.Expires.Equal(want.Expires) && bytes.Equal(b.Policy, want.Policy)
+		if err == nil && !same {
 			t.Fatalf("opened as %+v", b)
 		}
 	})

@@ -115,7 +115,8 @@ func Open(file []byte, m Membership, thorough bool) (b bundle.Bundle, policy *do
 		return bundle.Bundle{}, nil, err
 	}
 	if b.Serial < m.Serial {
-		return bundle.Bundle{}, nil, fmt.Errorf("its serial, %d, is older than %d, which this machine has seen", b.Serial, m.Serial)
+		const older = "its serial, %d, is older than %d, which this machine has seen"
+		return bundle.Bundle{}, nil, fmt.Errorf(older, b.Serial, m.Serial)
 	}
 	policy, err = document.ParseSigned(b.Policy, thorough)
 	if err != nil {
