@@ -11,7 +11,7 @@ import (
 // Source is one place that holds secrets.
 type Source struct {
 	// Path is that of a credential file or a vault. The environment has none.
-	Path string `json:"path"`
+	Path string
 	Digests
 }
 

@@ -1,8 +1,6 @@
 package main
 
-import (
-	"strings"
-)
+import "strings"
 
 // agentRows time each adapter on the envelope that its client sends, beside Claude Code's for the same command.
 func agentRows() []row {

@@ -12,9 +12,12 @@ import (
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
+// Weaken is the rule against loosening ov.
+const Weaken = "ov-weaken"
+
 var selfRules = []Rule{
 	{
-		ID: SelfPrefix + "weaken", Guard: hookcmd.Commands, Decision: verdict.Ask,
+		ID: Weaken, Guard: hookcmd.Commands, Decision: verdict.Ask,
 		Summary: "This would loosen or remove ov's protection, or change its files or the hook settings. That " +
 			"is the user's decision.",
 		SafeWay: "Tell the user what was stopped and why you need it, and let them make the change.",
@@ -26,7 +29,7 @@ var selfRules = []Rule{
 		breaks: touch.changesOV,
 	},
 	{
-		ID: SelfPrefix + "vault", Guard: hookcmd.Commands, Decision: verdict.Ask,
+		ID: "ov-vault", Guard: hookcmd.Commands, Decision: verdict.Ask,
 		Summary: "This would take secrets out of the vault, or replace or remove ones that are in it.",
 		SafeWay: "Use a secret without seeing it: `ov run -- COMMAND`. `ov vault list` shows the names.",
 		Stops:   []string{"ov vault reveal API_KEY", "ov vault backup vault.age", "ov vault rm API_KEY"},

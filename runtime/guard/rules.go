@@ -9,9 +9,6 @@ import (
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
-// SelfPrefix starts the id of every rule that protects ov itself.
-const SelfPrefix = "ov-"
-
 // Rule is one entry of the catalogue of the files, commands and fetch guards.
 type Rule struct {
 	ID       string

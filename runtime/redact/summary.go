@@ -27,13 +27,21 @@ func (s Scanner) Summary(call *facts.Call, hide func(string) string) string {
 	s.BlockAt = verdict.Low
 	text, _ = output.Readable(text[:min(len(text), maxSummarised)])
 	text = withoutNamedValues(hide(s.Redact(text)))
-	// Later lines are mostly the body of a file.
-	line, rest, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(text), "\\\n", " "), "\n")
-	characters := []rune(strings.Join(strings.Fields(line), " "))
-	if len(characters) > maxSummary || rest != "" {
+	lines, cut := commandLines(text)
+	characters := []rune(strings.Join(strings.Fields(strings.Join(lines, " ↵ ")), " "))
+	if len(characters) > maxSummary || cut {
 		return string(characters[:min(len(characters), maxSummary)]) + ellipsis
 	}
 	return string(characters)
+}
+
+// commandLines returns the lines of a text up to the body of its first here-document, and whether there is one.
+func commandLines(text string) (lines []string, cut bool) {
+	lines = strings.Split(strings.ReplaceAll(strings.TrimSpace(text), "\\\n", " "), "\n")
+	if i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "<<") }); i >= 0 {
+		return lines[:i+1], i+1 < len(lines)
+	}
+	return lines, false
 }
 
 func subjectOf(call *facts.Call) string {

@@ -28,7 +28,7 @@ func withoutNamedValues(text string) string {
 // secretAfter returns the length of the credential that the byte at an offset leads into, or zero.
 func secretAfter(text string, at int) int {
 	separator, rest := text[at], text[at+1:]
-	// A here-string is input, like the later lines that a summary leaves out.
+	// A here-string is input, like the here-document that a summary leaves out.
 	if strings.HasSuffix(strings.TrimSuffix(text[:at+1], " "), "<<<") && rest != "" && rest[0] != ' ' {
 		return valueLength(rest)
 	}

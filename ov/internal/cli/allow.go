@@ -9,8 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/runtime/allowance"
 	"github.com/ov-guard/ov/runtime/audit"
+	"github.com/ov-guard/ov/runtime/guard"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/verdict"
 )
@@ -62,16 +64,16 @@ func allowCommand() *cobra.Command {
 }
 
 func (o allowOptions) allow(cmd *cobra.Command, at event.Place, set *allowance.Set, record audit.Record) error {
-	what, rules := countOf(len(record.Fingerprints), "value"), record.Rule
-	report := map[string]any{"id": record.ID, "rule": record.Rule, "values": len(record.Fingerprints)}
-	add := func() error { return set.Add(record.ID, record.Rule, record.Fingerprints) }
+	what, rules := countOf(len(record.Fingerprints), "value"), valueRule(record)
+	report := map[string]any{"id": record.ID, "rule": rules, "values": len(record.Fingerprints)}
+	add := func() error { return set.Add(record.ID, rules, record.Fingerprints) }
 	if record.Call != "" {
 		call := allowance.Call{Summary: record.Summary, Rules: stoppingRules(record)}
 		if !o.always {
 			call.Expires = time.Now().Add(allowance.OnceLife).UTC().Truncate(time.Second)
 		}
 		what, rules = describeCall(call), strings.Join(call.Rules, ", ")
-		report["call"], report["values"] = call, 0
+		report["call"], report["rule"], report["values"] = call, record.Rule, 0
 		add = func() error { return set.AddCall(record.ID, record.Call, call) }
 	}
 	grant := printable(fmt.Sprintf("%s (%s) in %s", what, rules, at.Project))
@@ -86,7 +88,20 @@ func (o allowOptions) allow(cmd *cobra.Command, at event.Place, set *allowance.S
 		return printJSON(cmd, report)
 	}
 	say(cmd, "Allowed %s. Undo it with `ov allow --remove %s`.", grant, record.ID)
+	if record.Call == "" && len(stoppingRules(record)) > 1 {
+		warn(cmd, "another rule stopped the call too; if it does so again, `ov log ID` has the ways on")
+	}
 	return nil
+}
+
+// valueRule returns the rule that found a record's values, which need not be the one that decided.
+func valueRule(record audit.Record) string {
+	for _, r := range record.Rulings() {
+		if _, aboutCall := guard.RuleByID(r.Rule); !aboutCall && r.Guard != policy.Guard {
+			return r.Rule
+		}
+	}
+	return record.Rule
 }
 
 func stoppingRules(record audit.Record) []string {

@@ -55,8 +55,12 @@ func recordToAllow(at event.Place, set *allowance.Set, argument string) (audit.R
 
 // isStop passes over the question that is asked when the agent itself runs this command.
 func isStop(r audit.Record) bool {
-	aboutAllowing := r.Rule == guard.SelfPrefix+"weaken" && strings.Contains(r.Summary, "ov allow")
-	return r.Decision >= verdict.Ask && !aboutAllowing
+	return r.Decision >= verdict.Ask && !isAboutAllowing(r)
+}
+
+// isAboutAllowing goes by the lack of a way past, since a summary may be cut short.
+func isAboutAllowing(r audit.Record) bool {
+	return r.Rule == guard.Weaken && r.Call == "" && r.Layer == "" && len(r.Fingerprints) == 0
 }
 
 func errNoSuchRecord() error {
@@ -71,7 +75,7 @@ func whyNotLifted(r audit.Record) string {
 		return "It stopped nothing."
 	case r.Guard == review.GuardName:
 		return "Review answered for you. Tell the agent that you want the call, or run `ov review disable`."
-	case rule.Lift == verdict.Never:
+	case rule.Lift == verdict.Never, isAboutAllowing(r):
 		return "ov never lets an agent do this. If you mean it, run the command yourself."
 	case r.Guard == verdict.FailureGuard:
 		return "The call could not be checked, so nobody knows what it would do."

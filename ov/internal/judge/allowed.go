@@ -10,11 +10,13 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/ov/internal/policy"
 	"github.com/ov-guard/ov/runtime/adapter"
 	"github.com/ov-guard/ov/runtime/allowance"
 	"github.com/ov-guard/ov/runtime/audit"
 	"github.com/ov-guard/ov/runtime/facts"
+	"github.com/ov-guard/ov/runtime/guard"
 	"github.com/ov-guard/ov/runtime/redact"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/verdict"
@@ -24,6 +26,7 @@ import (
 func lifted(known *facts.Call, rules policy.Rules, verdicts []verdict.Verdict) []verdict.Verdict {
 	liftable := func(v verdict.Verdict) bool { return v.Stops() && v.Lift == verdict.ByCall }
 	rules.Bind(verdicts)
+	bindAllowing(known, verdicts)
 	if known.Home == "" || !slices.ContainsFunc(verdicts, liftable) {
 		return verdicts
 	}
@@ -53,6 +56,18 @@ func lifted(known *facts.Call, rules policy.Rules, verdicts []verdict.Verdict) [
 		}
 	}
 	return verdicts
+}
+
+// bindAllowing keeps the agent's own "ov allow" from being allowed, which would hand it every later stop.
+func bindAllowing(known *facts.Call, verdicts []verdict.Verdict) {
+	allows := func(c effect.Command) bool {
+		return c.Program == "ov" && slices.ContainsFunc(c.Words, func(w effect.Word) bool { return w.Text == "allow" })
+	}
+	for i, v := range verdicts {
+		if v.Rule == guard.Weaken && slices.ContainsFunc(known.Effects().Commands, allows) {
+			verdicts[i].Lift = verdict.Never
+		}
+	}
 }
 
 func covers(granted allowance.Allowance, v verdict.Verdict) bool {

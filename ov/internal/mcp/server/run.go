@@ -111,12 +111,14 @@ func (t *tools) vet(in runArguments) error {
 		return errors.New(verdict.ParseError.Verdict().Reason)
 	}
 	tool.ServerCall("ov", runTool)
-	verdicts := judge.Recheck(facts.Of(tool.Event), policy.At(tool.Place).Under(hookcmd.Defaults()))
+	call, rules := facts.Of(tool.Event), policy.At(tool.Place).Under(hookcmd.Defaults())
+	verdicts := judge.Recheck(call, rules)
 	strictest := verdict.Strictest(verdicts)
 	if strictest.Decision != verdict.Deny {
 		return nil
 	}
 	if record, ok := audit.NewRecord(tool.Event, verdicts); ok {
+		record.Summary = judge.Summary(call, rules)
 		_ = audit.Of(t.home).Append(record) // A log that cannot be written changes no verdict.
 	}
 	return errors.New(strictest.Explanation())
