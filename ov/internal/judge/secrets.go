@@ -10,7 +10,6 @@ import (
 	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/runtime/redact"
 	"github.com/ov-guard/ov/shared/event"
-	"github.com/ov-guard/ov/shared/hookcmd"
 )
 
 // withSecrets lets the facts of a call look up the user's own secrets, and returns their inventory.
@@ -43,7 +42,7 @@ func writtenBy(call *facts.Call) []string {
 // Scanner returns the scanner of a place under its policy, for a caller that wants findings and not
 // verdicts. It is safe for concurrent use. The error is that of a broken layer.
 func Scanner(at event.Place) (redact.Scanner, error) {
-	scanner, err := policy.Scanner(at, hookcmd.Defaults())
+	scanner, err := policy.Scanner(at)
 	scanner.Known = SecretsOnce(at)
 	return scanner, err
 }

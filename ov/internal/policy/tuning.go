@@ -68,14 +68,14 @@ func (t Tuned) Add(verdicts, found []verdict.Verdict) []verdict.Verdict {
 
 // Scanner returns the scanner of a place under its policy, for a caller
 // that wants findings and not verdicts. The error is a broken layer's.
-func Scanner(at event.Place, line hookcmd.Options) (redact.Scanner, error) {
+func Scanner(at event.Place) (redact.Scanner, error) {
 	s := At(at)
 	if problems := s.Health().Problems; len(problems) > 0 {
 		return redact.Scanner{}, problems[0]
 	}
 	// What a team or a project only tries out must not fail a commit.
 	layers := slices.DeleteFunc(s.Layers, func(l *Layer) bool { return l.Owner != User && l.monitors() })
-	return tuning(layers).settings(facts.Of(&event.Event{Place: at}), line).Scanner(at), nil
+	return tuning(layers).settings(facts.Of(&event.Event{Place: at}), hookcmd.Defaults()).Scanner(at), nil
 }
 
 // tuning is the layers, highest first, whose settings the built-in guards run under.
