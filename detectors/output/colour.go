@@ -71,7 +71,7 @@ func without(text, openers string) (string, Cuts) {
 			at++
 			continue
 		}
-		made = append(made, cut{plain.Len(), at - plain.Len()})
+		made = made.With(plain.Len(), at-plain.Len())
 	}
 }
 

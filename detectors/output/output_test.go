@@ -11,7 +11,8 @@ func isDotenv(path string) bool { return strings.HasSuffix(path, ".env") }
 // allSpans reads text in every way.
 func allSpans(text string) []Span {
 	searched, _ := Search{Source: Certain, Revisions: true, IsCredentialFile: isDotenv}.Values(text)
-	return slices.Concat(searched, DiffValues(text, isDotenv), SecretVariables(text, Certain), slices.Concat(HeaderlessBlocks(text)...))
+	keyLines := slices.Concat(HeaderlessBlocks(text)...)
+	return slices.Concat(searched, DiffValues(text, isDotenv), SecretVariables(text, Certain), keyLines)
 }
 
 func TestValues(t *testing.T) {
@@ -35,7 +36,8 @@ func TestValues(t *testing.T) {
 // FuzzSpans checks that every span can be cut from the text, and that colour is taken out reversibly.
 func FuzzSpans(f *testing.F) {
 	for _, seed := range []string{
-		".env:1:A=b\n.env-2-C", "x\n--- a/.env\n+++ b/.env\n@@ -1 @@ A=b\n+", "declare -x A_TOKEN=\"a\\\"", "A_URL=p://u:p@h", "A_TOKEN=$'",
+		".env:1:A=b\n.env-2-C", "x\n--- a/.env\n+++ b/.env\n@@ -1 @@ A=b\n+",
+		"declare -x A_TOKEN=\"a\\\"", "A_URL=p://u:p@h", "A_TOKEN=$'",
 		"a\x1b[01;31mb\x1b[2Jc\x1b[", strings.Repeat("AbCd", 16) + "\nAbCd==",
 	} {
 		f.Add(seed)

@@ -7,7 +7,7 @@ import (
 	"github.com/ov-guard/ov/shared/agent"
 )
 
-// HomeLogins lists, below the home directory, the credential files that have a fixed name. The first are the usual ones.
+// HomeLogins lists the credential files that have a fixed name below the home directory, the usual ones first.
 func HomeLogins() []string {
 	files := strings.Fields(".aws/credentials .netrc .npmrc .pgpass " +
 		".git-credentials .pypirc .my.cnf .vault-token .s3cfg .yarnrc.yml .databrickscfg .env .m2/settings.xml")

@@ -24,6 +24,7 @@ func Template(file string) bool {
 	if SourceCode(name) || !harmless(name) {
 		return false
 	}
-	parts := slices.DeleteFunc(strings.Split(name, "."), func(part string) bool { return words.Among(part, harmlessParts) })
+	marksExample := func(part string) bool { return words.Among(part, harmlessParts) }
+	parts := slices.DeleteFunc(strings.Split(name, "."), marksExample)
 	return Dotenv(name) || strings.HasPrefix(name, "env.") || CredentialOdds(dir+strings.Join(parts, ".")) > Unlikely
 }

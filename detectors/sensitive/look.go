@@ -29,8 +29,9 @@ func HoldsCredential(file string, head []byte) bool {
 			return true
 		}
 	}
-	return strings.Contains(text, "kind: Secret") && words.Like(text, "*\ndata:* *\nstringData:*") && !strings.Contains(text, "{{") &&
-		!strings.Contains(text, "ENC[")
+	isManifest := strings.Contains(text, "kind: Secret") && words.Like(text, "*\ndata:* *\nstringData:*")
+	isFilledInLater := strings.Contains(text, "{{") || strings.Contains(text, "ENC[")
+	return isManifest && !isFilledInLater
 }
 
 // MayBeRenamed reports whether a file is named as keys and copies of credential files often are.
@@ -61,7 +62,8 @@ func Renamed(file string, head []byte) bool {
 
 // BareToken reports whether a whole file is a single key, as Rails and Docker secrets are.
 func BareToken(text string) bool {
-	return len(text) >= 12 && !strings.ContainsAny(strings.TrimRight(text, "="), " \t\n={<:") && strings.ContainsAny(text, "0123456789")
+	isOneWord := !strings.ContainsAny(strings.TrimRight(text, "="), " \t\n={<:")
+	return isOneWord && len(text) >= 12 && strings.ContainsAny(text, "0123456789")
 }
 
 // setsSecret reports whether a line of a settings file gives a secret name a real value.
@@ -89,11 +91,15 @@ func setsSecret(line string) bool {
 	}
 	name := strings.Trim(line[:end], "\"'<- \t\ufeff")
 	name = strings.ToLower(name[strings.LastIndexAny(name, " .")+1:])
-	return (SecretVariable(name) || words.Among(name, "auth _auth pass client-key-data npmauthident")) && name != "always-auth" &&
-		realValue(strings.Trim(line[end+1:], "\"'} \t"))
+	namesSecret := SecretVariable(name) || words.Among(name, "auth _auth pass client-key-data npmauthident")
+	return namesSecret && name != "always-auth" && realValue(strings.Trim(line[end+1:], "\"'} \t"))
 }
 
 func realValue(value string) bool {
-	return len(value) >= 4 && strings.Count(value, " ") < 2 && !strings.ContainsAny(value[:1], "$<[%") &&
-		!words.Like(strings.ToLower(value), "true false null none enc[* var.* your* change*me* replace* xxx* todo *example* *placeholder* *...*")
+	const standIns = "true false null none enc[* var.* your* change*me* replace* xxx* todo *example* *placeholder* *...*"
+	if len(value) < 4 || strings.Count(value, " ") >= 2 {
+		return false
+	}
+	isReference := strings.ContainsAny(value[:1], "$<[%")
+	return !isReference && !words.Like(strings.ToLower(value), standIns)
 }

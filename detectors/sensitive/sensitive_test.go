@@ -7,10 +7,12 @@ import (
 
 func TestCredentialOdds(t *testing.T) {
 	for want, paths := range map[Odds]string{
-		Certain:  "/p/.env /p/.ENV.Local /p/prod.env /p/.env.bak /h/.ssh/work_key /p/id_rsa /h/.aws/credentials /h/.local/share/ov/vault/key.txt",
+		Certain: "/p/.env /p/.ENV.Local /p/prod.env /p/.env.bak /h/.ssh/work_key /p/id_rsa " +
+			"/h/.aws/credentials /h/.local/share/ov/vault/key.txt",
 		Likely:   "/p/example.com.key /p/privkey.pem /h/.docker/config.json /p/credentials.json",
 		Possible: "/p/cert.pem /p/.npmrc /p/.envrc /p/secrets.yaml",
-		Unlikely: "/p/.env.example /p/example.env /p/.env.d.ts /p/go.env /h/.ssh/id_rsa.pub /h/.ssh/config /p/id_rsa_test.go /p/secrets.md",
+		Unlikely: "/p/.env.example /p/example.env /p/.env.d.ts /p/go.env " +
+			"/h/.ssh/id_rsa.pub /h/.ssh/config /p/id_rsa_test.go /p/secrets.md",
 	} {
 		for path := range strings.FieldsSeq(paths) {
 			if got := CredentialOdds(path); got != want {

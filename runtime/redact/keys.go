@@ -26,11 +26,8 @@ func (o *Output) keySlices(text string) []secret.Finding {
 	return findings
 }
 
-// sliceSource is a file that the call showed.
-type sliceSource struct {
-	// lines maps each base64 line of the file to whether it is part of a credential.
-	lines map[string]bool
-}
+// sliceSource maps each base64 line of a file that the call showed to whether it is part of a credential.
+type sliceSource map[string]bool
 
 func (o *Output) sliceSources() []sliceSource {
 	if o.keySources != nil {
@@ -48,7 +45,7 @@ func (o *Output) sliceSources() []sliceSource {
 			continue
 		}
 		content, _ := o.Disk.Lines(path, 0, 0, MaxText)
-		source := sliceSource{lines: map[string]bool{}}
+		source := sliceSource{}
 		findings := o.Findings(content)
 		for at, line := range output.Lines(content) {
 			start, end := output.Base64In(line)
@@ -57,7 +54,7 @@ func (o *Output) sliceSources() []sliceSource {
 			}
 			if end > start {
 				inKey := len(findings) > 0 && findings[0].Start < at+end
-				source.lines[line[start:end]] = source.lines[line[start:end]] || inKey
+				source[line[start:end]] = source[line[start:end]] || inKey
 			}
 		}
 		sources = append(sources, source)
@@ -69,7 +66,7 @@ func (o *Output) sliceSources() []sliceSource {
 func isKey(text string, block []output.Span, sources []sliceSource) bool {
 	first := text[block[0].Start:block[0].End]
 	for _, source := range sources {
-		if inKey, ok := source.lines[first]; ok {
+		if inKey, ok := source[first]; ok {
 			return inKey
 		}
 	}

@@ -100,6 +100,11 @@ func (o *Output) showsDocuments() bool {
 	return o.Does(event.Write, event.Fetch) || files > 0 && files >= len(o.Effects().Commands)
 }
 
+// dumpedVariables returns the values of the secret-named variables in text, if it lists an environment.
+func (o *Output) dumpedVariables(text string) []secret.Finding {
+	return byOrigin("secret-variable", output.SecretVariables(text, o.source(o.Effects().DumpsEnvironment()))...)
+}
+
 // byOrigin returns findings for values that are known by where they come from. They count at every threshold.
 func byOrigin(name string, spans ...output.Span) []secret.Finding {
 	findings := make([]secret.Finding, len(spans))

@@ -184,11 +184,13 @@ func (o *scanOptions) optionsAt(dir string) (scan.Options, error) {
 	if o.writeBaseline {
 		scanner.Allowed = nil // CI lacks this machine's allowances, and would fail on them.
 	}
-	if o.writeBaseline || o.noBaseline {
-		return scan.Options{Find: scanner.Findings, Baseline: o.renewed}, nil
+	byShape := scanner
+	byShape.Known = nil
+	options := scan.Options{Find: scanner.Findings, FindInCredentialFile: byShape.Findings, Baseline: o.renewed}
+	if !o.writeBaseline && !o.noBaseline {
+		options.Baseline, err = o.baselines.Open(at.Dir, at.Project)
 	}
-	baseline, err := o.baselines.Open(at.Dir, at.Project)
-	return scan.Options{Find: scanner.Findings, Baseline: baseline}, err
+	return options, err
 }
 
 func scanPlace(dir string) (event.Place, error) {

@@ -26,6 +26,8 @@ type Finder func(text string) []secret.Finding
 // Options say what counts in the files of one project.
 type Options struct {
 	Find Finder
+	// FindInCredentialFile leaves out the user's known values, which belong there.
+	FindInCredentialFile Finder
 	// Baseline may be nil.
 	Baseline *Baseline
 }
@@ -127,12 +129,12 @@ func (s *Scanner) scan(src source, window []byte) {
 		return
 	}
 	defer func() { _ = file.Close() }() // It was only read.
+	if src.FindInCredentialFile != nil && isCredentialFile(src.name) {
+		src.Find = src.FindInCredentialFile
+	}
 	var findings []Finding
 	var values []string
 	err = scanStream(src, file, window, &s.bytes, func(f Finding, value string) {
-		if f.Detector == secret.KnownValue && isCredentialFile(src.name) {
-			return // It belongs there.
-		}
 		findings = append(findings, f)
 		if src.Baseline != nil {
 			values = append(values, strings.Clone(value))

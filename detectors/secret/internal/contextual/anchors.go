@@ -11,6 +11,7 @@ const (
 	oracleRule
 	bearerRule
 	basicRule
+	cookieRule
 	userFlagRule
 	commandRule
 	pipedRule
@@ -67,6 +68,7 @@ var anchors = [...]struct {
 	{":thin:", oracleRule},
 	{"bearer", bearerRule},
 	{"basic ", basicRule},
+	{"cookie:", cookieRule},
 	{" -u", userFlagRule},
 	{"-user", userFlagRule},
 	{"mysql", commandRule},
@@ -88,6 +90,9 @@ var anchors = [...]struct {
 	{"chpasswd", pipedRule},
 	{"sudo -s", pipedRule},
 	{"--password-stdin", pipedRule},
+	{" secret set ", pipedRule},
+	{" secret put ", pipedRule},
+	{" secret create ", pipedRule},
 	{"htpasswd -", positionalRule},
 	{"net user", positionalRule},
 	{"ctl add_user", positionalRule},

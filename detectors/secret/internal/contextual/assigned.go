@@ -44,7 +44,7 @@ func (f *Finder) assigned(n name, l literal, certain bool) bool {
 	switch {
 	case isKeyMaterial(n, label, value) && f.isCipherInput(n, l):
 		severity = verdict.Medium
-	case mayBeHash(label, l.quoted, value), callsItFake(label):
+	case f.mayBeHash(label, l), callsItFake(label):
 		severity = verdict.Medium
 	case severity == verdict.Medium && isTypedForService(n, label, value):
 		severity = verdict.High
@@ -70,19 +70,25 @@ func callsItFake(label string) bool {
 
 // mayBeHash is true of a digest in the password field of a record, or under a name that gives its algorithm.
 // The password of a service, such as DB_PASSWORD, is as often made in hexadecimal, and is never stored hashed.
-func mayBeHash(label string, quoted bool, value string) bool {
-	value, _, _ = strings.Cut(value, ":") // its salt may follow
-	switch len(value) {
-	case 32, 40, 56, 64, 96, 128:
-	default:
+func (f *Finder) mayBeHash(label string, l literal) bool {
+	value, _, _ := strings.Cut(f.textOf(l), ":") // its salt may follow
+	if !hasDigestShape(value) {
 		return false
 	}
 	if fold.Contains(label, "md5", "sha1", "sha2", "sha5") && fold.Contains(label, "pass", "pw") {
-		return all(value, isHex)
+		return true
 	}
 	switch strings.TrimPrefix(label[strings.LastIndexByte(label, '.')+1:], "user_") {
 	case "password", "Password", "passwd", "pass", "pwd", "userPassword":
-		return quoted && all(value, isHex)
+		return l.quoted || fold.HasSuffix(f.Text[:l.start], ": ")
 	}
 	return false
+}
+
+// hasDigestShape leaves out 16 and 32 bytes in base64, since passwords are generated so.
+func hasDigestShape(value string) bool {
+	if strings.HasSuffix(value, "=") {
+		return len(value) == 28 || len(value) == 88 // SHA-1 and SHA-512
+	}
+	return len(value) >= 32 && len(value)%4 == 0 && all(value, isHex)
 }

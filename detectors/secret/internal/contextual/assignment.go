@@ -170,7 +170,7 @@ func (f *Finder) valueBelow(n name, operator byte, i int, announced bool) bool {
 	if operator == ':' && !alone && n.kind < sensitive.SomeKey {
 		return false
 	}
-	if !l.quoted && (!alone || hasAssignment(f.textOf(l))) {
+	if !l.quoted && (!alone || !announced && hasAssignment(f.textOf(l))) {
 		return false
 	}
 	return f.assigned(n, l, announced || l.quoted && operator == '=')
@@ -226,7 +226,8 @@ func (f *Finder) directive(n name, i int) bool {
 	case l.quoted:
 		isSetting := quotedAtMargin && s[i] != '`' && !isUpper(word[0])
 		isSQL := word == "PASSWORD" || fold.HasSuffix(before, "with ", "login ", "encrypted ")
-		return f.assigned(n, l, isSetting || isSQL || word == "password" && isComplex(value))
+		inSentence := word == "password" && (isComplex(value) || fold.HasSuffix(before, "with the ", "and ", "and the "))
+		return f.assigned(n, l, isSetting || isSQL || inSentence)
 	case word == "password" && contains(before, "login ", "machine "):
 		return f.assigned(n, l, endsLine(s, l.next))
 	default:

@@ -25,7 +25,7 @@ func (f *Finder) besideAWSKeyID(at int) {
 	separates := func(c byte) bool { return isSpace(c) || isQuote(c) || c == ',' || c == ':' }
 	start := skip(s, at+idLength, maxGap, separates)
 	end := skip(s, start, 41, isTokenByte)
-	if value := s[start:end]; isAWSSecret(value) && !isPlaceholder(value) && randomness.Random(value) {
+	if value := s[start:end]; isAWSSecret(value) && !IsPlaceholder(value) && randomness.Random(value) {
 		f.report(awsSecretKey, verdict.Critical, start, end)
 	}
 }

@@ -40,6 +40,10 @@ func slotValue(slot string, seed uint64) string {
 		"brief":   "x7Qz{alnum 6}9Kq",
 		"year":    "Marmot1987",
 		"app":     "qzjx {letter 4} kvbw {letter 4}",
+		"slashed": "{alnum 9}7Q/x{alnum 20}+k=",
+		"quoted":  "Otter'1987x",
+		"mashed":  "af3qgs321f2ddwf1e2e67dfda3fs",
+		"sha":     "{alnum 26}Q=",
 		"number":  "7{digit 39}",
 	}[slot], seed)
 }
@@ -154,6 +158,7 @@ func BenchmarkNearMisses(b *testing.B) {
 		`'key',`, "<password>", "password=\n", "identified with ", "identified by a ", "@tcp(", "/apikey", "://a/v1/",
 		`token="aaaaaaaaaaaaaaaaaaaaaaaa" `, "key=" + slotValue("hex", 1) + " ", `password=\"`, "password=“",
 		`token=\\\"`, `pw"`, "pw ", "password>", "insert into ", "net user ", "_KEY-", "pw=sunshine ", "password=%22",
+		"cookie: a=b; ", "://a:b/", "echo a| secret set ",
 	} {
 		text := strings.Repeat(unit, 10<<20/len(unit))
 		b.Run(unit, func(b *testing.B) {

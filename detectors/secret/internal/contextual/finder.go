@@ -27,6 +27,7 @@ const (
 	providerKey         = "provider-key"
 	awsSecretKey        = "aws-secret-access-key"
 	authorizationHeader = "authorization-header"
+	sessionCookie       = "session-cookie"
 	urlPassword         = "url-password"
 	commandPassword     = "command-line-password"
 	dockerAuth          = "docker-auth"
@@ -41,6 +42,7 @@ func Detectors() []Detector {
 		{providerKey, "Random value beside the name of a service whose keys have no prefix", verdict.High},
 		{awsSecretKey, "AWS secret access key", verdict.Critical},
 		{authorizationHeader, "Bearer token or Basic credentials", verdict.High},
+		{sessionCookie, "Session id in a Cookie header", verdict.Medium},
 		{urlPassword, "Password or token before the host of a URL", verdict.High},
 		{commandPassword, "Password given to a command such as curl or mysql", verdict.High},
 		{dockerAuth, "Registry login in a Docker or npm configuration", verdict.High},
@@ -56,9 +58,9 @@ type Finder struct {
 
 	// Each rule looks at a bounded window or remembers how far it has read,
 	// which keeps the work linear in a text made of nothing but anchors.
-	nameEnd, nearbyEnd, callEnd, commandEnd, manifestEnd int
-	plainEnd, vectorsEnd, insertEnd, elementEnd          int
-	bareValues, searches                                 stretch
+	nameEnd, nearbyEnd, callEnd, commandEnd, manifestEnd    int
+	plainEnd, vectorsEnd, insertEnd, elementEnd, cookiesEnd int
+	bareValues, searches                                    stretch
 	// The last name read, since texts repeat theirs.
 	label                  string
 	labelKind              sensitive.Grade
@@ -104,6 +106,8 @@ func (f *Finder) Visit(anchor, at int) {
 		f.bearer(at, end)
 	case basicRule:
 		f.basic(end)
+	case cookieRule:
+		f.cookies(at, end)
 	case userFlagRule:
 		f.userFlag(at, end)
 	case commandRule:

@@ -2,6 +2,7 @@ package contextual
 
 import (
 	"encoding/base64"
+	"encoding/hex"
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/secret/internal/randomness"
@@ -37,6 +38,9 @@ func grade(value string, k sensitive.Grade, quoted, certain bool) verdict.Severi
 		}
 		return 0
 	}
+	if spellsWords(sample) {
+		return 0
+	}
 	// Base64 makes any words look random, so judge the words.
 	if text, ok := decodeText(sample); ok && (k < sensitive.SomeKey || !isKeyText(text)) {
 		if k < sensitive.Token {
@@ -48,12 +52,22 @@ func grade(value string, k sensitive.Grade, quoted, certain bool) verdict.Severi
 	switch {
 	case severity == 0, !quoted && isExpression(sample, certain):
 		return 0
-	case isReference(sample), isPlaceholder(sample), isOtherData(sample), isUnsignedJWT(value):
+	case isReference(sample), IsPlaceholder(sample), isOtherData(sample), isUnsignedJWT(value):
 		return 0
 	case len(value) > maxHexKey && all(value, isHex):
 		return 0
 	}
 	return severity
+}
+
+// spellsWords reports whether the value is words in hexadecimal, as the keys of test vectors often are.
+func spellsWords(value string) bool {
+	if len(value) < minNearby || !all(value, isHex) {
+		return false
+	}
+	text, err := hex.DecodeString(value)
+	isText := err == nil && all(string(text), func(c byte) bool { return isLetter(c) || c == ' ' })
+	return isText && !randomness.Random(string(text))
 }
 
 // isKeyText reports whether decoded text is itself random, and neither a published example nor more base64 of words.
@@ -83,7 +97,7 @@ func strength(value string, k sensitive.Grade, quoted, certain bool) verdict.Sev
 	bits := randomness.Bits(strings.TrimPrefix(value, "0x"))
 	generated := isGenerated(value, k, bits) && (certain || !all(value, isDigit))
 	switch {
-	case generated && !isTyped(value):
+	case generated && !isTyped(value) && !isStandIn(value):
 		return verdict.High
 	case generated,
 		k >= sensitive.Token && isTypedKey(value, bits),
@@ -100,8 +114,8 @@ func strength(value string, k sensitive.Grade, quoted, certain bool) verdict.Sev
 func isGenerated(value string, k sensitive.Grade, bits int) bool {
 	letters, digits := count(value, isLetter), count(value, isDigit)
 	// Hexadecimal with a fair mix spells nothing, whatever the model makes of it.
-	hex := isUUID(value) || len(value) >= 12 && all(value, isHex)
-	mixedHex := hex && letters >= 3 && digits >= 3
+	inHex := isUUID(value) || len(value) >= 12 && all(value, isHex)
+	mixedHex := inHex && letters >= 3 && digits >= 3
 	switch {
 	case bits < 0 && !mixedHex, randomness.Patterned(value):
 		return false

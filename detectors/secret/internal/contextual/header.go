@@ -40,6 +40,29 @@ func (f *Finder) basic(i int) {
 	f.report(authorizationHeader, severity, i, end)
 }
 
+// cookies reads the sessions in a request's Cookie header, whose name is at [at, i).
+// They soon expire and recorded tests are full of them, so they are hidden but never blocked.
+func (f *Finder) cookies(at, i int) {
+	s := f.Text
+	if isNameByte(peek(s, at-1)) || i < f.cookiesEnd {
+		return
+	}
+	for i = skipBlanks(s, i); ; i = skipBlanks(s, f.cookiesEnd+1) {
+		sign := nameBytes.End(s, i, sensitive.MaxName)
+		if peek(s, sign) != '=' {
+			return
+		}
+		f.cookiesEnd = bareBytes.End(s, sign+1, maxValue)
+		isSession := fold.Contains(s[i:sign], "sess") || fold.HasSuffix(s[i:sign], "sid")
+		if isSession && isClearlyRandom(urltext.Unescape(s[sign+1:f.cookiesEnd])) {
+			f.report(sessionCookie, verdict.Medium, sign+1, f.cookiesEnd)
+		}
+		if peek(s, f.cookiesEnd) != ';' {
+			return
+		}
+	}
+}
+
 // userAndPassword reads a value that is user:password, in base64 or plainly,
 // if the name or a scheme leads one to expect it.
 func (f *Finder) userAndPassword(label string, l literal) (found, isLogin bool) {

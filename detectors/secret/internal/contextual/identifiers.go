@@ -57,7 +57,9 @@ func (f *Finder) identifiesRowOrKey(n name, l literal) bool {
 	s, value := f.Text, f.textOf(l)
 	hex := all(value, isHex)
 	if n.kind == sensitive.Hinted && (isUUID(value) || hex && len(value) == 24) {
-		return !fold.HasSuffix(s[:n.start], "?", "&", "&amp;", "-d") // in a query or a property, it is an API's
+		// In a query, a property or a variable of its own, it is an API's.
+		isVariable := fold.At(s, n.end, " = ") && peek(s, n.start-1) == ' ' && !startsLine(s, n.start)
+		return !isVariable && !fold.HasSuffix(s[:n.start], "?", "&", "&amp;", "-d")
 	}
 	isFingerprint := hex && (len(value) == 16 || len(value) == 40) && count(value, isLower) == 0
 	return isFingerprint && (f.labelOf(n) == "signingkey" ||

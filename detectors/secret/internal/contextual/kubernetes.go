@@ -118,7 +118,10 @@ func (f *Finder) secretEntry(i int, encoded bool) int {
 	switch {
 	case k == sensitive.Excluded:
 		severity = 0
-	case k >= sensitive.Hinted && gradeLogin(value) > 0:
+	case k < sensitive.Hinted, gradeLogin(value) == 0:
+	case all(value, isLower) && len(value) < minGenerated:
+		severity = verdict.Medium // a word, as the manifests of tutorials have
+	default:
 		severity = verdict.High
 	}
 	f.report(kubernetesSecret, severity, l.start, l.end)

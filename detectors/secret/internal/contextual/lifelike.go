@@ -6,10 +6,11 @@ import (
 
 	"github.com/ov-guard/ov/detectors/internal/fold"
 	"github.com/ov-guard/ov/detectors/secret/internal/randomness"
+	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/shared/urltext"
 )
 
-// The shortest lifelike password, and the shortest that is a plain word.
+// Below these lengths a password needs a digit to be lifelike, and a plain word must be in use.
 const minLifelike, minLifelikeWord = 6, 8
 
 // isLifelike reports whether the doubtful value at [start, end) could be somebody's
@@ -19,14 +20,33 @@ func (f *Finder) isLifelike(detector string, start, end int) bool {
 	switch {
 	case detector == genericPassword && len(value) >= minTypedKey && isDense(value):
 		return true // it may be a hash, or the password itself
-	case len(value) < minLifelike || isStandIn(value) || isTriedOut(value):
+	case detector == sessionCookie:
+		return true
+	case isStandIn(value) || isTriedOut(value):
 		return false
+	case len(value) < minLifelike:
+		return len(value) > minChosen && all(value, isAlnum) && count(value, isDigit) > 0
 	case all(value, isLower) && isWord(value):
 		// A fixture's word is its user's or its product's name, or says what the test does to it.
 		describes := fold.HasSuffix(value, "ed", "ing", "test") || namesItself(value)
-		return len(value) >= minLifelikeWord && !describes && !f.isAlsoAName(value, start, end)
+		counts := len(value) >= minLifelikeWord || f.isInUse(detector, start, end)
+		return counts && !describes && !f.isAlsoAName(value, start, end)
 	}
 	return true
+}
+
+// isInUse reports whether the password at [start, end) is given to a command, to
+// another machine or to a program's environment, where fixtures are few.
+func (f *Finder) isInUse(detector string, start, end int) bool {
+	s := f.Text
+	switch detector {
+	case commandPassword:
+		return true
+	case urlPassword:
+		return !isThisMachine(window(s, end+len("@"), end+maxGap))
+	}
+	nameStart := nameBytes.Start(s, max(start-len("="), 0), sensitive.MaxName)
+	return peek(s, start-1) == '=' && (startsLine(s, nameStart) || fold.HasSuffix(s[:nameStart], "export "))
 }
 
 // passwordIn undoes the encodings of a URL and of a Basic header.
@@ -39,7 +59,7 @@ func passwordIn(value string) string {
 	return urltext.Unescape(value)
 }
 
-// isStandIn is isStock for a value that is dressed up to meet a password rule: P@ssw0rd!, s3cr3t, Password12!.
+// isStandIn is IsStock for a value that is dressed up to meet a password rule: P@ssw0rd!, s3cr3t, Password12!.
 func isStandIn(value string) bool {
 	core := strings.TrimRightFunc(value, func(r rune) bool { return r < 'A' || !isLetter(byte(r)) })
 	digits := strings.Map(keepDigit, value[len(core):])
@@ -53,7 +73,7 @@ func isStandIn(value string) bool {
 	}
 	plain := unleet(buffer.Of(core))
 	joinedByAt := unleet(buffer.Of(strings.Replace(core, "@", "", 1)))
-	return isStock(plain) || isFamous(plain) || isStock(joinedByAt) || isMisspelt(core, "password", "secret")
+	return IsStock(plain) || isFamous(plain) || IsStock(joinedByAt) || isMisspelt(core, "password", "secret")
 }
 
 // isMisspelt reports whether the value is one of the words with a sign or a digit in place of some letter.
@@ -100,7 +120,7 @@ func isFamous(word string) bool {
 // isTriedOut is true of what people type where a test wants a key, and of a cipher's key in hexadecimal.
 func isTriedOut(value string) bool {
 	if len(value) < minTypedKey {
-		return randomness.Patterned(value)
+		return randomness.Patterned(value) || isMashed(value)
 	}
 	isNumber := all(strings.TrimPrefix(value, "0x"), isHex)
 	return isNumber || all(value, isTokenByte) && (hasTypedRun(value) || isMashed(value))

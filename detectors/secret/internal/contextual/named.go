@@ -216,7 +216,10 @@ func isLabelled(s string, n name, qualifier string) bool {
 	if fold.HasPrefix(s[n.end:], " =", " :", "=") || !fold.HasPrefix(s[n.end:], " ", ":") {
 		return false // a declaration, whose type is no qualifier
 	}
-	return s[n.start:n.end] == "KEY" || startsLine(s, n.start-1-len(qualifier))
+	// In a sentence, a digest or a UUID after "key" only says which key is meant.
+	next := s[n.end+1 : skip(s, n.end+1, maxGap, isAlnum)]
+	isOpaque := len(next) >= minTypedKey && !all(next, isHex)
+	return isOpaque || s[n.start:n.end] == "KEY" || startsLine(s, n.start-1-len(qualifier))
 }
 
 // mayHaveValue rules out most names in code and prose, before the cost of reading the name itself.

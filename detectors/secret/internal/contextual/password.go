@@ -16,7 +16,7 @@ func isChosen(value string, k sensitive.Grade, quoted bool, bits int) bool {
 	switch {
 	case len(value) > maxChosen, randomness.Patterned(value):
 		return false
-	case isStock(value) && (len(value) < 12 || !isComplex(value)):
+	case IsStock(value) && (len(value) < 12 || !isComplex(value)):
 		return false
 	case !isPassword && hasAssignment(value):
 		return false // --secret id=npm names a secret
@@ -77,7 +77,7 @@ func hasPasswordShape(value string) bool {
 		"int32", "int64", "x509", "25519", "pkcs", "test"):
 		return false
 	}
-	return !namesItself(value) && !isStock(value) && !randomness.Patterned(value)
+	return !namesItself(value) && !IsStock(value) && !randomness.Patterned(value)
 }
 
 // isScrambled is true of a short value that is too odd to be the name of a field to look up.
@@ -103,7 +103,7 @@ func isPassphrase(value string) bool {
 func isDiceware(value, joint string) bool {
 	words := 0
 	for word := range strings.SplitSeq(value, joint) {
-		isTrade := isStock(word) || sensitive.RoleOf(word) == sensitive.Attribute
+		isTrade := IsStock(word) || sensitive.RoleOf(word) == sensitive.Attribute
 		if len(word) < 4 || !all(word[1:], isLower) || isTrade {
 			return false
 		}
@@ -128,7 +128,7 @@ func appPasswordEnd(s string, i int) int {
 }
 
 func isAppPassword(value string) bool {
-	return appPasswordEnd(value, 0) == len(value) && !isPlaceholder(value) && !randomness.Patterned(value)
+	return appPasswordEnd(value, 0) == len(value) && !IsPlaceholder(value) && !randomness.Patterned(value)
 }
 
 // caseBits is what the model gives a value for having few capitals among its

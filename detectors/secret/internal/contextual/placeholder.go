@@ -2,8 +2,8 @@ package contextual
 
 import "github.com/ov-guard/ov/detectors/internal/fold"
 
-// isPlaceholder reports whether the value says that it is not the real one.
-func isPlaceholder(value string) bool {
+// IsPlaceholder reports whether the value says that it is not the real one.
+func IsPlaceholder(value string) bool {
 	// A short word turns up in a random value by chance, so it counts only at the start.
 	if fold.HasPrefix(value, "your", "fake", "mock", "todo", "xxx", "invalid", "wrong", "incorrect", "not-", "not_",
 		"nota") {
@@ -36,9 +36,9 @@ func isPublishedExample(value string) bool {
 	)
 }
 
-// isStock reports whether the value is a stand-in of documentation and tests,
+// IsStock reports whether the value is a stand-in of documentation and tests,
 // made only of stock words and counting digits: password, my_secret, test123.
-func isStock(value string) bool {
+func IsStock(value string) bool {
 	rest := value
 	for rest != "" {
 		end := skip(rest, 0, len(rest), isDigit)

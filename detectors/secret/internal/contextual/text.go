@@ -30,9 +30,7 @@ var tokenBytes = ascii.Set{
 }
 
 // isTokenByte is true of the characters of hex, base64, base64url and their usual joints.
-func isTokenByte(c byte) bool {
-	return tokenBytes.Has(c)
-}
+func isTokenByte(c byte) bool { return tokenBytes.Has(c) }
 
 // peek returns s[i], or 0 outside s.
 func peek(s string, i int) byte {

@@ -2,6 +2,7 @@ package contextual
 
 import (
 	"math/bits"
+	"strings"
 
 	"github.com/ov-guard/ov/detectors/internal/fold"
 	"github.com/ov-guard/ov/detectors/secret/internal/ascii"
@@ -26,9 +27,24 @@ func isMashed(value string) bool {
 	if len(value) <= 24 && contains(value, "sdf", "lkj", "jkl", "kjf", "kfj") && count(value, isUpper) == 0 {
 		return true
 	}
+	if staysUnderFingers(value) {
+		return true
+	}
 	used := ascii.Of(value)
 	distinct := bits.OnesCount64(used[0]) + bits.OnesCount64(used[1])
 	return len(value) >= 20 && distinct <= 10 && !all(value, func(c byte) bool { return isHex(c) || c == '-' })
+}
+
+// staysUnderFingers is true of letters that come from the home row and the keys above it far more than by chance.
+func staysUnderFingers(value string) bool {
+	if !all(value, func(c byte) bool { return isLower(c) || isDigit(c) }) {
+		return false
+	}
+	near := count(value, func(c byte) bool { return strings.IndexByte("asdfghjklwe", c) >= 0 })
+	far := count(value, isLower) - near
+	// A near key doubles the odds that the value was typed, and a far one quarters them.
+	const bitsNeeded = 10
+	return near-2*far >= bitsNeeded && !all(value, isHex)
 }
 
 // isLeet is true of words with digits for some of their letters.

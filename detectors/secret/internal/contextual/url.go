@@ -20,6 +20,7 @@ func (f *Finder) url(i int) {
 	f.path(authority, i+len(authority))
 	at := strings.LastIndexByte(authority, '@')
 	if at < 0 {
+		f.unescapedLogin(i)
 		return
 	}
 	user, password, _ := strings.Cut(authority[:at], ":")
@@ -33,6 +34,21 @@ func (f *Finder) url(i int) {
 	// Some services take a token as the user. Sentry's is public.
 	if all(user, isNameByte) && !contains(authority[at:], "sentry") {
 		f.report(urlPassword, grade(user, sensitive.Hinted, true, false), i, i+len(user))
+	}
+}
+
+// unescapedLogin reads a login at i whose password has a slash or an apostrophe, which many drivers accept.
+func (f *Finder) unescapedLogin(i int) {
+	s := f.Text
+	colon := nameBytes.End(s, i, maxGap)
+	afterPort := skip(s, colon+1, len("65535"), isDigit)
+	hasPort := afterPort > colon+1 && peek(s, afterPort) == '/'
+	if peek(s, colon) != ':' || hasPort {
+		return
+	}
+	end := skip(s, colon+1, maxChosen, func(c byte) bool { return c != '@' && bareBytes.Has(c) || c == '\'' })
+	if peek(s, end) == '@' && isAlnum(peek(s, end+1)) {
+		f.login(colon+1, s[colon+1:end], window(s, end+1, end+maxGap))
 	}
 }
 
@@ -59,8 +75,12 @@ func (f *Finder) oracleLogin(i int) {
 func (f *Finder) login(start int, password, host string) bool {
 	plain := urltext.Unescape(password)
 	severity := gradeLogin(plain)
-	if severity == verdict.High && fold.HasPrefix(host, "localhost", "127.", "0.0.0.0", "[::1]") {
+	if severity == verdict.High && isThisMachine(host) {
 		severity = grade(plain, sensitive.Password, true, true)
 	}
 	return f.report(urlPassword, severity, start, start+len(password))
+}
+
+func isThisMachine(host string) bool {
+	return fold.HasPrefix(host, "localhost", "127.", "0.0.0.0", "[::1]")
 }

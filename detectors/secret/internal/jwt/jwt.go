@@ -100,13 +100,14 @@ func hasStockKey(signed, signature string) bool {
 }
 
 // isPublic reports whether the claims are those of a token that everyone is meant to have:
-// Supabase's anonymous and local demo keys, and the examples of jwt.io and RFC 7519.
+// Supabase's anonymous and local demo keys, a test's foo and bar, and the examples of jwt.io and RFC 7519.
 func isPublic(claims string) bool {
 	claims = strings.Join(strings.Fields(claims), "")
 	for _, marks := range [...][2]string{
 		{`"role":"anon"`, ""},
 		{`"iss":"supabase-demo"`, ""},
 		{`"sub":"1234567890"`, `"name":"JohnDoe"`},
+		{`"foo":"bar"`, ""},
 		{`"iss":"joe"`, `"exp":1300819380`},
 	} {
 		if strings.Contains(claims, marks[0]) && strings.Contains(claims, marks[1]) {
