@@ -151,11 +151,30 @@ func (f *Finder) value(n name, i int) bool {
 		l, ok := f.quoted(inner)
 		return ok && f.assigned(n, l, converts)
 	}
+	if l, ok := f.wholeSetting(n, i, start); ok {
+		return f.assigned(n, l, true)
+	}
 	l, ok := f.literal(start)
 	if ok && isScheme(f.textOf(l)) && peek(s, l.end) == ' ' {
 		l, ok = f.bare(l.end + 1)
 	}
 	return ok && f.assigned(n, l, f.isSetting(n, i, l))
+}
+
+// wholeSetting reads a password at start that fills its line, as in a file of settings,
+// and has a sign that would end a value anywhere else. Its operator ends at i.
+func (f *Finder) wholeSetting(n name, i, start int) (literal, bool) {
+	s := f.Text
+	if n.kind != sensitive.Password || n.end != i-1 || !startsSetting(s, n.start) {
+		return literal{}, false
+	}
+	end := skip(s, start, maxChosen, func(c byte) bool { return c > ' ' })
+	value := s[start:end]
+	isCutShort := !all(value, bareBytes.Has)
+	// A connection string goes on with its next field.
+	hasNextField := strings.Contains(value, ";") && hasAssignment(value)
+	ok := isCutShort && !hasNextField && endsLine(s, end) && isPunctuatedPassword(value, false)
+	return literal{start, end, end, true}, ok && !isQuote(s[start]) && !isQuote(s[end-1])
 }
 
 // valueBelow reads the line after the line end at i, unless that line is the next entry.

@@ -44,6 +44,11 @@ func slotValue(slot string, seed uint64) string {
 		"quoted":  "Otter'1987x",
 		"mashed":  "af3qgs321f2ddwf1e2e67dfda3fs",
 		"sha":     "{alnum 26}Q=",
+		"slash":   "Otter/1987x",
+		"escape":  `Otter\:1987x`,
+		"entity":  "Otter&amp;1987x",
+		"cut":     "Otter19;87x",
+		"accent":  "Größe#1987x",
 		"number":  "7{digit 39}",
 	}[slot], seed)
 }

@@ -25,6 +25,14 @@ const maxHexKey = 256
 // grade returns the severity of a value in a place of the given kind, or zero if it is no credential.
 // Where it is not certain that the text is the value, a chosen password needs a telling shape.
 func grade(value string, k sensitive.Grade, quoted, certain bool) verdict.Severity {
+	severity := gradeAsWritten(value, k, quoted, certain)
+	if severity == 0 && certain && k == sensitive.Password && isPunctuatedPassword(value, quoted) {
+		return verdict.Medium
+	}
+	return severity
+}
+
+func gradeAsWritten(value string, k sensitive.Grade, quoted, certain bool) verdict.Severity {
 	if len(value) < shortest(k) {
 		return 0
 	}

@@ -46,7 +46,7 @@ func (f *Finder) isInUse(detector string, start, end int) bool {
 		return !isThisMachine(window(s, end+len("@"), end+maxGap))
 	}
 	nameStart := nameBytes.Start(s, max(start-len("="), 0), sensitive.MaxName)
-	return peek(s, start-1) == '=' && (startsLine(s, nameStart) || fold.HasSuffix(s[:nameStart], "export "))
+	return peek(s, start-1) == '=' && startsSetting(s, nameStart)
 }
 
 // passwordIn undoes the encodings of a URL and of a Basic header.

@@ -98,6 +98,9 @@ func (f *Finder) bare(i int) (literal, bool) {
 		return literal{i, end, end, false}, true
 	}
 	end := bareBytes.End(s, min(i, len(s)), maxValue)
+	if fold.At(s, end-len("&amp"), "&amp;") {
+		end = bareBytes.End(s, end+1, maxValue)
+	}
 	f.bareValues.end = max(f.bareValues.end, end)
 	value := s[i:end]
 	for at := range len(value) {
@@ -141,5 +144,8 @@ func endsLine(s string, i int) bool {
 func startsLine(s string, i int) bool {
 	return isLineStart(s, skipBack(s, i, maxGap, func(c byte) bool { return isBlank(c) || c == '-' || c == '#' }))
 }
+
+// startsSetting is startsLine for a name that a shell may export.
+func startsSetting(s string, i int) bool { return startsLine(s, i) || fold.HasSuffix(s[:i], "export ") }
 
 func isLineStart(s string, i int) bool { return isLineEnd(peek(s, i-1)) || s[:i] == "\ufeff" }

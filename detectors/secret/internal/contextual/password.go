@@ -2,6 +2,7 @@ package contextual
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/ov-guard/ov/detectors/internal/fold"
 	"github.com/ov-guard/ov/detectors/secret/internal/randomness"
@@ -78,6 +79,34 @@ func hasPasswordShape(value string) bool {
 		return false
 	}
 	return !namesItself(value) && !IsStock(value) && !randomness.Patterned(value)
+}
+
+// isPunctuatedPassword is true of a password whose odd signs make it look like a path, an escape or
+// code, as Otter/1987 does. Its capitals, small letters and digits give it away.
+func isPunctuatedPassword(value string, quoted bool) bool {
+	const maxSigns = 5
+	if len(value) > maxChosen || count(value, isDigit) < 2 || all(strings.TrimRight(value, "="), isNameByte) {
+		return false
+	}
+	core := strings.Map(keepAlnum, value)
+	signs, spaces := len(value)-len(core), strings.Count(value, " ")
+	switch {
+	case signs > maxSigns, spaces > 1, spaces == signs, strings.Count(value, "/") > 1:
+		return false
+	case strings.IndexByte(`$%<{[(/\.`, value[0]) >= 0, contains(value, "${", "{{", "$(", "%s", "->", "::", "."):
+		return false
+	case !quoted && strings.IndexByte("()[]{},;", value[len(value)-1]) >= 0:
+		return false // a call, an index or the end of a statement
+	}
+	isMixed := count(core, isUpper) > 0 && count(core, isLower) >= 3
+	return isMixed && hasPasswordShape(core) && !IsPlaceholder(value) && !isDigest(value) && !isEncrypted(value)
+}
+
+func keepAlnum(r rune) rune {
+	if r > unicode.MaxASCII || !isAlnum(byte(r)) {
+		return -1
+	}
+	return r
 }
 
 // isScrambled is true of a short value that is too odd to be the name of a field to look up.

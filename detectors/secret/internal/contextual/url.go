@@ -37,7 +37,7 @@ func (f *Finder) url(i int) {
 	}
 }
 
-// unescapedLogin reads a login at i whose password has a slash or an apostrophe, which many drivers accept.
+// unescapedLogin reads a login at i whose password has signs that a URL should escape, as many drivers allow.
 func (f *Finder) unescapedLogin(i int) {
 	s := f.Text
 	colon := nameBytes.End(s, i, maxGap)
@@ -46,7 +46,8 @@ func (f *Finder) unescapedLogin(i int) {
 	if peek(s, colon) != ':' || hasPort {
 		return
 	}
-	end := skip(s, colon+1, maxChosen, func(c byte) bool { return c != '@' && bareBytes.Has(c) || c == '\'' })
+	inPassword := func(c byte) bool { return c > ' ' && strings.IndexByte(`@",;\`, c) < 0 }
+	end := skip(s, colon+1, maxChosen, inPassword)
 	if peek(s, end) == '@' && isAlnum(peek(s, end+1)) {
 		f.login(colon+1, s[colon+1:end], window(s, end+1, end+maxGap))
 	}
