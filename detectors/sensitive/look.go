@@ -24,7 +24,8 @@ func HoldsCredential(file string, head []byte) bool {
 	case BareToken(strings.TrimSpace(text)):
 		return true
 	}
-	for entry := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == ',' || r == '{' }) {
+	endsEntry := func(r rune) bool { return r == '\n' || r == ',' || r == '{' }
+	for entry := range strings.FieldsFuncSeq(strings.ReplaceAll(text, "><", ">\n<"), endsEntry) {
 		if setsSecret(entry) {
 			return true
 		}
@@ -92,7 +93,10 @@ func setsSecret(line string) bool {
 	name := strings.Trim(line[:end], "\"'<- \t\ufeff")
 	name = strings.ToLower(name[strings.LastIndexAny(name, " .")+1:])
 	namesSecret := SecretVariable(name) || words.Among(name, "auth _auth pass client-key-data npmauthident")
-	return namesSecret && name != "always-auth" && realValue(strings.Trim(line[end+1:], "\"'} \t"))
+	value := strings.Trim(line[end+1:], "\"'} \t")
+	// Bundler keeps USER:PASSWORD under the name of its host.
+	isGemLogin := words.Like(name, "bundle_*__*") && strings.Contains(value, ":") && !strings.Contains(value, "/")
+	return (namesSecret && name != "always-auth" || isGemLogin) && realValue(value)
 }
 
 func realValue(value string) bool {

@@ -92,6 +92,9 @@ func (f file) onLine(number int) (string, error) {
 	}
 	if values == nil {
 		for _, a := range credential.Assignments("", strings.TrimRight(f.text[line.Start:line.End], ",; \t")) {
+			if escapes := f.formatEscapes(); escapes != nil {
+				a.Value = escapes.Replace(a.Value)
+			}
 			values = append(values, a.Value)
 		}
 	}

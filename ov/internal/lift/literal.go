@@ -42,6 +42,9 @@ func (f file) decoded(span output.Span, quote byte) string {
 	if strings.Contains(text, "\n") {
 		return joinedLines(text)
 	}
+	if escapes := f.formatEscapes(); escapes != nil {
+		return escapes.Replace(text)
+	}
 	switch extension := path.Ext(f.path); {
 	case quote == '"':
 		return unescaped(text)
@@ -53,6 +56,17 @@ func (f file) decoded(span output.Span, quote byte) string {
 		return strings.NewReplacer(`\\`, `\`, `\'`, "'").Replace(text)
 	}
 	return text
+}
+
+// formatEscapes returns those of a format that has the same ones in quotes and outside them, or nil.
+func (f file) formatEscapes() *strings.Replacer {
+	switch strings.ToLower(path.Ext(f.path)) {
+	case ".xml", ".config", ".plist":
+		return strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">", "&quot;", `"`, "&apos;", "'")
+	case ".properties":
+		return strings.NewReplacer(`\\`, `\`, `\:`, ":", `\=`, "=", `\#`, "#", `\!`, "!", `\ `, " ")
+	}
+	return nil
 }
 
 // unescaped reads the escapes that most languages share, and leaves any other as it is.
