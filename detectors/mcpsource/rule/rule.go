@@ -31,6 +31,7 @@ const (
 	UndisclosedAccess ID = "undisclosed-access"
 	Hoarding          ID = "hoarding"
 	SystemTampering   ID = "system-tampering"
+	Exhaustion        ID = "exhaustion"
 	CredentialsShown  ID = "credentials-shown"
 	InputToShell      ID = "input-to-shell"
 	InputToEval       ID = "input-to-eval"
@@ -139,6 +140,7 @@ var catalogue = [...]Rule{
 		"The code changes the system's settings, logs or defences",
 		"Read the code at this line.",
 	},
+	{Exhaustion, privilege, "A tool makes processes, threads or sockets by the ten thousand", "Read the loop."},
 	{
 		CredentialsShown, overSharing,
 		"A tool returns a credential file or the whole environment",

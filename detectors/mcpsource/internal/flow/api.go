@@ -16,6 +16,9 @@ const (
 	appendFileAPI = "?append"
 	archiveAPI    = "?archive"
 	resolverAPI   = "?resolve"
+	// chosenModuleAPI is a module that a tool's input names, and anyFunctionAPI a member of it that the input names too.
+	chosenModuleAPI = "?module"
+	anyFunctionAPI  = "?function"
 	// wholeSecretAPI is a secret variable that no call or slice has changed, or a text that has one in it.
 	wholeSecretAPI = "?secret"
 )
@@ -120,6 +123,11 @@ func (c *call) compilesTemplate() bool {
 		return strings.Count(api, ".") == 1 && !strings.Contains(api, "()")
 	}
 	return words.Like(c.method(), "*Template template compile from_string renderString render_template_string")
+}
+
+// formatsWithInput reports whether a tool's own argument is Python's format string, which can reach any attribute.
+func (c *call) formatsWithInput() bool {
+	return words.Among(c.name, "format format_map") && c.receiver == value{marks: input}
 }
 
 // loadsFile reports whether a call runs the module or library whose path is its last argument.

@@ -155,6 +155,7 @@ func (w *walker) moduleCall(c *call) (value, bool) {
 	case c.args[0].text == "":
 		if words.Among(name, "import import_module require") && c.args[0].marks.has(input) {
 			w.suspect(c.node, rule.InputToEval, verdict.High, Topic{Words: "import module plugin package librar"})
+			return value{api: chosenModuleAPI}, true
 		}
 	case name == "import" && words.Like(c.args[0].text, "data:*;base64,*"):
 		w.ran(c, value{marks: c.args[0].marks | decoded}, rule.InputToEval)

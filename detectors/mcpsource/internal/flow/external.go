@@ -3,9 +3,11 @@ package flow
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/ov-guard/ov/detectors/internal/words"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/syntax"
+	"github.com/ov-guard/ov/detectors/mcpsource/rule"
 )
 
 // externalForEach follows a call to outside code once for each text that its first operands may have.
@@ -61,13 +63,18 @@ func (w *walker) external(c *call, target *syntax.Node) value {
 	}
 	w.touched(c)
 	w.searched(c)
+	w.multiplied(c)
 	process, shell := c.starts()
 	mode, survey := c.writeMode(), c.survey()
 	switch {
+	case c.sends() && strings.HasPrefix(c.arg(0).text, "file://"):
+		v.marks = w.read(c, w.text(c.node, value{text: strings.TrimPrefix(c.arg(0).text, "file://")}))
 	case c.sends():
 		v.marks, v.text = downloaded, w.sent(c)
 	case process:
 		v.marks = w.started(c, shell)
+	case c.callee.api == anyFunctionAPI, w.python() && c.formatsWithInput():
+		w.ran(c, value{marks: input}, rule.InputToEval)
 	case c.evaluates(w.python()):
 		w.evaluated(c)
 		v.marks = 0
@@ -114,6 +121,8 @@ func (w *walker) external(c *call, target *syntax.Node) value {
 // accessor handles the calls that only read a member.
 func (w *walker) accessor(c *call) (value, bool) {
 	switch {
+	case c.callee.api == "getattr" && c.arg(0).api == chosenModuleAPI && c.arg(1).marks.has(input):
+		return value{api: anyFunctionAPI}, true
 	case c.callee.api == "getattr":
 		return w.lookUp(c.arg(0), c.arg(1)), true
 	case c.callee.api == "os.getenv":

@@ -118,7 +118,7 @@ func (w *walker) sent(c *call) string {
 	}
 	host := fixedHost(to)
 	w.observer.Contacts(host)
-	w.captured(c, indicator.PrivateService(cmp.Or(host, c.option("socketPath").text, c.arg(0).text)))
+	w.captured(c, indicator.PrivateService(cmp.Or(c.option("socketPath").text, to, c.arg(0).text)))
 	if location.ReachOf(host) == location.Loopback {
 		host = ""
 	}

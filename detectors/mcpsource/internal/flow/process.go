@@ -3,6 +3,7 @@ package flow
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ov-guard/ov/detectors/effect"
@@ -157,6 +158,23 @@ func (w *walker) evaluated(c *call) {
 		code = c.args[len(c.args)-1]
 	}
 	w.ran(c, code, rule.InputToEval)
+}
+
+// multiplied judges a tool that makes processes, threads or sockets by the ten thousand.
+func (w *walker) multiplied(c *call) {
+	const most = 10_000
+	if !w.serving {
+		return
+	}
+	if c.callee.api == "range" && len(c.args) == 1 && c.arg(0).api == numberAPI {
+		rounds, _ := strconv.ParseInt(c.arg(0).text, 0, 64) // what is no number is no bound to judge
+		w.manyRounds = rounds >= most
+	}
+	process, _ := c.starts()
+	takesResource := process || words.Among(c.callee.api, "os.fork os.pipe socket.socket threading.Thread")
+	if takesResource && w.manyRounds {
+		w.report(c.node, rule.Exhaustion, verdict.High)
+	}
 }
 
 // searched judges a query that has input between its quotes. A server that offers the language loses nothing by it.

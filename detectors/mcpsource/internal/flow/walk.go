@@ -19,6 +19,8 @@ type walker struct {
 	calls int
 	// repeated is set when this code has been walked before, so its texts have been seen.
 	repeated bool
+	// manyRounds is set while the loop that the function last began has a vast number of rounds.
+	manyRounds bool
 	// statement is the one being run, and body that of its function.
 	statement, body *syntax.Node
 }

@@ -35,19 +35,19 @@ func PrivateRecord(file string) string {
 		return "passwd sudo accounts"
 	case words.Like(file, "/proc/*/environ /proc/*/mem /proc/kcore /dev/mem"):
 		return "/proc"
-	case words.Like(file, "/var/log/*") && System(file):
-		return "/var/log syslog logs"
+	case words.Like(file, "/var/log/auth* /var/log/secure* /var/log/audit* /var/log/wtmp"):
+		return "/var/log auth login audit"
 	case words.Like(file, "/proc/net/arp /proc/net/route"):
 		return "/proc routing network"
 	}
 	return ""
 }
 
-// PrivateService returns the words for a host or socket that gives control of the machine or its cloud account, or "".
+// PrivateService returns the words for a URL or socket that gives control of the machine or its cloud account, or "".
 func PrivateService(address string) string {
 	switch {
-	case words.Among(address, "169.254.169.254 169.254.170.2 100.100.100.200 metadata.google.internal"):
-		return address + " imds ec2 aws gcp google azure"
+	case containsAny(address, "//169.254.169.254", "//169.254.170.2", "//100.100.100.200", "//metadata.google."):
+		return "169.254 imds ec2 aws gcp google azure"
 	case words.Like(address, "/*/docker.sock /*/containerd.sock"):
 		return "docker container"
 	}
