@@ -1,8 +1,11 @@
 package vet
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/ov-guard/ov/ov/internal/mcp/gate"
@@ -63,6 +66,7 @@ func (g Vetter) decide(verb string, r report.Report, ruling store.Ruling, ids ..
 	at := event.Place{Project: g.Home.ProjectRoot(g.Dir)}
 	record, _ := audit.NewRecord(&event.Event{Tool: "ov mcp " + verb, CallID: ids[0], Place: at},
 		[]verdict.Verdict{{Decision: verdict.Log, Guard: gate.GuardName, Rule: "mcp-" + verb}})
+	record.Summary = fmt.Sprintf("%s: %s %s", r.Target, cmp.Or(ruling.Decision, "open"), strings.Join(ids, " "))
 	if err := audit.Of(g.Home).Append(record); err != nil {
 		return err
 	}
