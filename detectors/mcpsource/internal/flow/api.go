@@ -16,7 +16,7 @@ const (
 	appendFileAPI = "?append"
 	archiveAPI    = "?archive"
 	resolverAPI   = "?resolve"
-	// chosenModuleAPI is a module that a tool's input names, and anyFunctionAPI a member of it that the input names too.
+	// chosenModuleAPI is a module that a tool's input names, and anyFunctionAPI any member of it that input names.
 	chosenModuleAPI = "?module"
 	anyFunctionAPI  = "?function"
 	// wholeSecretAPI is a secret variable that no call or slice has changed, or a text that has one in it.

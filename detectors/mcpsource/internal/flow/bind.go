@@ -24,12 +24,13 @@ func (w *walker) bind(target *syntax.Node, v value, kind syntax.Kind) {
 		fallback.merge(v)
 		w.bind(target.Kids[0], fallback, kind)
 	case syntax.Spread:
-		if kind == syntax.Assign && target.Kids[0].Text == syntax.Exports {
+		switch rest := target.Kids[0]; {
+		case kind == syntax.Assign && rest.Text == syntax.Exports:
 			w.file.exports.absorb(v)
-		} else if target.Kids[0].Kind == syntax.Opaque {
+		case rest.Kind == syntax.Opaque:
 			w.importAll(v)
-		} else {
-			w.bind(target.Kids[0], v, kind)
+		default:
+			w.bind(rest, v, kind)
 		}
 	case syntax.Object:
 		for _, kid := range target.Kids {
