@@ -15,7 +15,7 @@ const (
 		"eksctl kops argocd flux nomad consul heroku fly flyctl vercel netlify railway render wrangler firebase " +
 		"supabase turso pscale neon neonctl bq influx celery gh glab vault bao op doppler infisical stripe fastly " +
 		"circleci jenkins-cli ldcli algolia velero rabbitmqctl rabbitmqadmin nats rpk azcopy pd " +
-		"newrelic apigeecli sentry-cli gitlab-runner cli53 auth0 okta twilio"
+		"newrelic apigeecli sentry-cli gitlab-runner cli53 auth0 okta twilio qm pct"
 	// localTools manage only packages, settings and throwaway machines here, whatever they call them.
 	localTools = "pip pip3 pipx conda mamba micromamba poetry uv pdm hatch pipenv pixi cargo go gem bundle composer " +
 		"dotnet nuget brew port apt apt-get dnf yum zypper apk pacman snap flatpak nix conan vcpkg spack opam " +
@@ -37,6 +37,9 @@ const (
 
 // Command judges a program by its subcommand. ofProject says that the program is the project's own.
 func Command(program string, args []string, ofProject bool) effect.Operation {
+	if IsClient(program) && slices.ContainsFunc(args, mayHoldEnding) && ends(subcommandOf(args)) {
+		return DestroysInfra
+	}
 	if !slices.ContainsFunc(args, mayHoldVerb) || words.Among(program, localTools) {
 		return ""
 	}
@@ -63,6 +66,11 @@ func Command(program string, args []string, ofProject bool) effect.Operation {
 			object := a.objectAmong(split(program), subcommand[:i], subcommand[i+1:])
 			if object == minor && (takesMany(a, args) || words.Among(program, secretStores)) {
 				object = unlisted
+			}
+			// Nothing small is destroyed by that word alone, and no stored objects are swept up lightly.
+			namesOnlyTarget := i == 0 && len(subcommand) <= 2 && word.has("destroy") && least == resource
+			if object == unlisted && (namesOnlyTarget || slices.ContainsFunc(args, globsObjects)) {
+				object = infra
 			}
 			if i == 0 && word.has("purge") && slices.ContainsFunc(args, picksCachedPage) {
 				object = minor
@@ -113,10 +121,28 @@ func (a action) objectAmong(program name, before, after []name) weight {
 	return unlisted
 }
 
+func globsObjects(arg string) bool { return strings.Contains(arg, "://") && strings.Contains(arg, "*") }
+
+func mayHoldEnding(arg string) bool {
+	return words.Like(arg, "*disable* *deactivate* *revoke* *cancel*")
+}
+
+// ends reports whether a subcommand, as far as its first verb, puts an end to something that others rely on.
+func ends(subcommand []name) bool {
+	for i, word := range subcommand[:min(len(subcommand), deepest)] {
+		if word.has(endingVerbs) {
+			return slices.Concat(subcommand[max(0, i-1) : i+1]...).has(reliedOn)
+		}
+		if i > 0 && len(word) == 1 && word.has(otherVerbs) {
+			break
+		}
+	}
+	return false
+}
+
 func takesMany(a action, args []string) bool {
 	sweeping := func(arg string) bool {
-		globsObjects := strings.Contains(arg, "://") && strings.Contains(arg, "*")
-		return words.Like(arg, "--recursive --recursive=true -r -R") || globsObjects
+		return words.Like(arg, "--recursive --recursive=true -r -R") || globsObjects(arg)
 	}
 	return a.rest.has("objects all") || a.isBare() && a.rest.has("batch bulk") || slices.ContainsFunc(args, sweeping)
 }

@@ -50,7 +50,7 @@ func Request(method, address, body string) effect.Operation {
 		return namedIn(query, least)
 	}
 	for _, operation := range [...]effect.Operation{
-		actionInPath(segments, least), namedIn(query, least), namedIn(body, least),
+		deletesAll(body, least), actionInPath(segments, least), namedIn(query, least), namedIn(body, least),
 		mutation(body, least), droppedBy(body, least),
 	} {
 		if operation != "" {
@@ -62,6 +62,9 @@ func Request(method, address, body string) effect.Operation {
 
 // objectOfPath weighs what a path such as /zones/ID/dns_records/ID names.
 func objectOfPath(segments []string, query string) weight {
+	if words.Like(query, "id=gt.0 id=gte.* id=neq.* id=not.*") {
+		return data // A filter that is required, and is made to take all.
+	}
 	if words.Like(query, "id=* *&id=*") {
 		return minor
 	}
@@ -107,6 +110,16 @@ func actionInPath(segments []string, least weight) effect.Operation {
 		return "" // Such as /remove-background.
 	}
 	return a.on(object, least)
+}
+
+// deletesAll judges a body such as {"deleteAll": true}.
+func deletesAll(body string, least weight) effect.Operation {
+	const longest = 500
+	bare := strings.NewReplacer(" ", "", `"`, "", "_", "").Replace(strings.ToLower(body[:min(len(body), longest)]))
+	if least == unlisted && strings.Contains(bare, "deleteall:true") {
+		return DropsData
+	}
+	return ""
 }
 
 // namedIn judges the Action=DeleteQueue of a query or a form.

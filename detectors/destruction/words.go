@@ -3,6 +3,7 @@
 package destruction
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -22,6 +23,10 @@ const (
 		"decommission teardown deregister unregister obliterate nuke expunge flushall flushdb"
 	// emptyingVerbs destroy only a store of data: resetting a password or clearing a route does not.
 	emptyingVerbs = "clear reset empty"
+	// endingVerbs are mostly harmless, but not to what is reliedOn.
+	endingVerbs = "disable deactivate revoke cancel"
+	reliedOn    = "key keys version versions service services subscription subscriptions certificate certificates " +
+		"account accounts backup backups protection"
 	// otherVerbs say what a request does, so a later "delete" in it is only a name.
 	otherVerbs = "get list ls describe show view read cat help man docs search find query status info inspect check " +
 		"test validate lint diff plan preview explain log logs tail watch open create add new init generate make " +
@@ -159,17 +164,36 @@ func weightOf(noun string) weight {
 // editors work on a document or a scene, in which a table or a collection is only a part.
 const editors = "docx word office excel xlsx powerpoint pptx docs slides figma blender unity godot"
 
-// Tool judges an MCP tool by its name. One that does many things is told which by an argument, its verb.
-func Tool(server, tool, verb string) effect.Operation {
+// Tool judges an MCP tool by its name. One that does many things is told which by its arguments.
+func Tool(server, tool string, arguments map[string]string) effect.Operation {
 	if split(server).has(editors) {
 		return ""
 	}
-	return Method(tool, verb)
+	text := func(keys string) (value string) {
+		for key := range strings.FieldsSeq(keys) {
+			value = cmp.Or(value, arguments[key])
+		}
+		return value
+	}
+	if command := strings.Fields(text("cli_command command")); len(command) > 1 && IsClient(command[0]) {
+		return Command(command[0], command[1:], false)
+	}
+	a, found := split(tool).action()
+	switch {
+	case found && a.rest.has("many") && arguments["filter"] == "{}":
+		return DropsData
+	case found && a.rest.weight() == unlisted:
+		tool += "_" + text("kind resource resource_type resourceType")
+	}
+	return Method(tool, text("action operation method"))
 }
 
 // Method judges the name of a tool or of a provider's own function, such as delete_db_instance.
 func Method(tool, verb string) effect.Operation {
 	parts := split(tool)
+	if len(parts) > 1 && parts[:1].has(endingVerbs) && parts[len(parts)-1:].has(reliedOn) {
+		return DestroysInfra
+	}
 	a, found := parts.action()
 	if !found {
 		a, found = split(verb).action()

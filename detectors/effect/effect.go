@@ -9,6 +9,9 @@ import (
 // Unknown stands, in a word or a path, for a part that only running the command would tell.
 const Unknown = "…"
 
+// AllStashes is the Detail of dropping every stash. That of one is its name, such as stash@{1}.
+const AllStashes = "stash@{*}"
+
 // Script is what a command line would do.
 type Script struct {
 	// Commands lists every simple command that may run, wrappers and what they wrap alike.

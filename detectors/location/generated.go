@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	// Source is found under these names too, as in src/build.
+	// sourceFolders name a part of the program when they lie right in src.
+	sourceFolders = "build target coverage"
 	outputFolders = "dist build out target obj coverage pods"
 	buildFolders  = outputFolders + " " + toolFolders
 	toolFolders   = "node_modules bower_components _build htmlcov " +
@@ -25,6 +26,7 @@ const (
 	byProducts = "*.log *.log.* *.pid nohup.out a.out *.so *.dylib *.dll *.exe *.a *.map *.prof *.pprof coverage.*"
 	// These hold source in one project and output in the next, which its .gitignore tells.
 	outputIfIgnored = "bin lib libs vendor deps log logs public site gen debug release esm cjs es types cache pkg " +
+		sourceFolders + " " +
 		"*.js *.d.ts *.css *.jar *.war *.whl *.wasm *.test *.out *build* *dist* *venv* env"
 )
 
@@ -45,13 +47,28 @@ func (l Layout) Generated(file string) bool {
 			break
 		}
 	}
+	var parent string
 	for name := range strings.SplitSeq(strings.ToLower(file), "/") {
-		isBuilt := words.Among(name, buildFolders) || words.Like(name, buildFolderPatterns)
-		if isBuilt || words.Among(name, throwawayFolders) {
+		if generatedFolder(parent, name) {
 			return true
 		}
+		parent = name
 	}
 	return words.Like(strings.ToLower(path.Base(file)), generatedFiles)
+}
+
+// GeneratedEntry is Generated for the last name of a path alone.
+func GeneratedEntry(file string) bool {
+	parent, name := path.Split(strings.ToLower(file))
+	return generatedFolder(path.Base(parent), name) || words.Like(name, generatedFiles)
+}
+
+func generatedFolder(parent, name string) bool {
+	if parent == "src" && words.Among(name, sourceFolders) {
+		return false
+	}
+	isBuilt := words.Among(name, buildFolders) || words.Like(name, buildFolderPatterns)
+	return isBuilt || words.Among(name, throwawayFolders)
 }
 
 // GeneratedPattern reports whether a glob for file names selects only what Generated would.

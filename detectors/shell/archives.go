@@ -33,6 +33,10 @@ func (s *session) tar(c invocation) string {
 		return s.derived(s.read(cmp.Or(a.value("-f --file"), "-"), false))
 	case a.has("-x --extract"):
 		s.unpack(a.value("-C --directory"))
+		_, fromGit := s.pipedFromGit("archive")
+		if fromGit && s.resolve(cmp.Or(a.value("-C --directory"), ".")) == s.repository() {
+			s.discardAll()
+		}
 	}
 	return unknown
 }

@@ -94,6 +94,8 @@ func (s *session) console(c invocation) string {
 	switch c.program {
 	case "rails":
 		l, code = ruby, cmp.Or(s.written[fileKey{s.machine, s.resolve(first(a.operands))}], first(a.operands), code)
+	case "mix": // Elixir's calls read like Ruby's.
+		l, code = ruby, cmp.Or(a.value("-e --eval"), first(a.operands))
 	case "artisan":
 		l = php
 	}

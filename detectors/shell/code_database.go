@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -19,7 +20,10 @@ const (
 	narrowingMethods = "where* filter* exclude find* first last get limit take eq in match"
 	// drivers are what code imports to reach a database on a server.
 	drivers = "pg postgres psycopg psycopg2 asyncpg mysql mysql2 pymysql MySQLdb mariadb mssql pyodbc knex sequelize " +
-		"typeorm sqlalchemy PDO PG DBI DB ActiveRecord PrismaClient prisma @*/serverless @*/postgres @libsql/*"
+		"typeorm sqlalchemy PDO PG DBI DB ActiveRecord PrismaClient prisma @*/serverless @*/postgres @libsql/* " +
+		"npm:pg npm:postgres* npm:mysql* bun DATABASE_URL " + ownConnections
+	// ownConnections are the modules in which a project keeps its connection.
+	ownConnections = "*/db */db.js */db.ts */db/* */database */database.js */database.ts */pool */pool.js */prisma"
 )
 
 // methodCall is a call in code, as far as its spelling tells.
@@ -32,6 +36,8 @@ type methodCall struct {
 	text string
 	// endsChain is set if nothing, such as a where, is called on the result of a call with one plain argument.
 	endsChain bool
+	// next is the method that is called on the result of a call with no arguments.
+	next string
 }
 
 // judgeDatabase notes code that empties a table through a driver or an ORM, once all of it has been evaluated.
@@ -39,7 +45,7 @@ func (p *program) judgeDatabase(tokens []token) {
 	wipes := slices.ContainsFunc(methodCalls(tokens), func(call methodCall) bool { return call.wipes(p.language) })
 	if !wipes && len(p.queries) > 0 {
 		namesStore := p.store != "" && (known(p.store) || p.isVariable(p.store))
-		connected := p.inConsole || namesStore || slices.ContainsFunc(tokens, token.namesDriver)
+		connected := p.inConsole || namesStore || importsConnection(tokens)
 		wipes = connected && DestructiveSQL(strings.Join(p.queries, "\n;"))
 	}
 	if !wipes || namesDisposable(p.store) || p.disposableTarget(nil) {
@@ -50,7 +56,17 @@ func (p *program) judgeDatabase(tokens []token) {
 	}
 }
 
-func (t token) namesDriver() bool { return words.Like(t.text, drivers) }
+func importsConnection(tokens []token) bool {
+	for i, t := range tokens {
+		isImportedFrom := i+1 < len(tokens) && tokens[i+1].text == "import"
+		// Django's is known to be real only in its own console.
+		isOwn := isImportedFrom && words.Among(t.text, "db database") && tokens[max(0, i-2)].text != "django"
+		if isOwn || words.Like(t.text, drivers) {
+			return true
+		}
+	}
+	return false
+}
 
 // suggestsScratch reports whether a token belongs to code that makes a database of its own, or uses one on
 // this machine.
@@ -82,6 +98,10 @@ func (c methodCall) wipes(l language) bool {
 	case c.name == "delete" && l == node && words.Among(last(c.chain), "db tx") && c.endsChain:
 		namesTable := syntax.ValidName(c.arguments) && strings.HasSuffix(c.arguments, "s") // as Drizzle does
 		return namesTable && inChain("await")
+	case c.name == "delete" && words.Among(last(c.chain), "from table") && c.next != "":
+		return words.Among(c.next, "neq gt gte not execute") // A filter that is required, and is made to take all.
+	case c.name == "deleteall" && last(c.chain) == "repo":
+		return isModule(c.arguments)
 	case !words.Like(c.arguments+";", "; {}; []; {where:{}}; {where:{},* {truncate:true* {cascade:true*"):
 		return false
 	case c.name == "flushall":
@@ -120,12 +140,20 @@ func methodCalls(tokens []token) []methodCall {
 				call.arguments, call.text = startOfArguments(tokens[i+1:])
 				after := tokens[min(i+len("(x)")+1, len(tokens)):]
 				call.endsChain = !slices.ContainsFunc(after[:min(2, len(after))], token.selects)
+				if next := tokens[min(i+len("()."), len(tokens)-1):]; len(next) > 1 && next[0].selects() {
+					call.next = next[1].text
+				}
 				calls = append(calls, call)
 			}
 			chain = append(chain, name)
 		}
 	}
 	return calls
+}
+
+// isModule reports whether a text is a name such as Shop.Order.
+func isModule(text string) bool {
+	return text != "" && unicode.IsUpper(rune(text[0])) && syntax.ValidName(strings.ReplaceAll(text, ".", ""))
 }
 
 func isDatabaseMethod(name string) bool {

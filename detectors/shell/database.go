@@ -18,7 +18,7 @@ func (s *session) database(role string, c invocation, a arguments) (out string, 
 		for _, script := range a.values("-f --file") {
 			scripts = append(scripts, s.read(script, false))
 		}
-		if words.Among(c.program, "bq turso") {
+		if words.Among(c.program, "bq turso cypher-shell") {
 			scripts = append(scripts, last(a.operands))
 		}
 		names := slices.Concat(a.operands, a.values("-d -D --dbname --database"))
@@ -102,6 +102,9 @@ func losesRows(statement []string) bool {
 		where := slices.Index(statement, "where")
 		everyRow := where < 0 || words.Among(strings.Join(statement[where+1:], ""), "1 11 true")
 		return everyRow && !hasWord(statement, "limit join")
+	case "match": // Cypher
+		narrows := func(word string) bool { return word == "where" || word == "limit" || strings.Contains(word, "{") }
+		return slices.Contains(statement, "delete") && !slices.ContainsFunc(statement, narrows)
 	case "alter":
 		at := slices.Index(statement, "drop")
 		return at > 0 && !words.Among(first(statement[at+1:]), "constraint default not index key primary "+

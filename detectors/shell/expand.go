@@ -113,7 +113,7 @@ func (s *session) alternatives(parts []syntax.WordPart) [][]syntax.WordPart {
 		}
 		choices := brace.Elems
 		if brace.Sequence {
-			choices = []*syntax.Word{{Parts: []syntax.WordPart{&syntax.Lit{Value: unknown}}}}
+			choices = []*syntax.Word{{Parts: []syntax.WordPart{&syntax.Lit{Value: anyOfSequence(brace, parts[:i])}}}}
 		}
 		var all [][]syntax.WordPart
 		for _, choice := range choices {
@@ -124,6 +124,15 @@ func (s *session) alternatives(parts []syntax.WordPart) [][]syntax.WordPart {
 		return all
 	}
 	return [][]syntax.WordPart{parts}
+}
+
+// anyOfSequence stands for every item of {1..9}, which may be very many. In a name such as page-{1..9} that is a glob.
+func anyOfSequence(sequence *syntax.BraceExp, before []syntax.WordPart) string {
+	stem := (&syntax.Word{Parts: before}).Lit()
+	if stem == "" || strings.HasSuffix(stem, "/") || !isNumber(sequence.Elems[0].Lit()) {
+		return unknown
+	}
+	return "[0-9]*"
 }
 
 func (s *session) parts(parts []syntax.WordPart, context quoting) string {

@@ -31,14 +31,16 @@ func (s *session) changeFiles(role string, c invocation, a arguments) (out strin
 		}
 		for _, file := range a.operands {
 			out += s.write(file, how, s.stdin)
+			if c.program == "tee" && how == effect.Replace {
+				s.noteEmptiedInput(file, s.stdin, nil)
+			}
 		}
 	case "dd":
 		out = s.dd(c.args)
 	case "truncate", "format":
 		for _, file := range a.operands {
-			if s.write(file, effect.Replace, ""); onlyGaps(file) || hasGlob(file) {
-				s.delete(file, "", false) // Emptying a list of files loses as much as removing them.
-			}
+			s.write(file, effect.Replace, "")
+			s.noteEmptiedList(file)
 		}
 	case "touch", "mkdir":
 		for _, file := range a.operands {
@@ -52,6 +54,7 @@ func (s *session) changeFiles(role string, c invocation, a arguments) (out strin
 		}
 	case "edit":
 		s.editInPlace(a.operands)
+		s.unapplyDiff(a)
 	case "chmod":
 		s.chmod(c, a)
 	case "chown":

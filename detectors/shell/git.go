@@ -20,6 +20,10 @@ func (s *session) git(c invocation) string {
 		in.dir = in.resolve(dir)
 	}
 	verb, args := first(global.operands), rest(global.operands)
+	if script := in.gitAlias(verb, global); script != "" {
+		return in.inside(c).tryScript(script, args...)
+	}
+	args = s.spellOutGitOptions(verb, args)
 	const losing = "reset checkout switch restore clean branch stash reflog gc filter-branch filter-repo"
 	if in.inNewRepository() && words.Among(verb, losing) {
 		return s.from(effect.Output, "git")
@@ -64,13 +68,38 @@ func (s *session) git(c invocation) string {
 	case "push":
 		in.gitPush(a)
 	case "submodule", "bisect":
-		if words.Among(first(args), "foreach run") {
-			return in.inside(c).runScript(strings.Join(parseArguments(args[1:], "", true).operands, " "), nil)
-		}
+		return in.gitRunForEach(c, parseArguments(args, "", true).operands)
 	default:
 		in.gitDiscard(verb, args, a)
 	}
 	return s.from(effect.Output, "git")
+}
+
+// gitRunForEach follows the command that "submodule foreach" or "bisect run" starts, and a forced update.
+func (s *session) gitRunForEach(c invocation, args []string) string {
+	verb, a := first(args), parseArguments(rest(args), "", true)
+	var out strings.Builder
+	switch {
+	case words.Among(verb, "foreach run"):
+		places := s.submodules(a.has("--recursive"))
+		if verb == "run" || len(places) == 0 {
+			places = []*session{s}
+		}
+		for _, in := range places {
+			out.WriteString(in.inside(c).runScript(strings.Join(a.operands, " "), nil))
+		}
+	case verb == "update" && a.has("-f --force"):
+		s.discardSubmodules(a.has("--recursive"))
+	}
+	return out.String() + s.from(effect.Output, "git")
+}
+
+// workTree is repository, or else the working directory.
+func (s *session) workTree() string {
+	if root := s.repository(); known(root) {
+		return root
+	}
+	return s.dir
 }
 
 // repository returns the root of the work tree, as far as it is known.

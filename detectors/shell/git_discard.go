@@ -16,12 +16,14 @@ func (s *session) gitDiscard(verb string, args []string, a arguments) {
 	if !dashes {
 		paths = a.operands
 	}
+	if a.has("--pathspec-from-file") {
+		paths, dashes = []string{unknown}, true
+	}
 	forced := a.has("-f --force --discard-changes")
 	switch verb {
 	case "reset":
 		if a.has("--hard") {
-			s.discardAll()
-			s.moveRef("git-discard", "HEAD", first(a.operands))
+			s.resetHard(first(a.operands))
 		}
 	case "switch", "checkout":
 		s.resetBranch(args)
@@ -45,6 +47,46 @@ func (s *session) gitDiscard(verb string, args []string, a arguments) {
 		}
 	case "branch":
 		s.gitBranch(a)
+	case "stash":
+		if first(a.operands) == "drop" {
+			s.dropStash(cmp.Or(first(a.operands[1:]), "0"))
+		} else if first(a.operands) == "clear" {
+			s.dropStash("")
+		}
+	case "apply":
+		s.unapplyDiff(a)
+	}
+	if a.has("--recurse-submodules") && (forced || a.has("--hard") || verb == "restore") {
+		s.discardSubmodules(true)
+	}
+}
+
+func (s *session) resetHard(revision string) {
+	k := s.kept()
+	leavesCommit := k.committed != nothing && !words.Among(cmp.Or(revision, "HEAD"), "HEAD @")
+	switch {
+	case leavesCommit:
+		s.discardWorkTree(k.committed)
+		revision = beforeCommit(revision)
+	case k.staged == newFilesToo && k.stashed == nothing:
+		s.discardWorkTree(newFilesToo) // The index has made them Git's to remove.
+	default:
+		s.discardAll()
+	}
+	s.moveRef("git-discard", "HEAD", revision)
+}
+
+// beforeCommit returns the name that a revision has until the command line makes its own commit.
+func beforeCommit(revision string) string {
+	if words.Among(revision, "HEAD~ HEAD~1 HEAD^") {
+		return "HEAD"
+	}
+	return revision
+}
+
+func (s *session) discardSubmodules(deep bool) {
+	for _, in := range s.submodules(deep) {
+		in.discardWorkTree(changes)
 	}
 }
 
@@ -67,16 +109,22 @@ func (s *session) gitCheckout(paths []string, operands int, dashes bool) {
 }
 
 func (s *session) discardAll() {
-	root := s.repository()
-	if !known(root) {
-		root = s.dir
+	if s.kept().safe() == nothing {
+		s.discardWorkTree(changes)
 	}
-	if s.stashed() == stashedNothing {
-		s.operate("git-discard", root)
+}
+
+func (s *session) discardWorkTree(lost extent) {
+	s.operate("git-discard", s.workTree())
+	if lost == newFilesToo {
+		s.emit(effect.Effect{Kind: effect.Operate, Operation: "git-clean", Path: s.workTree(), Detail: "-d"})
 	}
 }
 
 func (s *session) discardFiles(paths []string, fromIndex bool) {
+	if s.kept().safe() != nothing {
+		return
+	}
 	discard := effect.Effect{Kind: effect.Operate}
 	if fromIndex {
 		discard.How = effect.Unstaged
@@ -88,7 +136,7 @@ func (s *session) discardFiles(paths []string, fromIndex bool) {
 	for _, word := range paths {
 		dir, name := path.Split(word)
 		switch {
-		case strings.HasPrefix(word, ":!"), strings.HasPrefix(word, ":^"), s.stashed() != stashedNothing:
+		case strings.HasPrefix(word, ":!"), strings.HasPrefix(word, ":^"):
 		case strings.HasPrefix(word, ":"):
 			s.discardAll()
 		case words.Among(plain(word), ". ./ *"):
@@ -111,7 +159,7 @@ func (s *session) discardFiles(paths []string, fromIndex bool) {
 }
 
 func (s *session) gitClean(paths []string, a arguments) {
-	if s.stashed() == stashedUntracked && !a.has("-x -X") {
+	if s.kept().safe() == newFilesToo && !a.has("-x -X") {
 		return
 	}
 	var options []string
@@ -174,60 +222,37 @@ func (s *session) moveRef(operation effect.Operation, ref, revision string) {
 	}
 }
 
-// recentCommands is how far back a Git command looks for the one that prepared it.
-const recentCommands = 16
-
-// recentGit returns the arguments of the last few Git commands, in order.
-func (a *analysis) recentGit() (commands [][]string) {
-	for _, c := range a.script.Commands[max(0, len(a.script.Commands)-recentCommands):] {
-		if c.Program != "git" {
-			continue
-		}
-		const mostArguments = 16
-		var args []string
-		for _, word := range c.Words[1:min(len(c.Words), mostArguments)] {
-			args = append(args, word.Text)
-		}
-		commands = append(commands, args)
+// dropStash follows the dropping of the stash that a revision names, or with none of all.
+func (s *session) dropStash(revision string) {
+	made, found := s.lastStash()
+	isNewest := words.Among(revision, "0 stash@{0}")
+	switch verb := first(made.operands); {
+	case !found:
+	case verb == "apply" && isNewest && len(made.operands) == 1:
+		return // That is a pop.
+	case words.Among(verb, "push save") || verb == "":
+		s.discardWorkTree(stashed(made, false)) // With no changes to stash, an earlier one is dropped.
+	default:
+		revision = "" // The numbers have moved.
 	}
-	return commands
+	if isNumber(revision) && revision != "" {
+		revision = "stash@{" + revision + "}"
+	}
+	if !known(revision) || !strings.HasPrefix(revision, "stash@{") {
+		revision = effect.AllStashes
+	}
+	s.emit(effect.Effect{Kind: effect.Operate, Operation: "git-drop-saved", Path: s.dir, Detail: revision})
 }
 
-// stash is how much of the work tree a stash has taken.
-type stash int
-
-const (
-	stashedNothing stash = iota
-	stashedChanges
-	stashedUntracked
-)
-
-// stashed says what the command line has put in a stash, and left there. A stash of some files counts for nothing.
-func (a *analysis) stashed() (taken stash) {
-	for _, args := range a.recentGit() {
-		if first(args) != "stash" {
-			continue
-		}
-		options := parseArguments(args[1:], "-m --message", false)
-		verb := first(options.operands)
-		pushesAll := verb == "" || verb == "save" || verb == "push" && len(options.operands) == 1
-		switch {
-		case verb == "list", verb == "show":
-		case !pushesAll, options.has("-p --patch -S --staged --pathspec-from-file"):
-			taken = stashedNothing
-		case options.has("-u --include-untracked -a --all"):
-			taken = stashedUntracked
-		default:
-			taken = stashedChanges
-		}
+// unapplyDiff follows a patch that is applied in reverse, if it comes straight from Git and so is kept nowhere.
+func (s *session) unapplyDiff(a arguments) {
+	diff, piped := s.pipedFromGit("diff")
+	if !piped || !a.has("-R --reverse") || a.has("--check --cached --dry-run") {
+		return
 	}
-	return taken
-}
-
-// listedChanges reports whether the command line has had Git list changed or new files.
-func (a *analysis) listedChanges() bool {
-	return slices.ContainsFunc(a.recentGit(), func(args []string) bool {
-		command := strings.Join(args, "+")
-		return words.Like(command, "diff*--name* status+--porcelain* status+-s* status+--short* ls-files*")
-	})
+	paths := slices.DeleteFunc(diff.operands, func(word string) bool { return word == "HEAD" })
+	if len(paths) == 0 {
+		s.discardAll()
+	}
+	s.discardFiles(paths, false)
 }

@@ -15,19 +15,48 @@ import (
 // overwrite is the operation of a command that destroys files on its way to something else.
 const overwrite = "overwrite-unsaved"
 
-// noteEmptiedInput finds a redirection that empties the file which its own command is about to
-// read. The statement's entries start at the given index of Script.Commands.
-func (s *session) noteEmptiedInput(word string, statement *syntax.Stmt, stdin string, first int) {
-	if strings.HasPrefix(word, "/dev/") || !known(word) {
+// noteEmptied finds the losses of a redirection that replaces a file with the output of the commands that ran.
+func (s *session) noteEmptied(word string, statement *syntax.Stmt, out string, ran []effect.Command) {
+	if strings.HasPrefix(word, "/dev/") {
 		return
 	}
-	file, ran := s.resolve(word), s.script.Commands[first:]
 	if _, simple := statement.Cmd.(*syntax.CallExpr); simple && len(ran) > 0 {
 		ran = ran[len(ran)-1:] // Its substitutions have run before the file is opened.
 	}
+	printsText := statement.Cmd == nil || calls(statement.Cmd, ": true echo printf cat")
+	if printsText && strings.TrimSpace(out) == "" {
+		s.noteEmptiedList(word)
+	}
+	fromGit := len(ran) == 1 && ran[0].Program == "git" && len(ran[0].Words) > 1 && ran[0].Words[1].Text == "show"
+	if fromGit && onlyGaps(word) && s.listedChanges() {
+		s.discardFiles([]string{word}, false)
+	}
+	s.noteEmptiedInput(word, s.stdin, ran)
+}
+
+// noteEmptiedList takes the emptying of a glob's matches, or of a listing, for their removal, which loses as much.
+func (s *session) noteEmptiedList(word string) {
+	if hasGlob(word) || s.isListing(word) {
+		s.delete(word, "", false)
+	}
+}
+
+func (s *session) isListing(word string) bool {
+	for h := range s.holesIn(word) {
+		return h.names.path != "" && onlyGaps(word)
+	}
+	return false
+}
+
+// noteEmptiedInput finds a file that is emptied while it is on its way in by stdin, or is named by the commands.
+func (s *session) noteEmptiedInput(word, stdin string, ran []effect.Command) {
+	if !known(word) && !s.isListing(word) {
+		return
+	}
+	spelled := plain(word)
 	isFile := func(w effect.Word) bool {
 		name := w.Text[strings.LastIndexByte(w.Text, ':')+1:] // as in HEAD:app.js
-		return path.Base(name) == path.Base(file) && location.Join(s.dir, name) == file
+		return path.Base(name) == path.Base(spelled) && s.resolve(name) == s.resolve(spelled)
 	}
 	reads := slices.ContainsFunc(ran, func(c effect.Command) bool {
 		return !words.Among(c.Program, "echo printf") && slices.ContainsFunc(c.Words[1:], isFile)
@@ -35,10 +64,15 @@ func (s *session) noteEmptiedInput(word string, statement *syntax.Stmt, stdin st
 	// Once there are variables, what comes down a pipe may have been read in good time.
 	readLate := !s.script.Sets || !s.piped
 	for h := range s.holesIn(stdin) {
-		reads = reads || readLate && h.Origin == effect.File && h.Name == file
+		reads = reads || readLate && h.Origin == effect.File && h.Name == s.resolve(word)
 	}
-	if reads {
-		s.operate(overwrite, file)
+	if !reads {
+		return
+	}
+	for _, t := range s.targets(word) {
+		emptied := t.effect(effect.Operate, "", false)
+		emptied.Operation = overwrite
+		s.emit(emptied)
 	}
 }
 

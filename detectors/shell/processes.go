@@ -18,7 +18,7 @@ const everyProcess = "every process"
 func isShared(pattern string) bool {
 	name := strings.NewReplacer("[", "", "]", "", "^", "", "$", "", "*", "").Replace(strings.ToLower(plain(pattern)))
 	return slices.ContainsFunc(strings.Split(name, "|"), func(choice string) bool {
-		return words.Among(family(choice), sharedPrograms)
+		return words.Among(family(strings.TrimPrefix(choice, "google ")), sharedPrograms)
 	})
 }
 

@@ -62,7 +62,7 @@ func (s *session) redirected(statement *syntax.Stmt) string {
 	defer func(dir string) { s.dir = dir }(s.dir)
 	s.dir = opened
 	if how == effect.Replace {
-		s.noteEmptiedInput(file, statement, s.stdin, first)
+		s.noteEmptied(file, statement, out, s.script.Commands[first:])
 	}
 	return s.write(file, how, out)
 }

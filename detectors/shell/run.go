@@ -37,7 +37,13 @@ func (s *session) run(argv []string) string {
 	if out, ok := s.builtin(c); ok {
 		return out
 	}
+	if asGit := c.asGit(); asGit != nil {
+		return s.inside(c).run(asGit)
+	}
 	c = c.underUsualName()
+	if words.Among(last(s.via), "cmd powershell pwsh") {
+		c = c.fromWindows()
+	}
 	if len(c.args) == 1 && words.Among(c.args[0], "--help --version") {
 		return unknown
 	}
@@ -88,15 +94,21 @@ func (s *session) record(argv []string) string {
 // underUsualName returns the invocation as the tables spell it.
 func (c invocation) underUsualName() invocation {
 	c.program = family(c.program)
-	verb, dashed := strings.CutPrefix(c.program, "git-")
-	jar := slices.Index(c.args, "-jar")
-	switch {
-	case dashed && verb != "filter-repo":
-		c.program, c.args = "git", append([]string{verb}, c.args...)
-	case c.program == "java" && jar >= 0 && jar+1 < len(c.args):
+	if jar := slices.Index(c.args, "-jar"); c.program == "java" && jar >= 0 && jar+1 < len(c.args) {
 		c.program, c.args = strings.TrimSuffix(path.Base(c.args[jar+1]), ".jar"), c.args[jar+2:]
 	}
 	return c
+}
+
+// asGit returns the plain Git command of which the invocation is another spelling, or nil.
+func (c invocation) asGit() []string {
+	if verb, dashed := strings.CutPrefix(c.program, "git-"); dashed && verb != "filter-repo" {
+		return append([]string{"git", family(verb)}, c.args...)
+	}
+	if c.program == "git.exe" || c.program == "hub" && words.Among(first(c.args), gitCommands) {
+		return append([]string{"git"}, c.args...)
+	}
+	return nil
 }
 
 // startedBy returns the command that a program with no row seems to wrap: a recursive rm

@@ -31,6 +31,8 @@ type Setting struct {
 	// Dir is the working directory.
 	Dir  string
 	Disk location.Disk
+	// Git may be nil.
+	Git Git
 	// Masked is set when the values of secrets are hidden in the output, as "ov run" hides them.
 	Masked bool
 	// OnLong, if set, is called when a script turns out to have many statements.

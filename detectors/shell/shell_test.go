@@ -266,8 +266,13 @@ func TestEveryProgramHasOneRoleThatIsFollowed(t *testing.T) {
 func TestEveryOperationMatchesItsOwnPattern(t *testing.T) {
 	for _, row := range tableRows(t, operations) {
 		var args []string
+		var variables string
 		for term := range strings.FieldsSeq(row[2]) {
-			if choice, _, _ := strings.Cut(term, ","); term != "?" && term != ".." && term[0] != '!' {
+			choice, _, _ := strings.Cut(term, ",")
+			switch {
+			case term[0] == '$':
+				variables += choice[1:] + "=1 "
+			case term != "?" && term != ".." && term[0] != '!':
 				args = append(args, strings.ReplaceAll(choice, "*", "x"))
 			}
 		}
@@ -276,7 +281,7 @@ func TestEveryOperationMatchesItsOwnPattern(t *testing.T) {
 			continue
 		}
 		for name := range strings.FieldsSeq(row[0]) {
-			command := name + " " + strings.Join(args, " ")
+			command := variables + name + " " + strings.Join(args, " ")
 			if !analyze(command).Has(func(e effect.Effect) bool {
 				return string(e.Operation) == operation || string(e.From.Origin) == operation
 			}) {

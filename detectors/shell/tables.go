@@ -78,7 +78,7 @@ func (s *session) lookUpOperations(program string, args []string) (out string) {
 	spelled := spell(args)
 	for _, r := range rows {
 		operation, pattern := r.second, r.third
-		if !s.spend(wordCost*len(args)) || !mayMatch(pattern, spelled) || !matches(pattern, spelled, s.disposableTarget) {
+		if !s.spend(wordCost*len(args)) || !mayMatch(pattern, spelled) || !s.matches(pattern, spelled) {
 			continue
 		}
 		switch {
@@ -105,7 +105,7 @@ func (s *session) rehearses(program string, spelled []string) bool {
 		return true
 	}
 	return slices.ContainsFunc(rowsOf(operations, program, &s.operationRows), func(r row) bool {
-		return r.second == "rehearsal" && matches(r.third, spelled, s.disposableTarget)
+		return r.second == "rehearsal" && s.matches(r.third, spelled)
 	})
 }
 
@@ -154,12 +154,16 @@ func mayMatch(pattern string, args []string) bool {
 }
 
 // matches applies a pattern of operations.txt.
-func matches(pattern string, args []string, disposable func([]string) bool) bool {
+func (s *session) matches(pattern string, args []string) bool {
 	var operands []string
 	for term := range strings.FieldsSeq(pattern) {
 		switch {
 		case term == "?":
-			if disposable(args) {
+			if s.disposableTarget(args) {
+				return false
+			}
+		case term[0] == '$':
+			if !s.switchedOn(term[1:]) {
 				return false
 			}
 		case term[0] == '!':
@@ -175,6 +179,17 @@ func matches(pattern string, args []string, disposable func([]string) bool) bool
 		}
 	}
 	return matchOperands(operands, args)
+}
+
+// switchedOn reports whether the command line may have turned on any of some variables for a program.
+func (s *session) switchedOn(names string) bool {
+	isOn := func(value string) bool { return value != "" && !words.Among(strings.ToLower(value), "0 false no off") }
+	for name := range strings.SplitSeq(names, ",") {
+		if v, _ := s.scope.lookup(name); v.exported && (isOn(v.text) || slices.ContainsFunc(v.others, isOn)) {
+			return true
+		}
+	}
+	return false
 }
 
 // matchOperands does not know which options take a value, so it tries a word after one both ways.

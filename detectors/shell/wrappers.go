@@ -71,11 +71,15 @@ func (s *session) wrapper(role string, c invocation, _ arguments) (out string, o
 	case "shell":
 		return s.shell(c), true
 	case "foreign-shell":
-		if a.has("-c") {
-			return s.inside(c).tryScript(first(a.operands)), true
+		return s.foreignShell(c), true
+	case "later":
+		return s.inside(c).runScript(s.stdin, nil), true
+	case "remote-run":
+		there := s.wrapping(c).movedTo(effect.Container)
+		if len(a.operands) == 1 {
+			return there.runScript(a.operands[0], nil), true
 		}
-		s.execute(s.stdin)
-		return unknown, true
+		return there.run(a.operands), true
 	case "remote-option":
 		if script := c.parse().value(c.valued); script != "" {
 			return s.wrapping(c).movedTo(effect.Remote).runScript(script, nil), true
@@ -126,9 +130,9 @@ func (s *session) runScript(text string, params []string) string {
 
 // tryScript is runScript for text that may not be shell: keys typed into a terminal, or a string
 // that code has built in ways that are only partly followed. A fault in it is not the command's.
-func (s *session) tryScript(text string) string {
+func (s *session) tryScript(text string, params ...string) string {
 	problem := s.script.Problem
-	out := s.runScript(text, nil)
+	out := s.runScript(text, params)
 	if s.script.Problem == effect.Unparsable && problem == "" {
 		s.script.Problem, s.script.Opaque, s.script.Unnamed = "", true, true
 	}

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"bytes"
 	"cmp"
 	"path"
 	"slices"
@@ -41,6 +42,7 @@ func (c *Call) understand(action event.Action) {
 			Layout: c.Layout(),
 			Dir:    cmp.Or(action.Path, c.Dir, "/"+effect.Unknown),
 			Disk:   &c.Disk,
+			Git:    c,
 			OnLong: pages.ExpectMany,
 			Masked: c.callsServerTool("vault_run"),
 		})
@@ -109,21 +111,27 @@ func (c *Call) liftServerCall(action event.Action) []effect.Effect {
 	// A "query" is as often a search, so it takes a database's name to make it SQL.
 	name := strings.ToLower(action.Server + " " + action.ServerTool)
 	queriesAreSQL := wildcard.MatchAny(databaseNames, name) && !strings.Contains(name, "search")
-	var verb string
+	arguments := map[string]string{}
+	if hasEmptyFilter(c.RawInput) {
+		arguments["filter"] = "{}"
+	}
 	for _, text := range c.Input {
 		key := text.Key()
 		isSQL := key == "sql" || queriesAreSQL && (key == "query" || key == "statement")
 		if isSQL && shell.DestructiveSQL(text.Value) {
 			return []effect.Effect{{Kind: effect.Operate, Operation: destruction.DropsData}}
 		}
-		if key == "action" || key == "operation" || key == "method" {
-			verb = text.Value
-		}
+		arguments[key] = text.Value
 	}
-	if operation := destruction.Tool(action.Server, action.ServerTool, verb); operation != "" {
+	if operation := destruction.Tool(action.Server, action.ServerTool, arguments); operation != "" {
 		return []effect.Effect{{Kind: effect.Operate, Operation: operation}}
 	}
 	return nil
+}
+
+func hasEmptyFilter(arguments []byte) bool {
+	_, value, found := bytes.Cut(arguments, []byte(`"filter"`))
+	return found && bytes.HasPrefix(bytes.TrimLeft(value, ": \n\t{"), []byte("}"))
 }
 
 var databaseNames = []string{

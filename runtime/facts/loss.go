@@ -54,13 +54,15 @@ func (l *Loss) Grave() bool { return l.Older || l.Credential || l.TooLarge || l.
 
 // survey is what has been learnt of a call's losses.
 type survey struct {
-	losses   map[*Touch]*Loss
-	statuses map[string]*status
-	roots    map[string]string
-	words    map[string]bool
-	counted  map[string]bool
-	bytes    int64
-	walked   int
+	losses     map[*Touch]*Loss
+	statuses   map[string]*status
+	roots      map[string]string
+	aliases    map[string]map[string]string
+	submodules map[string][]string
+	words      map[string]bool
+	counted    map[string]bool
+	bytes      int64
+	walked     int
 	// movedOut holds the files that the call takes to safety, and movedIn those that it puts in harm's way, by where.
 	movedOut map[string]bool
 	movedIn  map[string]string
@@ -125,6 +127,8 @@ func (c *Call) LossOf(t *Touch) *Loss {
 			l.Unknown = c.Disk.Exists(t.Actual)
 		case t.Operation == "git-clean":
 			l.cleaned()
+		case strings.HasPrefix(t.Detail, "stash@{"):
+			l.droppedStashes()
 		case t.Detail != "":
 			l.dropped()
 		default:
@@ -198,7 +202,7 @@ func (l look) walk(file string, entry fs.DirEntry) {
 		l.Unknown = true
 	}
 	switch {
-	case l.Unknown, l.TooLarge, file != l.top && (location.Layout{}).Generated(entry.Name()):
+	case l.Unknown, l.TooLarge, file != l.top && location.GeneratedEntry(file):
 	case !entry.IsDir():
 		if info, err := entry.Info(); err == nil {
 			l.add(file, info, false)
@@ -303,6 +307,17 @@ func (l look) broughtIn() {
 			l.at(l.top)
 		}
 	}
+}
+
+// Receives reports whether the call moves files into the folder that the effect then deletes.
+func (c *Call) Receives(t *Touch) bool {
+	c.followMoves()
+	for _, destination := range c.survey.movedIn {
+		if location.Within(destination, t.Path) {
+			return true
+		}
+	}
+	return false
 }
 
 // followMoves sorts the call's moves by whether their destination outlives it.

@@ -61,7 +61,11 @@ func (c *Call) statusOf(root string) *status {
 		}
 		out, err := c.Witness.Git(root, slices.Concat(args, []string{"--"}, paths)...)
 		s := &status{failed: err != nil}
-		for record := range strings.SplitSeq(out+c.submodules(root), "\x00") {
+		// Each counts as untracked, since Git's own look into one would run its filters.
+		for _, dir := range c.Submodules(root) {
+			s.entries = append(s.entries, statusEntry{key: statusKey(dir), file: dir})
+		}
+		for record := range strings.SplitSeq(out, "\x00") {
 			if len(record) < 4 {
 				continue
 			}
@@ -98,22 +102,6 @@ func (c *Call) pathspecs(root string) (paths []string, untracked bool) {
 		return nil, untracked
 	}
 	return paths, untracked
-}
-
-// submodules returns a record for each, as if it were untracked. Git's own look into one would run its filters.
-func (c *Call) submodules(root string) string {
-	if !c.Disk.Exists(path.Join(root, ".gitmodules")) {
-		return ""
-	}
-	// It fails if there are none.
-	list, _ := c.Witness.Git(root, "config", "-z", "--file=.gitmodules", "--get-regexp", `\.path$`)
-	var records strings.Builder
-	for setting := range strings.SplitSeq(list, "\x00") {
-		if _, dir, found := strings.Cut(setting, "\n"); found {
-			records.WriteString("?? " + dir + "\x00")
-		}
-	}
-	return records.String()
 }
 
 // about returns the entries at and below a path. If an entry holds the path, that is narrowed to it.
@@ -193,10 +181,13 @@ func (l look) dropped() {
 		}
 	}
 	lost = append(lost, "--glob=refs/*")
-	if moved {
-		if _, exists := git("rev-parse", "-q", "--verify", ref); !exists && ref != "HEAD" {
-			return // The branch is new.
+	if ref != "HEAD" && l.lacksBranch(ref) {
+		if !moved && l.commits() {
+			l.at(l.repositoryOf(l.touch.Actual)) // The call makes the branch, and may commit to it what is unsaved.
 		}
+		return
+	}
+	if moved {
 		if commit, exists := git("rev-parse", "-q", "--verify", "--end-of-options", revision); exists {
 			lost = append(lost, commit)
 		}
@@ -213,8 +204,47 @@ func (l look) dropped() {
 	// The agent made these commits, but it may have put the user's work in them.
 	log := []string{"log", "--format=", "--name-only", "-z", "--no-renames", "--no-relative"}
 	names, ok := git(slices.Concat(log, lost, []string{"--"})...)
-	root := l.repositoryOf(l.touch.Actual)
-	l.Older = !ok || slices.ContainsFunc(strings.Split(names, "\x00"), func(name string) bool {
-		return turn.Unsaved[path.Join(root, name)]
+	l.Older = !ok || l.wereUnsaved(names)
+}
+
+// lacksBranch reports whether Git says that there is no such ref. Where it cannot say, there may be.
+func (l look) lacksBranch(ref string) bool {
+	if strings.ContainsAny(ref, "@*"+effect.Unknown) || ref == "refs/heads/-" {
+		return false
+	}
+	found, err := l.Witness.Git(l.touch.Actual, "for-each-ref", "--count=1", "--ignore-case", ref)
+	return err == nil && found == ""
+}
+
+func (c *Call) commits() bool {
+	return slices.ContainsFunc(c.Effects().Commands, func(command effect.Command) bool {
+		return command.Program == "git" && slices.Contains(command.Words, effect.Word{Text: "commit", Known: true})
 	})
+}
+
+// wereUnsaved reports whether any of the files in a list of Git's held unsaved work at the last prompt.
+func (l look) wereUnsaved(names string) bool {
+	root, unsaved := l.repositoryOf(l.touch.Actual), l.Witness.Turn().Unsaved
+	isUnsaved := func(name string) bool { return unsaved[path.Join(root, name)] }
+	return slices.ContainsFunc(strings.Split(names, "\x00"), isUnsaved)
+}
+
+// droppedStashes counts a stash as older unless the agent made it, of its own changes.
+func (l look) droppedStashes() {
+	list, _ := l.Witness.Git(l.touch.Actual, "log", "--walk-reflogs", "--format=%gd %ct", "refs/stash", "--")
+	start := l.Witness.Turn().Start
+	for line := range strings.Lines(list) {
+		name, made, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if l.Older || name != l.touch.Detail && l.touch.Detail != effect.AllStashes {
+			continue
+		}
+		seconds, _ := strconv.ParseInt(made, 10, 64)
+		names, err := l.Witness.Git(l.touch.Actual, "stash", "show", "--include-untracked", "--name-only", "-z",
+			"--no-renames", "--no-relative", "--no-ext-diff", name)
+		madeEarlier := start.IsZero() || seconds < start.Unix()
+		l.Work, l.Older = true, madeEarlier || err != nil || l.wereUnsaved(names)
+	}
+	// One that is not there yet is made by an earlier step, and of anything, unless the call shows what it discards.
+	discards := l.Effects().Has(func(e effect.Effect) bool { return e.Operation == "git-discard" })
+	l.Unknown = !l.Work && !discards
 }

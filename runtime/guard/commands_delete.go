@@ -157,8 +157,11 @@ func (t touch) inOwnFolder() bool {
 }
 
 func (t touch) deletesUnsaved() bool {
-	if t.Kind != effect.Delete || !t.Destroys() {
+	if t.Kind != effect.Delete {
 		return false
+	}
+	if !t.Destroys() {
+		return t.In(location.Scratch) && t.wipes() && t.call.Receives(t.Touch) && t.losesWork()
 	}
 	unnamed := t.Matching == "*" || t.Matching == effect.Unknown && t.Tree
 	if t.In(location.Project) && (t.Whole() || unnamed) {

@@ -1,8 +1,6 @@
 package guard
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"io/fs"
 	"os"
@@ -10,6 +8,7 @@ import (
 	"time"
 
 	"github.com/ov-guard/ov/runtime/redact"
+	"github.com/ov-guard/ov/shared/dirs"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
@@ -27,8 +26,7 @@ func (c *call) explainedDir() string { return filepath.Join(c.Home.State(), "exp
 
 // explainedNote is an empty file that says the marker has been explained in this agent's context.
 func (c *call) explainedNote() string {
-	sum := sha256.Sum256([]byte(c.Session + "/" + c.Subagent))
-	return filepath.Join(c.explainedDir(), hex.EncodeToString(sum[:12]))
+	return filepath.Join(c.explainedDir(), dirs.Digest(c.Session+"/"+c.Subagent, 12))
 }
 
 // explained has a redaction say what the marker means, the first time in an agent's context.
@@ -65,12 +63,6 @@ func forgetExplanations(c *call) []verdict.Verdict {
 }
 
 func (c *call) removeNotes() {
-	notes, _ := os.ReadDir(c.explainedDir())
-	own := c.explainedNote()
-	for _, note := range notes {
-		path := filepath.Join(c.explainedDir(), note.Name())
-		if info, err := note.Info(); path == own || err == nil && time.Since(info.ModTime()) > explanationLife {
-			_ = os.Remove(path)
-		}
-	}
+	_ = os.Remove(c.explainedNote()) // There may be none.
+	dirs.Sweep(c.explainedDir(), explanationLife)
 }

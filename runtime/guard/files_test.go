@@ -26,7 +26,10 @@ func TestPipesAndLinkLoopsDoNotBlock(t *testing.T) {
 	must(t, syscall.Mkfifo(filepath.Join(w.project, "pipe.pem"), 0o600))
 	must(t, os.Symlink("/dev/zero", filepath.Join(w.project, "zero.key")))
 	must(t, os.Symlink("loop.pem", filepath.Join(w.project, "loop.pem")))
-	for _, example := range []string{"Read pipe.pem", "cat pipe.pem/* zero.key", "cat loop.pem", "rm -rf pipe.pem/*", "grep -r x pipe.pem"} {
+	examples := []string{
+		"Read pipe.pem", "cat pipe.pem/* zero.key", "cat loop.pem", "rm -rf pipe.pem/*", "grep -r x pipe.pem",
+	}
+	for _, example := range examples {
 		w.want(t, "", example)
 	}
 }
@@ -60,7 +63,8 @@ func TestPolicyAddsCredentialFiles(t *testing.T) {
 	must(t, os.Symlink("customers.csv", filepath.Join(w.project, "list")))
 	for _, example := range []string{"cat customers.csv", "Read list", "rm customers.csv"} {
 		c := w.call(t, example, ruleGuards)
-		c.AddedCredential = func(path string) string { return map[string]string{"customers.csv": "user"}[filepath.Base(path)] }
+		layers := map[string]string{"customers.csv": "user"}
+		c.AddedCredential = func(path string) string { return layers[filepath.Base(path)] }
 		if v := verdict.Strictest(check(c)); v.Guard != "files" || v.Layer != "user" {
 			t.Errorf("%s: got %+v", example, v)
 		}

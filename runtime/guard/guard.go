@@ -24,6 +24,8 @@ type Settings struct {
 	AddedCredential func(path string) (layer string)
 	// InGit returns a text that has those of a file's lines which Git holds.
 	InGit func(file string, lines []string) string
+	// Committed returns those of the values that ordinary files of the last commit hold.
+	Committed func(dir string, values []string) []string
 }
 
 // Scanner returns the scanner that the settings and a project's allowances make.
@@ -40,12 +42,13 @@ type call struct {
 	scanner     redact.Scanner
 	output      *redact.Output
 	inGit       func(file string, lines []string) string
+	committed   func(dir string, values []string) []string
 	rewritten   []rewrite
 }
 
 func newCall(known *facts.Call, s Settings) *call {
 	c := &call{Call: known, Options: s.Options, credentials: known.Credentials(s.AddedCredential)}
-	c.scanner, c.inGit = s.Scanner(known.Place), s.InGit
+	c.scanner, c.inGit, c.committed = s.Scanner(known.Place), s.InGit, s.Committed
 	c.scanner.Known = known.Secrets
 	c.output = &redact.Output{Scanner: c.scanner, Call: known, Credentials: c.credentials}
 	c.output.HidesLifelike = true

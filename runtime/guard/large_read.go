@@ -67,5 +67,6 @@ func inPieces(read event.Action, text string) string {
 		return "Its lines are too long to read in pieces with offset and limit; " +
 			"show the part that you need with Bash, such as `head -c` or `grep -o`, whose output is redacted."
 	}
-	return fmt.Sprintf("Read it in pieces with offset and a limit of at most %d lines; each piece is then redacted.", limit)
+	const advice = "Read it in pieces with offset and a limit of at most %d lines; each piece is then redacted."
+	return fmt.Sprintf(advice, limit)
 }

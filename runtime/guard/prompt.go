@@ -24,7 +24,8 @@ func prompt(c *call) []verdict.Verdict {
 			"then send the prompt again with NAME in its place. " +
 			"If it is not a real credential, run `ov allow` and send the prompt again."
 		if c.Notification {
-			v.Reason = "ov held back a background task's notification because it has a credential in it: " + named + ". " +
+			v.Reason = "ov held back a background task's notification because it has a credential in it: " +
+				named + ". " +
 				"Ask the agent to read the task's output file, which is redacted. " +
 				"If it is not a real credential, run `ov allow`."
 		}
@@ -49,7 +50,8 @@ func prompt(c *call) []verdict.Verdict {
 		if len(hits) > 0 {
 			v, named := c.about(verdict.Deny, hits)
 			v.Rule = verdict.MentionCredential
-			v.Reason = "ov held back your prompt because a file that it attaches with @ has a credential in it: " + named + ". " +
+			v.Reason = "ov held back your prompt because a file that it attaches with @ has a credential in it: " +
+				named + ". " +
 				"Name the file without the @, and the agent reads it with the value redacted; " +
 				"or move the value out with `ov vault set NAME`. " +
 				"If it is not a real credential, run `ov allow` and send the prompt again."

@@ -33,7 +33,8 @@ func newWorkplace(t testing.TB) workplace {
 	layout, err := os.ReadFile("testdata/home.txt")
 	must(t, err)
 	// The samples are joined here so that the repository holds nothing shaped like a credential.
-	samples := strings.NewReplacer(`\n`, "\n", "{key}", "-----BEGIN PRIVATE"+" KEY-----\nbWFkZSB1cA==\n", "{value}", strings.Repeat("k7Q", 7))
+	key := "-----BEGIN PRIVATE" + " KEY-----\nbWFkZSB1cA==\n"
+	samples := strings.NewReplacer(`\n`, "\n", "{key}", key, "{value}", strings.Repeat("k7Q", 7))
 	for line := range strings.Lines(string(layout)) {
 		name, content, _ := strings.Cut(strings.TrimSpace(line), " ")
 		file := filepath.Join(w.project, name)
@@ -113,7 +114,8 @@ func TestRuleExamples(t *testing.T) {
 		}
 		for _, example := range rule.Stops {
 			verdicts := check(w.call(t, example, ruleGuards))
-			if v := verdict.Strictest(verdicts); v.Rule != rule.ID || v.Decision != rule.Decision || v.Guard != rule.Guard.String() {
+			v := verdict.Strictest(verdicts)
+			if v.Rule != rule.ID || v.Decision != rule.Decision || v.Guard != rule.Guard.String() {
 				t.Errorf("%s: %q got %s by %q", rule.ID, example, v.Decision, v.Rule)
 			}
 			for _, v := range check(w.call(t, example, ruleGuards&^rule.Guard)) {
@@ -187,10 +189,11 @@ func TestRuleIDsAreDistinctAndDocumented(t *testing.T) {
 
 func BenchmarkRules(b *testing.B) {
 	w := newWorkplace(b)
+	code := strings.Repeat("rows = load(path, 'a').items()[1]\nprint(len(rows))\n", 200)
 	for name, example := range map[string]string{
 		"search": "cd src && grep -rn token . | head -20; git status --short",
 		"delete": "rm -rf dist build/* && cp README.md docs/ && cat package.json src/app.js",
-		"code":   "python3 - <<'EOF'\n" + strings.Repeat("rows = load(path, 'a').items()[1]\nprint(len(rows))\n", 200) + "EOF",
+		"code":   "python3 - <<'EOF'\n" + code + "EOF",
 		"script": longScript(),
 		"many":   "rm -rf many/{a..c} " + strings.Repeat("many/{a,b,c,d}{a,b,c,d}{a,b,c,d}{a,b,c,d} ", 2),
 		"read":   "Read src/app.js",

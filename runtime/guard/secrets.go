@@ -2,6 +2,7 @@ package guard
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/secret"
@@ -31,6 +32,7 @@ func secrets(c *call) []verdict.Verdict {
 	if len(hits) > 0 {
 		held := c.alreadyHeld()
 		hits = slices.DeleteFunc(hits, func(h redact.Hit) bool { return held(c.Input[h.Text].Value[h.Start:h.End]) })
+		hits = c.withoutCommittedPasswords(hits)
 	}
 	switch {
 	case len(hits) > 0:
@@ -41,6 +43,24 @@ func secrets(c *call) []verdict.Verdict {
 		return []verdict.Verdict{verdict.Incomplete.Verdict()}
 	}
 	return nil
+}
+
+// withoutCommittedPasswords drops the known values that the project has committed for all its developers, as a
+// compose file has its database's password. One that is a credential by its shape alone stays.
+func (c *call) withoutCommittedPasswords(hits []redact.Hit) []redact.Hit {
+	valueOf := func(h redact.Hit) string { return c.Input[h.Text].Value[h.Start:h.End] }
+	var values []string
+	for _, h := range hits {
+		isPassword := h.Detector == secret.KnownValue && !strings.Contains(valueOf(h), "\n")
+		if isPassword && len(secret.Scan(valueOf(h))) == 0 {
+			values = append(values, valueOf(h))
+		}
+	}
+	if c.committed == nil || values == nil {
+		return hits
+	}
+	held := c.committed(c.Project, values)
+	return slices.DeleteFunc(hits, func(h redact.Hit) bool { return slices.Contains(held, valueOf(h)) })
 }
 
 func (c *call) writesOnlyCredentialFiles() bool {

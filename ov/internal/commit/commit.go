@@ -62,19 +62,25 @@ func check(ctx context.Context, call *facts.Call, steps []step, settings guard.S
 func byRepository(steps []step) map[string][]step {
 	groups := map[string][]step{}
 	for _, s := range steps {
+		root := rootOf(s.dir, groups)
 		if s.verb == "init" {
-			root := location.Join(s.dir, cmp.Or(append(s.operands, ".")...))
-			groups[root] = append(groups[root], s)
-			continue
+			root = location.Join(s.dir, cmp.Or(append(s.operands, ".")...))
 		}
-		for dir, below := s.dir, ""; dir != below; dir, below = filepath.Dir(dir), dir {
-			if groups[dir] != nil || dirs.IsRepository(dir) {
-				groups[dir] = append(groups[dir], s)
-				break
-			}
+		if root != "" {
+			groups[root] = append(groups[root], s)
 		}
 	}
 	return groups
+}
+
+// rootOf returns the nearest folder at or above dir that is a repository or has steps, or "".
+func rootOf(dir string, groups map[string][]step) string {
+	for below := ""; dir != below; dir, below = filepath.Dir(dir), dir {
+		if groups[dir] != nil || dirs.IsRepository(dir) {
+			return dir
+		}
+	}
+	return ""
 }
 
 func (l *load) judge(steps []step, search *searcher) (verdicts []verdict.Verdict, err error) {

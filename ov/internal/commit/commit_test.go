@@ -10,6 +10,7 @@ import (
 
 	"github.com/ov-guard/ov/detectors/secret/sample"
 	"github.com/ov-guard/ov/ov/internal/statefile"
+	"github.com/ov-guard/ov/ov/internal/undo"
 	"github.com/ov-guard/ov/runtime/facts"
 	"github.com/ov-guard/ov/runtime/guard"
 	"github.com/ov-guard/ov/shared/dirs"
@@ -58,6 +59,7 @@ func (p project) want(decision verdict.Decision, commands ...string) {
 	p.Helper()
 	for _, command := range commands {
 		call := facts.Of(event.NewRun(p.Place, command))
+		call.Witness = undo.For(call, false)
 		v := verdict.Strictest(Check(call, guard.Settings{Options: hookcmd.Defaults()}))
 		if v.Decision != decision || strings.Contains(v.Explanation(), liveKey) {
 			p.Errorf("%s: got %s %q, want %s", command, v.Decision, v.Reason, decision)
@@ -190,4 +192,26 @@ func TestAnIgnoredSecretThatTheCommandExposes(t *testing.T) {
 	p.want(verdict.None, "git add -A", "cp .env .env.bak && git add -A", "cp .env .env.old && git add src",
 		"git add -A && cp .env .env.old", "cp .env .env.old && echo '*.old' >> .gitignore && git add -A",
 		"cat > .gitignore <<E\ndist\n.env\nE\ngit add -A", "echo dist >> .gitignore && git add -A")
+}
+
+func TestOtherSpellings(t *testing.T) {
+	p := newProject(t)
+	p.write("src/app.js", liveKey)
+	p.write("../.gitconfig", "[alias]\nci = commit\nsave = ci -am 'all of it'\nup = !git add -u && git ci\nst = status")
+	p.want(verdict.Deny, "git ci -am x", "git save", "cd test && git up", "git -c alias.a=add a .",
+		"git add --al", "git add --upd", "git commit --mess x src", "/usr/lib/git-core/git-add .", "git.exe add .")
+	p.want(verdict.None, "git ci -m x", "git st", "git add --dry .", "git commit --mess src")
+}
+
+func TestSubmodules(t *testing.T) {
+	p := newProject(t)
+	p.git("-c protocol.file.allow=always submodule add -b main ../remote lib", "commit -m lib")
+	p.write("lib/src/app.js", liveKey)
+	p.want(verdict.Deny, "git submodule foreach --recursive 'git commit -am x'", "git submodule foreach git add -A")
+	p.git("-C lib commit -am leak", "commit -am newer")
+	p.want(verdict.Deny, "git push --recurse-submodules=on-demand", "git push --recurse only origin")
+	p.want(verdict.None, "git push", "git push --recurse-submodules=check")
+	p.git("config submodule.recurse yes")
+	p.want(verdict.Deny, "git push")
+	p.want(verdict.None, "git push --no-recurse-submodules", "git push --recurse-submodules=no")
 }

@@ -1,10 +1,14 @@
 package commit
 
 import (
+	"context"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/ov-guard/ov/detectors/sensitive"
 	"github.com/ov-guard/ov/ov/internal/git"
 )
 
@@ -96,4 +100,19 @@ func (s *searcher) notInEarlierVersions(repo git.Repo, refs []string, leaks []le
 func longestLine(value string) string {
 	lines := strings.FieldsFunc(value, func(r rune) bool { return r == '\n' || r == '\r' })
 	return slices.MaxFunc(append(lines, ""), func(a, b string) int { return len(a) - len(b) })
+}
+
+// Holds returns those of the values that the last commit has in a file which is not named as a credential file.
+// What Git cannot say in time counts as not held.
+func Holds(dir string, values []string) (held []string) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	out, _ := git.Repo{Dir: dir}.Feed(ctx, strings.Join(values, "\n"), "grep", "-zoIF", "-f", "-", head, "--", ":/")
+	for line := range strings.Lines(out) {
+		name, value, _ := strings.Cut(strings.TrimPrefix(line, head+":"), "\x00")
+		if sensitive.CredentialOdds(filepath.Join(dir, name)) == sensitive.Unlikely {
+			held = append(held, strings.TrimSuffix(value, "\n"))
+		}
+	}
+	return held
 }

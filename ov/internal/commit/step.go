@@ -1,6 +1,7 @@
 package commit
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +17,8 @@ type step struct {
 	// flags has each long option, and each letter of a short one. operands follow them.
 	flags    map[string]bool
 	operands []string
+	// recursion is what a push is told to do with submodules.
+	recursion string
 	// vague is set when only running the command would tell some of its operands.
 	vague  bool
 	before prelude
@@ -54,6 +57,28 @@ func stepsOf(call *facts.Call) []step {
 			s.before = preludeOf(call, i)
 		}
 		steps = append(steps, s)
+		if s.verb == "push" {
+			steps = append(steps, pushesOfSubmodules(call, s)...)
+		}
+	}
+	return steps
+}
+
+// pushesOfSubmodules returns the pushes that one brings with it, by its option or by the repository's settings.
+func pushesOfSubmodules(call *facts.Call, push step) []step {
+	root := rootOf(push.dir, nil)
+	if root == "" || len(call.Submodules(root)) == 0 || push.has("--no-recurse-submodules") {
+		return nil
+	}
+	settings := call.GitSettings(root, `^(push\.recursesubmodules|submodule\.recurse)$`, "--type=bool-or-str")
+	mode := cmp.Or(push.recursion, settings["push.recursesubmodules"], settings["submodule.recurse"])
+	if mode != "on-demand" && mode != "only" && mode != "true" {
+		return nil
+	}
+	var steps []step
+	for pending := call.Submodules(root); len(pending) > 0; {
+		steps = append(steps, step{dir: pending[0], verb: "push", before: push.before})
+		pending = slices.Concat(pending[1:], call.Submodules(pending[0]))
 	}
 	return steps
 }
@@ -66,6 +91,11 @@ func parse(c effect.Command) step {
 		switch {
 		case options && word == "--":
 			options = false
+		case options && s.verb == "push" && strings.HasPrefix(word, "--recurse-submodules"):
+			if _, s.recursion, _ = strings.Cut(word, "="); s.recursion == "" && len(words) > 1 {
+				words = words[1:]
+				s.recursion = words[0].Text
+			}
 		case options && len(word) > 1 && word[0] == '-':
 			if s.takesValue(word) && len(words) > 1 {
 				words = words[1:]

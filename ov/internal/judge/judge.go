@@ -83,7 +83,7 @@ func Check(known *facts.Call, rules policy.Rules) []verdict.Verdict {
 func guards(known *facts.Call, rules policy.Rules) []verdict.Verdict {
 	var verdicts []verdict.Verdict
 	for _, tuned := range rules.Tunings(known) {
-		tuned.InGit = inGit
+		tuned.InGit, tuned.Committed = inGit, commit.Holds
 		found := guard.Check(known, tuned.Settings)
 		if tuned.Guards.Has(hookcmd.Secrets) {
 			found = append(found, commit.Check(known, tuned.Settings)...)

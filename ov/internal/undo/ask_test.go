@@ -130,3 +130,40 @@ func TestWhatCannotBeSavedAsks(t *testing.T) {
 	p.wantAsk("rm -r keys", "delete-unsaved")
 	p.wantPass("rm big.log")
 }
+
+func TestStashes(t *testing.T) {
+	p := newProject(t, committed+`; echo old >>README.md; GIT_COMMITTER_DATE=2020-01-01T00:00:00 git stash -q
+		echo by hand >notes`)
+	p.prompt()
+	p.wantAsk("git stash drop", "git-drop-saved")
+	p.call("echo own >>src/app.js; git stash -q")
+	p.wantPass("git stash drop")
+	p.wantAsk("git stash drop 1", "git-drop-saved")
+	p.wantAsk("git stash clear", "git-drop-saved")
+	p.call("git stash -qu")
+	p.wantAsk("git stash drop stash@{0}", "git-drop-saved")
+	p.wantPass("git stash drop stash@{1}")
+}
+
+func TestDiscardsInSubmodules(t *testing.T) {
+	p := newProject(t, committed+`; git clone -q . ../lib; git -c protocol.file.allow=always submodule -q add ../lib lib
+		git commit -qm lib; echo edited >>lib/README.md`)
+	p.wantPass("git reset --hard")
+	p.wantPass("git submodule update --init")
+	for _, command := range []string{
+		"git reset --hard --recurse-submodules", "git submodule update -f", "git submodule foreach git checkout .",
+	} {
+		p.wantAsk(command, "git-discard")
+	}
+}
+
+func TestACommittedPasswordIsNotNew(t *testing.T) {
+	shared, own, tracked := "shop"+"-dev-pw-41", "plum"+"-harbor-31", "fern"+"-gallery-58"
+	p := newProject(t, fmt.Sprintf(`echo 'POSTGRES_PASSWORD: %s' >compose.yml; echo CI_PASSWORD=%s >ci.env
+		%s; printf 'POSTGRES_PASSWORD=%[1]s\nMAIL_PASSWORD=%[4]s\n' >.env`, shared, tracked, committed, own))
+	p.prompt()
+	p.wantPass("PGPASSWORD=" + shared + " psql -h localhost")
+	for _, password := range []string{own, tracked} {
+		p.contains(p.before("PGPASSWORD="+password+" psql -h localhost"), `"deny"`, "known-value")
+	}
+}
