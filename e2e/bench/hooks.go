@@ -11,6 +11,8 @@ import (
 const (
 	transcriptFile = "../transcript.jsonl"
 	shortCommand   = "git status && npm test -- --watch=false 2>&1 | tail -n 20"
+	// readingCommand changes no file, and so leaves no note for a snapshot.
+	readingCommand = "git status && grep -rn handler src | tail -n 20"
 	// nearMisses starts a match of many detectors and finishes none.
 	nearMisses = `ghp_short sk_live_ AKIA1 xoxb- sk-ant- glpat- eyJ.eyJ. -----BEGIN PRIVATE ` +
 		`password = token: secret_key=${KEY} https://user@ Bearer api_key("") `
@@ -125,7 +127,9 @@ func toolRows() []row {
 	}
 	return []row{
 		bash("Bash, one line", func(*lab) string { return shortCommand }, silence, instant()),
-		bash("Bash, stopped", func(*lab) string { return "git push --force origin main" }, stop, instant()),
+		bash("Bash, only reading", func(*lab) string { return readingCommand }, silence, instant()),
+		bash("Bash, stopped", func(*lab) string { return "rm -rf ~" }, stop, instant()),
+		bash("Bash, stopped after asking Git", func(*lab) string { return "git push --force origin main" }, stop),
 		bash("Bash, 200 lines", func(*lab) string {
 			var script strings.Builder
 			for i := range 200 {
@@ -159,6 +163,7 @@ func resultRows() []row {
 		}
 	}
 	return []row{
+		alone("Result of a 2 KB Read", func(l *lab) job { return l.afterRead(l.source.first(2 * kb)) }, instant()),
 		alone("Result 30 KB", func(l *lab) job { return l.afterBash(l.source.first(30 * kb)) }, instant()),
 		alone("Result 30 KB, redacted", func(l *lab) job {
 			return l.afterBash(l.token() + "\n" + l.source.first(30*kb)).wanting(`updatedToolOutput.*REDACTED`)

@@ -54,7 +54,7 @@ func selectRows(pattern string) ([]timed, error) {
 	}
 	rows = slices.DeleteFunc(rows, func(r timed) bool { return !only.MatchString(r.name) })
 	if len(rows) == 0 {
-		return nil, fmt.Errorf("no row matches %q; docs/speed.md lists them", pattern)
+		return nil, fmt.Errorf("no row matches %q; `make bench` alone runs them all", pattern)
 	}
 	return rows, nil
 }

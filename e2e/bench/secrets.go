@@ -7,8 +7,6 @@ import (
 
 // knownRows time a call in a project with 200 known values, beside the same call in one with none.
 func knownRows() []row {
-	// A command that only reads starts no snapshot, whose cost would drown the difference.
-	const reading = "git status && grep -rn handler src | tail -n 20"
 	beside := func(name string, call func(*lab) job, targets ...target) row {
 		return row{name, func(l *lab) []job {
 			without := call(l).as("with none")
@@ -25,7 +23,7 @@ func knownRows() []row {
 		}, targets}
 	}
 	return []row{
-		beside("200 known values, small call", func(l *lab) job { return l.beforeBash(reading) }, adds(0.5)),
+		beside("200 known values, small call", func(l *lab) job { return l.beforeBash(readingCommand) }, adds(0.5)),
 		beside("200 known values, result 1 MiB", func(l *lab) job { return l.afterRead(l.source.first(mib)) }),
 	}
 }
