@@ -100,7 +100,8 @@ func setsSecret(line string) bool {
 }
 
 func realValue(value string) bool {
-	const standIns = "true false null none enc[* var.* your* change*me* replace* xxx* todo *example* *placeholder* *...*"
+	const standIns = "true false null none enc[* var.* your* change*me* replace* xxx* todo " +
+		"*example* *placeholder* *...*"
 	if len(value) < 4 || strings.Count(value, " ") >= 2 {
 		return false
 	}

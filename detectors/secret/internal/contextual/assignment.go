@@ -245,7 +245,8 @@ func (f *Finder) directive(n name, i int) bool {
 	case l.quoted:
 		isSetting := quotedAtMargin && s[i] != '`' && !isUpper(word[0])
 		isSQL := word == "PASSWORD" || fold.HasSuffix(before, "with ", "login ", "encrypted ")
-		inSentence := word == "password" && (isComplex(value) || fold.HasSuffix(before, "with the ", "and ", "and the "))
+		isOffered := fold.HasSuffix(before, "with the ", "and ", "and the ")
+		inSentence := word == "password" && (isOffered || isComplex(value))
 		return f.assigned(n, l, isSetting || isSQL || inSentence)
 	case word == "password" && contains(before, "login ", "machine "):
 		return f.assigned(n, l, endsLine(s, l.next))

@@ -85,7 +85,7 @@ func hasPasswordShape(value string) bool {
 // code, as Otter/1987 does. Its capitals, small letters and digits give it away.
 func isPunctuatedPassword(value string, quoted bool) bool {
 	const maxSigns = 5
-	if len(value) > maxChosen || count(value, isDigit) < 2 || all(strings.TrimRight(value, "="), isNameByte) {
+	if len(value) > maxChosen || all(strings.TrimRight(value, "="), isNameByte) || count(value, isDigit) < 2 {
 		return false
 	}
 	core := strings.Map(keepAlnum, value)
@@ -99,7 +99,10 @@ func isPunctuatedPassword(value string, quoted bool) bool {
 		return false // a call, an index or the end of a statement
 	}
 	isMixed := count(core, isUpper) > 0 && count(core, isLower) >= 3
-	return isMixed && hasPasswordShape(core) && !IsPlaceholder(value) && !isDigest(value) && !isEncrypted(value)
+	if !isMixed || !hasPasswordShape(core) {
+		return false
+	}
+	return !IsPlaceholder(value) && !isDigest(value) && !isEncrypted(value)
 }
 
 func keepAlnum(r rune) rune {

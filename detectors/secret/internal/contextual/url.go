@@ -20,7 +20,9 @@ func (f *Finder) url(i int) {
 	f.path(authority, i+len(authority))
 	at := strings.LastIndexByte(authority, '@')
 	if at < 0 {
-		f.unescapedLogin(i)
+		if user, _, ok := strings.Cut(authority, ":"); ok && all(user, isNameByte) {
+			f.unescapedLogin(i + len(user))
+		}
 		return
 	}
 	user, password, _ := strings.Cut(authority[:at], ":")
@@ -37,13 +39,11 @@ func (f *Finder) url(i int) {
 	}
 }
 
-// unescapedLogin reads a login at i whose password has signs that a URL should escape, as many drivers allow.
-func (f *Finder) unescapedLogin(i int) {
+// unescapedLogin reads the password after a colon, if it has signs that only a lax driver accepts in a URL.
+func (f *Finder) unescapedLogin(colon int) {
 	s := f.Text
-	colon := nameBytes.End(s, i, maxGap)
 	afterPort := skip(s, colon+1, len("65535"), isDigit)
-	hasPort := afterPort > colon+1 && peek(s, afterPort) == '/'
-	if peek(s, colon) != ':' || hasPort {
+	if afterPort > colon+1 && peek(s, afterPort) == '/' {
 		return
 	}
 	inPassword := func(c byte) bool { return c > ' ' && strings.IndexByte(`@",;\`, c) < 0 }
