@@ -8,7 +8,7 @@ func agentRows() []row {
 	call := func(name, agent, want string, envelope func(*lab) string) row {
 		return row{name, func(l *lab) []job {
 			own := l.ov("hook", agent, "pre-tool-use", "--block-at", "high").fed(envelope(l)).wanting(want)
-			return []job{own, l.beforeBash(shortCommand).as("Claude Code's")}
+			return []job{own.after(l.forgetCalls), l.beforeBash(shortCommand).as("Claude Code's")}
 		}, []target{instant()}}
 	}
 	codex := func(mode string) func(*lab) string {

@@ -36,7 +36,7 @@ func toolCall(tool string, input object) object {
 }
 
 func (l *lab) beforeTool(tool string, input object) job {
-	return l.hook("pre-tool-use", "PreToolUse", toolCall(tool, input))
+	return l.hook("pre-tool-use", "PreToolUse", toolCall(tool, input)).after(l.forgetCalls)
 }
 
 func (l *lab) beforeBash(command string) job { return l.beforeTool("Bash", object{"command": command}) }
@@ -48,7 +48,8 @@ func (l *lab) beforeWrite(text string) job {
 func (l *lab) afterTool(tool string, input, response object) job {
 	fields := toolCall(tool, input)
 	fields["tool_response"] = response
-	return l.hook("post-tool-use", "PostToolUse", fields)
+	// The hook before a call waits for the last snapshot, so each run has to start the next.
+	return l.hook("post-tool-use", "PostToolUse", fields).after(l.beforeTool(tool, input).check)
 }
 
 func (l *lab) afterBash(output string) job {
@@ -159,7 +160,7 @@ func toolRows() []row {
 func resultRows() []row {
 	prompt := func(size int) func(*lab) job {
 		return func(l *lab) job {
-			return l.prompt("Explain this:\n" + l.source.first(size))
+			return l.prompt("Explain this:\n" + l.source.first(size)).after(l.beforeBash("make").check)
 		}
 	}
 	return []row{

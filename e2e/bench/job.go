@@ -50,6 +50,11 @@ func (j job) fed(stdin string) job {
 	return j
 }
 
+func (j job) after(reset func() error) job {
+	j.reset = reset
+	return j
+}
+
 func (j job) as(label string) job {
 	j.label = label
 	return j

@@ -31,20 +31,14 @@ func undoRows() (rows []row) {
 			}, targets}
 		}
 		before := func(command string) func(*lab) job {
-			return func(l *lab) job {
-				j := l.beforeBash(command)
-				j.reset = l.forgetCalls
-				return j
-			}
+			return func(l *lab) job { return l.beforeBash(command) }
 		}
 		rows = append(rows,
 			beside("before `git reset --hard`", before("git reset --hard"), timesPeer(1.5, "beside")),
 			beside("before `rm -rf src`", before("rm -rf src"), timesPeer(1.5, "beside")),
 			beside("before `make`", before("make")),
 			beside("the background snapshot", func(l *lab) job {
-				j := l.ov("undo", "--list")
-				j.reset = func() error { return before("make")(l).check() }
-				return j
+				return l.ov("undo", "--list").after(l.beforeBash("make").check)
 			}),
 		)
 	}
@@ -52,8 +46,8 @@ func undoRows() (rows []row) {
 }
 
 // forgetCalls removes the notes of calls that never ran, as the hook after each would have.
-func (l *lab) forgetCalls() error {
-	notes, err := filepath.Glob(filepath.Join(l.dir, ".local/state/ov/undo/*/open/*"))
+func (h *home) forgetCalls() error {
+	notes, err := filepath.Glob(filepath.Join(h.dir, ".local/state/ov/undo/*/open/*"))
 	for _, note := range notes {
 		err = errors.Join(err, os.Remove(note))
 	}

@@ -166,3 +166,18 @@ func TestAToolThatFindsAndReplacesIsWatched(t *testing.T) {
 	p.ov("undo", "--yes")
 	p.contains(p.sh("cat notes"), "draft")
 }
+
+func TestARepeatedCallKeepsTheCopyThatMatters(t *testing.T) {
+	p := newProject(t, committed+"; mkdir ignored; echo first >ignored/notes.txt")
+	p.prompt()
+	const command = "make >ignored/notes.txt"
+	p.wantPass(command)
+	p.hook("pre-tool-use", "PreToolUse", p.bash(command))
+	p.sh("echo second >ignored/notes.txt") // The call fails half way, and no hook hears of it.
+	p.hook("pre-tool-use", "PreToolUse", p.bash(command))
+	p.after(command)
+	p.ov("undo", "--yes")
+	if got := p.sh("cat ignored/notes.txt"); got != "first\n" {
+		t.Errorf("undo gave %q", got)
+	}
+}

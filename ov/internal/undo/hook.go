@@ -78,7 +78,7 @@ func (k *Keeper) hand(name string) error {
 func (k *Keeper) before(n note) error {
 	s, name := k.store(), k.noteName()
 	deadline := k.start.Add(copyLimit)
-	s.dropIfBare(name)
+	s.dropIfRepeated(name)
 	s.enqueueOpen(k.caller())
 	isNew := !s.has(manifestFile)
 	if isNew && !s.busy() {

@@ -176,12 +176,28 @@ func (s *Store) queuePath() string {
 	return s.path(queueDir, strconv.FormatInt(time.Now().UnixNano(), 10)+"-"+strconv.Itoa(os.Getpid()))
 }
 
-// dropIfBare removes an open note that has no copies. When the same call comes again, its new note stands for both.
-func (s *Store) dropIfBare(name string) {
+// dropIfRepeated removes the open note of a call that comes again, if the new note can stand for both:
+// the files that it has copied are still as they were.
+func (s *Store) dropIfRepeated(name string) {
 	const leastWithCopy = 3 * 512 // A member's header takes three blocks.
-	if info, err := os.Lstat(s.path(openDir, name)); err == nil && info.Size() < leastWithCopy {
-		_ = os.Remove(s.path(openDir, name)) // Otherwise it only costs a snapshot.
+	file := s.path(openDir, name)
+	info, err := os.Lstat(file)
+	same := err == nil
+	if same && info.Size() >= leastWithCopy {
+		readNote(file, func(copied string, was row, content []byte) { same = same && holds(copied, was.Mode, content) })
 	}
+	if same {
+		_ = os.Remove(file) // Otherwise it only costs a snapshot.
+	}
+}
+
+func holds(file string, mode fs.FileMode, content []byte) bool {
+	info, err := os.Lstat(file)
+	if err != nil || info.Mode() != mode {
+		return false
+	}
+	now, err := readFile(file, info)
+	return err == nil && bytes.Equal(now, content)
 }
 
 // enqueue closes an open note.
