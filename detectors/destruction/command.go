@@ -67,8 +67,8 @@ func Command(program string, args []string, ofProject bool) effect.Operation {
 			if object == minor && (takesMany(a, args) || words.Among(program, secretStores)) {
 				object = unlisted
 			}
-			// Nothing small is destroyed by that word alone, and no stored objects are swept up lightly.
-			namesOnlyTarget := i == 0 && len(subcommand) <= 2 && word.has("destroy") && least == resource
+			// Nothing small is destroyed by those words alone, and no stored objects are swept up lightly.
+			namesOnlyTarget := i == 0 && len(subcommand) <= 2 && word.has("destroy wipe nuke") && least == resource
 			if object == unlisted && (namesOnlyTarget || slices.ContainsFunc(args, globsObjects)) {
 				object = infra
 			}

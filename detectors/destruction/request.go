@@ -146,12 +146,20 @@ func mutation(body string, least weight) effect.Operation {
 		field := strings.TrimRight(before, " ")
 		field = strings.TrimPrefix(field[strings.LastIndexAny(field, " \t\n{}:,\"")+1:], `\n`)
 		if a, destroys := split(field).action(); destroys && found {
+			if least == unlisted && takesEveryRow(text) {
+				return DropsData
+			}
 			if operation := a.on(a.rest.weight(), max(least, resource)); operation != "" {
 				return operation
 			}
 		}
 	}
 	return ""
+}
+
+func takesEveryRow(arguments string) bool {
+	filter, found := strings.CutPrefix(strings.TrimSpace(arguments), "where")
+	return found && strings.HasPrefix(strings.TrimLeft(filter, ": {"), "}")
 }
 
 // droppedBy judges a body that is a DROP statement, has one as its query, or is Solr's deletion by query.

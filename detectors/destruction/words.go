@@ -35,7 +35,7 @@ const (
 		"cancel restore recover undo can enable disable echo print close reopen resolve rename assign claim bench"
 
 	dataNouns = "database db table collection index indice keyspace schema dataset datastore topic queue stream " +
-		"exchange vhost kv series measurement partition offset consumer warehouse redis postgres mysql"
+		"exchange vhost kv series measurement partition offset consumer warehouse redis postgres pg mysql sql"
 	infraNouns = "cluster bucket volume disk instance server vm droplet machine snapshot backup zone dns domain " +
 		"stack deployment namespace site service distribution balancer loadbalancer lb gateway upstream vpc " +
 		"vault secret repository repo registry pipeline monitor dashboard datasource tenant infra infrastructure " +
@@ -44,7 +44,7 @@ const (
 	resourceNouns = "project app application organization org workspace environment branch function worker job " +
 		"workflow dag schedule flag feature segment alert policy role certificate cert route router network " +
 		"firewall webhook endpoint api release subscription team store space storage identity runner " +
-		"experiment artifact collector template campaign hook sender"
+		"experiment artifact collector template campaign hook sender addon"
 	// minorNouns are single records, and things that come back by themselves.
 	minorNouns = "row record item entry entity document doc object blob file point vector key message comment " +
 		"reaction reply chat note todo task post card issue pr review draft event label tag annotation star starred " +

@@ -38,6 +38,8 @@ var purposes = [...]struct{ purpose, names string }{
 	{"cwd", "*getcwd *.cwd"},
 	{"temporary", "*mkdtemp* *TemporaryDirectory *mktmpdir"},
 	{"glob", "glob glob.glob glob.iglob Dir.glob"},
+	{"glob below", ".glob .rglob .iterdir"},
+	{"list", "os.listdir *.readdirSync Dir.children Dir.entries scandir"},
 	{"chdir", "*chdir"},
 	{"request", "requests.* httpx.* *urlopen *request.Request fetch axios.*"},
 	{"connect", "*.connect *create_engine"},
@@ -233,6 +235,13 @@ func (p *program) onFiles(purpose, name string, args []string) string {
 		return p.temporary()
 	case "glob":
 		return asGlob(p.withTilde(file))
+	case "glob below":
+		glob := cmp.Or(first(rest(args)), "*")
+		below := target{path: p.resolve(file), matching: path.Base(plain(glob))}
+		below.tree = name == ".rglob" || strings.Contains(glob, "/")
+		return p.mark(hole{names: below})
+	case "list":
+		return p.mark(hole{names: target{path: p.resolve(cmp.Or(file, ".")), matching: "*"}, bare: true})
 	case "chdir":
 		p.dir = p.resolve(file)
 	}

@@ -148,6 +148,10 @@ func (a *analysis) movedOntoOneName() (lost []effect.Source) {
 	return lost
 }
 
+// frameworks make a project with a subcommand.
+const frameworks = "npm pnpm yarn bun deno rails ng nuxi* nuxt* vue* sv sv@* dotnet laravel hugo jekyll expo* " +
+	"flutter nest gatsby astro*"
+
 // scaffolded returns the folder that a command is told to fill with a new project, whatever is in it, or "".
 func (a *analysis) scaffolded(c effect.Command) string {
 	has := func(list string) bool {
@@ -157,9 +161,11 @@ func (a *analysis) scaffolded(c effect.Command) string {
 		return ""
 	}
 	isScaffolder := words.Like(c.Program, "create-* degit* tiged* giget* cookiecutter copier yo")
-	makesProject := words.Among(c.Words[1].Text, "create new init") &&
-		words.Like(c.Program, "npm pnpm yarn bun deno rails ng nuxi* nuxt* vue* sv sv@* dotnet laravel hugo jekyll "+
-			"expo* flutter nest gatsby astro*")
+	creates := words.Among(c.Words[1].Text, "create new init")
+	if (creates || c.Words[1].Text == "generate") && has(". ./ --init") && has("--overwrite* --force") {
+		return c.Dir // Whatever the program is.
+	}
+	makesProject := creates && words.Like(c.Program, frameworks)
 	if !isScaffolder && !makesProject || !has("--overwrite* --force --force-clean -f") {
 		return ""
 	}

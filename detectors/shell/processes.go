@@ -16,7 +16,8 @@ const sharedPrograms = "node nodejs bun deno npm npx python java ruby php perl d
 const everyProcess = "every process"
 
 func isShared(pattern string) bool {
-	name := strings.NewReplacer("[", "", "]", "", "^", "", "$", "", "*", "").Replace(strings.ToLower(plain(pattern)))
+	name := strings.NewReplacer("[", "", "]", "", "^", "", "$", "", ".*", "", "*", "").
+		Replace(strings.ToLower(plain(pattern)))
 	return slices.ContainsFunc(strings.Split(name, "|"), func(choice string) bool {
 		return words.Among(family(strings.TrimPrefix(choice, "google ")), sharedPrograms)
 	})
@@ -39,6 +40,11 @@ func (s *session) processes(role string, c invocation, _ arguments) (out string,
 			s.killShared()
 		}
 		return "", true
+	case "ps":
+		if slices.ContainsFunc(c.parse().values("-C"), isShared) {
+			return s.from(effect.Output, everyProcess), true
+		}
+		return s.from(effect.Output, c.program), true
 	case "pkill", "pgrep":
 		args := slices.DeleteFunc(slices.Clone(c.args), func(arg string) bool {
 			return words.Like(arg, "-SIG* -KILL -TERM -INT -HUP -STOP -QUIT")

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -25,9 +26,10 @@ func (s *session) search(a arguments, recursive bool) string {
 	pattern, inverted := plain(strings.Join(patterns, "|")), a.has("-v --invert-match")
 	findsEmptyValues := strings.HasSuffix(pattern, "=$") && !strings.Contains(pattern, "|")
 	switch {
-	case a.has("-q --quiet --silent -c --count --count-matches"),
-		a.has("-l -L --files-with-matches --files-without-match --files"):
+	case a.has("-q --quiet --silent -c --count --count-matches"):
 		return unknown
+	case a.has("-l -L --files-with-matches --files-without-match --files"):
+		return s.rework(content, s.someNamesOf)
 	case !inverted && (findsEmptyValues || a.has("-o --only-matching") && matchesOnlyNames(pattern)):
 		return unknown
 	case inverted && len(files) > 0:
@@ -55,6 +57,14 @@ func (s *session) search(a arguments, recursive bool) string {
 		}
 		return s.mark(h)
 	})
+}
+
+// someNamesOf returns a listing of some of the files that a text comes from.
+func (s *session) someNamesOf(h hole) string {
+	if h.Origin != effect.File || !h.Tree && h.Matching == "" {
+		return unknown
+	}
+	return s.mark(hole{names: target{path: h.Name, tree: h.Tree, matching: cmp.Or(h.Matching, effect.Unknown)}}) + "\n"
 }
 
 // searched returns the content that a search looks through. A glob stays a glob,
