@@ -97,10 +97,13 @@ func (s *session) delete(word string, how effect.How, tree bool) {
 }
 
 func (s *session) makeDir(dir string) {
-	for ; !s.made[fileKey{s.machine, dir}] && s.spend(len(dir)); dir = path.Dir(dir) {
+	for ; !s.made[fileKey{s.machine, dir}] && s.spend(len(dir)); dir = parentOf(dir) {
 		put(&s.made, fileKey{s.machine, dir}, true)
 	}
 }
+
+// parentOf is path.Dir for a path that is clean and absolute already.
+func parentOf(file string) string { return file[:max(1, strings.LastIndexByte(file, '/'))] }
 
 // copy follows cp, install, mv and ln.
 func (s *session) copy(role string, c invocation, a arguments) {

@@ -71,10 +71,11 @@ func (a *analysis) watchLength() func(*syntax.Stmt) bool {
 // reserve makes room for what so many statements usually yield. Room that stays unused costs nothing, and growing does.
 func (a *analysis) reserve(statements int) {
 	const few, most = 8, 1000
-	if statements > few && a.script.Commands == nil {
+	if statements > few && a.depth == 0 && a.script.Commands == nil {
 		statements = min(statements, most)
 		a.script.Commands = make([]effect.Command, 0, 4*statements)
-		a.script.Effects = append(make([]effect.Effect, 0, 6*statements), a.script.Effects...)
+		a.script.Effects = make([]effect.Effect, 0, 6*statements)
 		a.holes = append(make([]hole, 0, 3*statements), a.holes...)
+		a.written, a.made = make(map[fileKey]string, statements), make(map[fileKey]bool, statements)
 	}
 }

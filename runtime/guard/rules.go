@@ -73,11 +73,7 @@ func (c *call) apply(guard hookcmd.Guards) []verdict.Verdict {
 	for _, table := range ruleTables {
 		for i := range *table {
 			rule := &(*table)[i]
-			breaks := func(t *facts.Touch) bool {
-				c.credentials.TakeCredit()
-				return rule.brokenBy(touch{t, c})
-			}
-			if rule.Guard == guard && slices.ContainsFunc(c.Touches(), breaks) {
+			if rule.Guard == guard && c.breaks(rule) {
 				v := rule.verdict()
 				v.Layer = c.credentials.TakeCredit()
 				verdicts = append(verdicts, v)
@@ -85,6 +81,16 @@ func (c *call) apply(guard hookcmd.Guards) []verdict.Verdict {
 		}
 	}
 	return verdicts
+}
+
+func (c *call) breaks(rule *Rule) bool {
+	for _, t := range c.Touches() {
+		c.credentials.TakeCredit()
+		if rule.brokenBy(touch{t, c}) {
+			return true
+		}
+	}
+	return false
 }
 
 // Breaks returns the ids of the rules that one of a call's effects breaks.

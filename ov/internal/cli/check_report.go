@@ -61,7 +61,9 @@ func reportOn(c *facts.Call, rules policy.Rules) checkReport {
 		report.Programs = append(report.Programs, hide(command.Program))
 	}
 	for _, e := range script.Effects {
-		broken := guard.Breaks(c, settings, e)
+		broken := slices.DeleteFunc(guard.Breaks(c, settings, e), func(rule string) bool {
+			return !slices.ContainsFunc(verdicts, func(v verdict.Verdict) bool { return v.Rule == rule })
+		})
 		e.Path, e.Host, e.From.Name = hide(e.Path), hide(e.Host), hide(e.From.Name)
 		e.Matching, e.From.Matching = hide(e.Matching), hide(e.From.Matching)
 		report.Effects = append(report.Effects, checkedEffect{e, broken})

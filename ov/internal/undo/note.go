@@ -42,12 +42,18 @@ func (n note) writeHead(out *bufio.Writer) {
 	_, _ = fmt.Fprintf(out, callLine,
 		n.Key, n.Kind, n.Time.UnixNano(), n.Agent, n.Summary, n.Session, n.Unheralded, len(n.Paths)+len(n.Folders))
 	for _, path := range n.Paths {
-		_, _ = fmt.Fprintf(out, pathLine, 0, path)
+		if strings.ContainsFunc(string(path), needsEscape) {
+			_, _ = fmt.Fprintf(out, pathLine, 0, path)
+		} else {
+			_, _ = out.WriteString(`0 "` + string(path) + "\"\n") // The same line, several times faster.
+		}
 	}
 	for _, folder := range n.Folders {
 		_, _ = fmt.Fprintf(out, pathLine, uint32(folder.Mode), folder.Path)
 	}
 }
+
+func needsEscape(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }
 
 func readHead(in *bufio.Reader) (n note, err error) {
 	var nanoseconds, lines int64
