@@ -88,16 +88,20 @@ func wrappedEnd(text string, start, end int) int {
 
 // isText reports whether the first bytes that value decodes to are those of a text.
 func isText(value string) bool {
-	var opening [18]byte
+	// Most values are names, which fail within the first piece.
+	const piece, opening = 8, 24
+	var decoded [piece]byte
 	unusual := 0
-	for _, b := range appendDecoded(opening[:0], value[:24]) {
-		if b < ' ' && !ascii.Space.Has(b) {
-			return false
+	for at := 0; at < opening; at += piece {
+		for _, b := range appendDecoded(decoded[:0], value[at:at+piece]) {
+			// A byte order mark or a few accents may open a text, but names decode to mostly high bytes.
+			unusual += int(b >> 7)
+			if unusual > 3 || b < ' ' && !ascii.Space.Has(b) {
+				return false
+			}
 		}
-		unusual += int(b >> 7)
 	}
-	// A byte order mark or a few accents may open a text, but identifiers decode to mostly high bytes.
-	return unusual <= 3
+	return true
 }
 
 func decode(value string) string {
