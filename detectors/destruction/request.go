@@ -78,7 +78,7 @@ func objectOfPath(segments []string, query string) weight {
 			return unlisted // All of them.
 		case w != unlisted:
 			return w
-		case i == len(segments)-2 && isNumber(segments[i+1]):
+		case i == len(segments)-2 && words.IsNumber(segments[i+1]):
 			return minor // One row of something that is not known to last.
 		}
 	}
@@ -86,8 +86,6 @@ func objectOfPath(segments []string, query string) weight {
 }
 
 func isPlural(noun string) bool { return strings.HasSuffix(noun, "s") }
-
-func isNumber(text string) bool { return strings.Trim(text, "0123456789") == "" }
 
 // actionInPath judges a path that ends in its verb, such as /job/NAME/doDelete.
 func actionInPath(segments []string, least weight) effect.Operation {

@@ -87,9 +87,9 @@ func (a *arguments) addCluster(cluster, valued string, next func() string) {
 	}
 }
 
-// spelledOut returns the dangerous option of which GNU programs and Git take name to be the start, or else name.
+// spelledOut returns the dangerous option of which GNU programs take name to be the start, or else name.
 func spelledOut(name string) string {
-	for _, full := range [...]string{"--recursive", "--force", "--hard", "--delete"} {
+	for _, full := range [...]string{"--recursive", "--force", "--delete"} {
 		if len(name) > len("--x") && strings.HasPrefix(full, name) {
 			return full
 		}

@@ -111,10 +111,8 @@ func (s *session) aimedAtLoopback(args []string) bool {
 // namesLoopback is stricter than a URL parser, to which "0" is an address.
 func namesLoopback(word string) bool {
 	host := location.Host(plain(word))
-	return len(host) > len("0.0") && location.ReachOf(host) == location.Loopback && !isNumber(host) || host == "::1"
+	return len(host) > len("0.0") && location.ReachOf(host) == location.Loopback && !words.IsNumber(host) || host == "::1"
 }
-
-func isNumber(word string) bool { return strings.Trim(word, "0123456789") == "" }
 
 // providerLibraries are what code imports to manage things at a provider.
 const providerLibraries = "boto3 botocore aws-sdk @aws-sdk/* @google-cloud/* @azure/* googleapiclient kubernetes " +

@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/ov-guard/ov/detectors/effect"
+	"github.com/ov-guard/ov/detectors/internal/words"
 )
 
 // quoting is the context that a part of a word stands in.
@@ -129,7 +130,7 @@ func (s *session) alternatives(parts []syntax.WordPart) [][]syntax.WordPart {
 // anyOfSequence stands for every item of {1..9}, which may be very many. In a name such as page-{1..9} that is a glob.
 func anyOfSequence(sequence *syntax.BraceExp, before []syntax.WordPart) string {
 	stem := (&syntax.Word{Parts: before}).Lit()
-	if stem == "" || strings.HasSuffix(stem, "/") || !isNumber(sequence.Elems[0].Lit()) {
+	if stem == "" || strings.HasSuffix(stem, "/") || !words.IsNumber(sequence.Elems[0].Lit()) {
 		return unknown
 	}
 	return "[0-9]*"

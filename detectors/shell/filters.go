@@ -155,7 +155,7 @@ func (s *session) sed(a arguments) string {
 func hidesValues(script string) bool {
 	for command := range strings.SplitSeq(script, ";") {
 		command = strings.TrimSpace(command)
-		if len(command) < 4 || command[0] != 's' {
+		if len(command) < 4 || command[0] != 's' || !strings.Contains(command, "=") {
 			continue
 		}
 		pattern, replacement, _ := strings.Cut(command[2:], command[1:2])

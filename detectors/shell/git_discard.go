@@ -235,7 +235,7 @@ func (s *session) dropStash(revision string) {
 	default:
 		revision = "" // The numbers have moved.
 	}
-	if isNumber(revision) && revision != "" {
+	if words.IsNumber(revision) {
 		revision = "stash@{" + revision + "}"
 	}
 	if !known(revision) || !strings.HasPrefix(revision, "stash@{") {

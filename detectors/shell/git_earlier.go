@@ -49,10 +49,18 @@ type keeping struct{ staged, stashed, committed extent }
 // safe is how much a discard cannot lose.
 func (k keeping) safe() extent { return max(k.stashed, k.committed) }
 
+// earlierGit is recentGit without the command that is running.
+func (a *analysis) earlierGit() []gitCall {
+	calls := a.recentGit()
+	if commands := a.script.Commands; len(calls) > 0 && commands[len(commands)-1].Program == "git" {
+		return calls[:len(calls)-1]
+	}
+	return calls
+}
+
 // kept follows the Git commands before the running one. What takes only some files counts for nothing.
 func (s *session) kept() (k keeping) {
-	calls := s.recentGit()
-	for _, g := range calls[:max(0, len(calls)-1)] {
+	for _, g := range s.earlierGit() {
 		a := g.parse()
 		partial := a.has("-p --patch -S --staged --pathspec-from-file --dry-run")
 		switch {
@@ -99,8 +107,7 @@ func stashed(a arguments, partial bool) extent {
 
 // lastStash returns the arguments of the last stash command before the running one, but for those that only look.
 func (a *analysis) lastStash() (arguments, bool) {
-	calls := a.recentGit()
-	for _, g := range slices.Backward(calls[:max(0, len(calls)-1)]) {
+	for _, g := range slices.Backward(a.earlierGit()) {
 		if g.verb == "stash" && !words.Among(first(g.args), "list show") {
 			return g.parse(), true
 		}
@@ -114,10 +121,7 @@ func (s *session) pipedFromGit(verb string) (arguments, bool) {
 	if !s.piped || len(commands) < 2 || commands[len(commands)-2].Program != "git" {
 		return arguments{}, false
 	}
-	calls := s.recentGit()
-	if commands[len(commands)-1].Program == "git" {
-		calls = calls[:len(calls)-1]
-	}
+	calls := s.earlierGit()
 	feeder := calls[len(calls)-1]
 	return feeder.parse(), feeder.verb == verb && feeder.dir == s.dir
 }

@@ -13,7 +13,7 @@ func (s *session) runText(text string) string {
 	if !s.spend(len(text) + statementCost) {
 		return ""
 	}
-	statements, problem := parse(text, syntax.LangBash, s.watchLength())
+	statements, problem := parse(text, syntax.LangBash, nil)
 	if problem == effect.Unparsable {
 		if zsh, zshProblem := parse(text, syntax.LangZsh, nil); zshProblem == "" {
 			statements, problem = zsh, ""
@@ -54,18 +54,6 @@ func parse(text string, language syntax.LangVariant, isLast func(*syntax.Stmt) b
 		}
 	}
 	return statements, problem
-}
-
-// watchLength returns an isLast that ends nothing, but calls OnLong while most of a long script is yet to be parsed.
-func (a *analysis) watchLength() func(*syntax.Stmt) bool {
-	const many = 32
-	count := 0
-	return func(*syntax.Stmt) bool {
-		if count++; count == many && a.OnLong != nil {
-			a.OnLong()
-		}
-		return false
-	}
 }
 
 // reserve makes room for what so many statements usually yield. Room that stays unused costs nothing, and growing does.

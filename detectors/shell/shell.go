@@ -35,8 +35,6 @@ type Setting struct {
 	Git Git
 	// Masked is set when the values of secrets are hidden in the output, as "ov run" hides them.
 	Masked bool
-	// OnLong, if set, is called when a script turns out to have many statements.
-	OnLong func()
 }
 
 // Analyze returns what a command line would do. It never fails: see Script.Problem.

@@ -11,7 +11,6 @@ import (
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/detectors/location"
 	"github.com/ov-guard/ov/detectors/shell"
-	"github.com/ov-guard/ov/runtime/internal/pages"
 	"github.com/ov-guard/ov/shared/event"
 	"github.com/ov-guard/ov/shared/urltext"
 	"github.com/ov-guard/ov/shared/wildcard"
@@ -43,7 +42,6 @@ func (c *Call) understand(action event.Action) {
 			Dir:    cmp.Or(action.Path, c.Dir, "/"+effect.Unknown),
 			Disk:   &c.Disk,
 			Git:    c,
-			OnLong: pages.ExpectMany,
 			Masked: c.callsServerTool("vault_run"),
 		})
 		if c.scripts == nil {

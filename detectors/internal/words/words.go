@@ -49,3 +49,6 @@ func mayFit(pattern, word string) bool {
 	first, last := pattern[0], pattern[len(pattern)-1]
 	return (first == '*' || first == word[0]) && (last == '*' || last == word[len(word)-1])
 }
+
+// IsNumber reports whether a word is all digits.
+func IsNumber(word string) bool { return word != "" && strings.Trim(word, "0123456789") == "" }
