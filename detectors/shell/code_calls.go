@@ -239,13 +239,27 @@ func (p *program) onFiles(purpose, name string, args []string) string {
 		glob := cmp.Or(first(rest(args)), "*")
 		below := target{path: p.resolve(file), matching: path.Base(plain(glob))}
 		below.tree = name == ".rglob" || strings.Contains(glob, "/")
-		return p.mark(hole{names: below})
+		return p.listing(hole{names: below})
 	case "list":
-		return p.mark(hole{names: target{path: p.resolve(cmp.Or(file, ".")), matching: "*"}, bare: true})
+		return p.listing(hole{names: target{path: p.resolve(cmp.Or(file, ".")), matching: "*"}, bare: true})
 	case "chdir":
 		p.dir = p.resolve(file)
 	}
 	return unknown
+}
+
+// listing returns the names in a folder. If the code has any condition, which of them it goes on to use is not known.
+func (p *program) listing(names hole) string {
+	if p.chooses {
+		return unknown
+	}
+	return p.mark(names)
+}
+
+// isCondition reports whether a token may pick some items of a list.
+func (t token) isCondition() bool {
+	const conditions = "if unless filter find select reject grep match case switch slice sorted sort ? && || and or"
+	return t.kind != stringToken && words.Among(t.text, conditions)
 }
 
 func (p *program) open(name string, args []string) string {

@@ -34,6 +34,8 @@ type program struct {
 	// The code is then followed again with skipsBranches, so that the earlier value counts too.
 	inBranch, branched, skipsBranches bool
 	previous                          token
+	// chooses is set if the code has a condition anywhere.
+	chooses bool
 }
 
 const (
@@ -88,7 +90,7 @@ func (p *program) atLabel(symbol string) bool {
 
 // evaluate follows all the code, and returns what it prints.
 func (p *program) evaluate() string {
-	p.names = map[string]string{}
+	p.names, p.chooses = map[string]string{}, slices.ContainsFunc(p.tokens, token.isCondition)
 	for len(p.tokens) > 0 && p.spend(wordCost) {
 		if !p.take(") ] } , ; \n :") {
 			p.expression(false)

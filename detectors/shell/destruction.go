@@ -111,7 +111,8 @@ func (s *session) aimedAtLoopback(args []string) bool {
 // namesLoopback is stricter than a URL parser, to which "0" is an address.
 func namesLoopback(word string) bool {
 	host := location.Host(plain(word))
-	return len(host) > len("0.0") && location.ReachOf(host) == location.Loopback && !words.IsNumber(host) || host == "::1"
+	isAddress := host == "::1" || len(host) > len("0.0") && !words.IsNumber(host)
+	return isAddress && location.ReachOf(host) == location.Loopback
 }
 
 // providerLibraries are what code imports to manage things at a provider.

@@ -68,8 +68,12 @@ func longOptions(verb string) string {
 		return everywhere + "--hard --soft --discard-changes --force-create --ours --theirs --orphan"
 	case "restore", "rm":
 		return everywhere + "--staged --worktree --source --ours --theirs --cached"
-	case "clean", "branch", "worktree", "submodule":
-		return everywhere + "--exclude --delete --remotes --move --copy"
+	case "clean":
+		return everywhere + "--exclude"
+	case "branch":
+		return "--force --delete --remotes --move --copy"
+	case "worktree", "submodule":
+		return "--force"
 	case "stash":
 		return "--include-untracked --all --message --patch --staged --pathspec-from-file"
 	case "merge", "rebase", "cherry-pick", "revert", "am":

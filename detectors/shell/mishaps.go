@@ -50,7 +50,7 @@ func (s *session) isListing(word string) bool {
 
 // noteEmptiedInput finds a file that is emptied while it is on its way in by stdin, or is named by the commands.
 func (s *session) noteEmptiedInput(word, stdin string, ran []effect.Command) {
-	if !known(word) && !s.isListing(word) {
+	if !known(word) {
 		return
 	}
 	spelled := plain(word)

@@ -333,6 +333,8 @@ func FuzzAnalyze(f *testing.F) {
 		`find . ! -name x -exec sh -c 'rm "$1"' _ {} + | xargs -I% grep -e % <(env)`,
 		`printf '%.2s\n' a > x; f() { . ./x "$@"; }; [[ -f x ]] && f`,
 		`psql -c "delete from a -- 'b'"; curl -F a=@b c | docker run -v a:b c sed s/=.*//`,
+		`git -c alias.a='!git add --al' a . && git stash && git stash drop 1; git diff | git apply -R; rm a{1..3}`,
+		`pwsh -c 'rd /s a\b' | git submodule foreach git-reset --har HEAD~; git archive @ | tar x`,
 	} {
 		f.Add(seed)
 	}

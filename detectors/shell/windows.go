@@ -32,7 +32,7 @@ func (c invocation) fromWindows() invocation {
 		switch {
 		case option == "-whatif":
 			return invocation{program: "true"}
-		case option == "/s", strings.HasPrefix("-recurse", option) && len(option) > 1:
+		case words.Like(option, "/s -r -rec*"):
 			recursive = true
 		case !strings.HasPrefix(option, "-") && !words.Among(option, "/q /f silentlycontinue"):
 			operands = append(operands, arg)

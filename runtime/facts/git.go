@@ -3,8 +3,6 @@ package facts
 import (
 	"path"
 	"strings"
-
-	"github.com/ov-guard/ov/detectors/location"
 )
 
 // GitSettings returns the values of the keys that match a regular expression. Options may choose a file.
@@ -40,7 +38,7 @@ func (c *Call) Submodules(root string) []string {
 	return remembered(&c.survey.submodules, root, func() (dirs []string) {
 		for _, name := range c.GitSettings(root, `\.path$`, "--file=.gitmodules") {
 			dir := path.Join(root, name)
-			isInside := dir != root && location.Within(dir, root) && c.Disk.Resolve(dir) == c.Disk.ResolveParent(dir)
+			isInside := strings.HasPrefix(c.Disk.Resolve(dir), c.Disk.Resolve(root)+"/")
 			if isInside && c.Disk.Exists(path.Join(dir, ".git")) {
 				dirs = append(dirs, dir)
 			}
