@@ -17,6 +17,8 @@ type Script struct {
 	// Commands lists every simple command that may run, wrappers and what they wrap alike.
 	Commands []Command
 	Effects  []Effect
+	// HereDocuments are the texts of those that are read, expanded as Words are.
+	HereDocuments []string
 	// Inert are the byte ranges of the command line that go nowhere: search
 	// patterns, and literal text that only feeds "ov vault set".
 	Inert []Span
@@ -233,6 +235,7 @@ func (s *Script) Add(other *Script) {
 		s.appendAll(other)
 	}
 	s.Opaque, s.Unnamed, s.Sets = s.Opaque || other.Opaque, s.Unnamed || other.Unnamed, s.Sets || other.Sets
+	s.HereDocuments = append(s.HereDocuments, other.HereDocuments...)
 	s.Problem = cmp.Or(s.Problem, other.Problem)
 }
 

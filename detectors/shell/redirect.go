@@ -78,5 +78,6 @@ func (s *session) hereDocument(r *syntax.Redirect) string {
 		body = s.parts(r.Hdoc.Parts, hereDocument)
 	}
 	s.spend(len(body))
+	s.script.HereDocuments = append(s.script.HereDocuments, plain(body))
 	return body
 }

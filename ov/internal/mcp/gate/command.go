@@ -38,7 +38,7 @@ func (h *hook) command(line string) []verdict.Verdict {
 		writes = append(slices.DeleteFunc(writes, superseded), e)
 	}
 	for _, write := range writes {
-		verdicts = append(verdicts, h.shellWrite(write, script, line)...)
+		verdicts = append(verdicts, h.shellWrite(write, script)...)
 	}
 	return verdicts
 }

@@ -1,13 +1,10 @@
 package gate
 
 import (
-	"cmp"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/ov-guard/ov/detectors/effect"
 	"github.com/ov-guard/ov/installer"
@@ -41,14 +38,14 @@ func (h *hook) edit(action event.Action) []verdict.Verdict {
 
 // shellWrite answers a command that writes a settings file.
 // The content is known if it is copied or stands in the command.
-func (h *hook) shellWrite(write effect.Effect, script *effect.Script, line string) []verdict.Verdict {
+func (h *hook) shellWrite(write effect.Effect, script *effect.Script) []verdict.Verdict {
 	var sources []string
 	switch {
 	case write.From.Origin == effect.File && onlyCopies(script):
 		content, _ := statefile.Read(write.From.Name, maxSettings) // what cannot be read is unseen
 		sources = []string{string(content)}
 	case write.From.Origin != effect.File && write.From.Origin != effect.Download:
-		sources = literalOutputs(script, line)
+		sources = literalOutputs(script)
 	}
 	var before []byte
 	if write.How == effect.Append {
@@ -82,39 +79,19 @@ func runsOnly(script *effect.Script, programs ...string) bool {
 }
 
 // literalOutputs returns the texts that a command line spells out: for echo or printf, or as here-documents.
-func literalOutputs(script *effect.Script, line string) []string {
-	var texts []string
+func literalOutputs(script *effect.Script) []string {
+	texts := slices.Clone(script.HereDocuments)
 	for _, c := range script.Commands {
 		if (c.Program == "echo" || c.Program == "printf") && len(c.Words) > 1 {
-			last := strings.ReplaceAll(c.Words[len(c.Words)-1].Text, effect.Unknown, unknownValue)
+			last := c.Words[len(c.Words)-1].Text
 			if c.Program == "printf" || c.Words[1].Text == "-e" {
 				last = strings.ReplaceAll(last, `\n`, "\n")
 			}
 			texts = append(texts, last)
 		}
 	}
-	if !strings.Contains(line, "<<") {
-		return texts
-	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
-	if err != nil {
-		return nil
-	}
-	for node := range syntax.Preorder(file) {
-		if redirect, ok := node.(*syntax.Redirect); ok && redirect.Hdoc != nil {
-			var body strings.Builder
-			for _, part := range redirect.Hdoc.Parts {
-				switch part := part.(type) {
-				case *syntax.Lit:
-					body.WriteString(part.Value)
-				case *syntax.ParamExp:
-					body.WriteString("${" + cmp.Or(part.Param, &syntax.Lit{}).Value + "}")
-				default:
-					body.WriteString(unknownValue)
-				}
-			}
-			texts = append(texts, body.String())
-		}
+	for i, text := range texts {
+		texts[i] = strings.ReplaceAll(text, effect.Unknown, unknownValue)
 	}
 	return texts
 }
