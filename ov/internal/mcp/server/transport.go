@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -43,11 +44,10 @@ func (w *wire) pass(in io.Reader, library io.Writer) error {
 		}
 		message, err := jsonrpc.DecodeMessage(line)
 		request, isRequest := message.(*jsonrpc.Request)
-		isBatch := line[0] == '[' && json.Valid(line)
 		if err != nil || isRequest && request.IsCall() {
 			w.unanswered.Add(1)
 		}
-		if err == nil || isBatch {
+		if err == nil || isBatch(line) {
 			_, err = library.Write(append(bytes.Clone(line), '\n'))
 		} else {
 			_, err = w.Write(refusalOf(line))
@@ -60,6 +60,15 @@ func (w *wire) pass(in io.Reader, library io.Writer) error {
 		time.Sleep(time.Millisecond)
 	}
 	return lines.Err()
+}
+
+func isBatch(line []byte) bool {
+	var items []json.RawMessage
+	isOther := func(item json.RawMessage) bool {
+		_, err := jsonrpc.DecodeMessage(item)
+		return err != nil
+	}
+	return json.Unmarshal(line, &items) == nil && len(items) > 0 && !slices.ContainsFunc(items, isOther)
 }
 
 // refusalOf is JSON-RPC's answer to a line that is no message. It quotes nothing of the line.

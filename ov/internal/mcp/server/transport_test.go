@@ -23,3 +23,12 @@ func TestEveryLineIsAnsweredBeforeTheServerLeaves(t *testing.T) {
 		}
 	}
 }
+
+func TestAListOfNoMessagesLeavesTheSessionOpen(t *testing.T) {
+	in := strings.NewReader("[]\n[1]\n" + `{"jsonrpc":"2.0","id":1,"method":"ping"}`)
+	var out strings.Builder
+	must(t, newServer(t.Context(), dirs.Home(t.TempDir()), t.TempDir(), "0").Run(t.Context(), newTransport(in, &out)))
+	if strings.Count(out.String(), "-32600") != 2 || !strings.Contains(out.String(), `"id":1,"result"`) {
+		t.Errorf("want two refusals and an answer in\n%s", &out)
+	}
+}
