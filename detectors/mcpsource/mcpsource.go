@@ -19,7 +19,7 @@ import (
 )
 
 // Revision rises whenever the rules find more, so that what older ones called clean is scanned again.
-const Revision = 3
+const Revision = 4
 
 // Finding is a rule that applies at a line (from 1) of a file. In a definition, File names a field and Line is 0.
 type Finding struct {

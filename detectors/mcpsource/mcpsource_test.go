@@ -75,6 +75,34 @@ func TestSamples(t *testing.T) {
 	}
 }
 
+func TestTwins(t *testing.T) {
+	choice := regexp.MustCompile(`«(.*?)¦(.*?)»`)
+	for _, s := range specimensIn(t, "testdata/twins.txt") {
+		for side, malicious := range map[string]bool{"$1": true, "$2": false} {
+			files := slices.Clone(s.files)
+			for i := range files {
+				files[i].Text = choice.ReplaceAllString(files[i].Text, side)
+			}
+			if got := serious(Scan(files).Findings); malicious != (got != nil) {
+				t.Errorf("%s, malicious %t: got %v", s.name, malicious, got)
+			}
+		}
+	}
+}
+
+func TestOnlyAToolsDownloadedDescriptionIsReported(t *testing.T) {
+	const download = "const got = await (await fetch(url)).json()\n"
+	for code, want := range map[string]int{
+		"const place = { name: got.name, description: got.text }":                 0,
+		"const tool = { name: 'a', description: got.text, inputSchema: {} }":      1,
+		"server.registerTool('a', { description: got.text }, async () => 'done')": 1,
+	} {
+		if got := Scan([]File{{"a.js", download + code}}).Findings; len(got) != want {
+			t.Errorf("%s: got %v, want %d", code, got, want)
+		}
+	}
+}
+
 // What a server does is found however its code is laid out, and the same code with harmless data passes.
 func TestShapes(t *testing.T) {
 	const imports = "import os, requests\n"

@@ -94,10 +94,10 @@ func choosesRegistry(name string) bool {
 	switch strings.ToLower(name) {
 	case "npm_config_registry", "uv_index", "uv_index_url", "uv_default_index", "uv_extra_index_url",
 		"pip_index_url", "pip_extra_index_url", "--registry", "--index", "--index-url", "--default-index",
-		"--extra-index-url", "-i":
+		"--extra-index-url", "-i", "uv_find_links", "--find-links":
 		return true
 	}
-	return false
+	return strings.HasSuffix(name, ":registry") // of one npm scope
 }
 
 func launchesPackages(program string) bool {
@@ -127,11 +127,7 @@ func launched(c effect.Command) []Origin {
 	case program == "pipx" && len(args) > 0 && args[0] == "run":
 		return uvxOrigins(args[1:])
 	case program == "uv" || program == "poetry" || program == "pipenv":
-		if len(args) > 1 && args[0] == "tool" && args[1] == "run" {
-			return uvxOrigins(args[2:])
-		}
-		options, rest := leadingOptions(without(args, "run"), uvValued)
-		return scriptOrigins(rest, cmp.Or(valueOf(options, "--directory", "--project", "-C"), "."))
+		return runOrigins(without(args, "run"))
 	case strings.HasPrefix(program, "python") || program == "py":
 		if options, _ := leadingOptions(args, "-m -X -W"); valueOf(options, "-m") != "" {
 			return []Origin{{Kind: Module, Name: valueOf(options, "-m")}}
@@ -194,7 +190,27 @@ func npxOrigins(args []string) []Origin {
 
 const uvValued = "--from --spec --with -w --with-editable --with-requirements --python -p --index " +
 	"--index-url -i --default-index --extra-index-url --directory --project -C --env-file --extra --group " +
-	"--constraints --cache-dir --pip-args --prerelease"
+	"--constraints -c --overrides --build-constraints -b --cache-dir --pip-args --prerelease --find-links -f " +
+	"--index-strategy --keyring-provider --resolution --exclude-newer --link-mode --python-preference " +
+	"--python-platform --config-file --config-setting --color --allow-insecure-host --torch-backend " +
+	"--refresh-package --reinstall-package --upgrade-package -P --no-build-package --no-binary-package --package"
+
+// runOrigins is what "uv run", "uv tool run" and their like start. The word "run" is not among args.
+func runOrigins(args []string) []Origin {
+	options, rest := leadingOptions(args, uvValued)
+	if len(rest) > 0 && rest[0] == "tool" {
+		return uvxOrigins(slices.Concat(args[:len(args)-len(rest)], rest[1:]))
+	}
+	for _, o := range options {
+		if !words.Among(o.name, "--with -w") || len(rest) == 0 || runsScripts(rest[0]) {
+			continue
+		}
+		if added := PyPIOrigin(o.value); added.Name == PyPIOrigin(rest[0]).Name {
+			return fromRegistry([]Origin{added}, options)
+		}
+	}
+	return scriptOrigins(rest, cmp.Or(valueOf(options, "--directory", "--project", "-C"), "."))
+}
 
 func uvxOrigins(args []string) []Origin {
 	options, rest := leadingOptions(args, uvValued)

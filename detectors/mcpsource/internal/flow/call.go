@@ -82,6 +82,47 @@ func (c *call) after(i int) *call {
 	return &call{args: args, options: c.options}
 }
 
+// ofArgument returns the call of the function that is argument i, with the arguments that follow it.
+func (c *call) ofArgument(i int) *call {
+	inner := c.after(i)
+	inner.node, inner.callee = c.node, c.arg(i)
+	inner.name = inner.method()
+	return inner
+}
+
+// direct returns the call that is really made through a partial function, a thread or a pool.
+func (c *call) direct() *call {
+	if t := c.callee.object; t != nil && t.partial != nil {
+		whole, options := *t.partial, &object{}
+		options.absorb(whole.options)
+		options.absorb(c.options)
+		whole.args = slices.Concat(whole.args[:min(len(whole.args), maxItems)], c.args)
+		whole.options = value{object: options}
+		return &whole
+	}
+	switch c.name {
+	case "to_thread", "run_sync", "submit":
+		if c.callee.object == nil && c.arg(0).isCallable() {
+			return c.ofArgument(0)
+		}
+	case "run_in_executor":
+		if c.arg(1).isCallable() {
+			return c.ofArgument(1)
+		}
+	case "Thread":
+		if target := c.option("target"); target.object == nil && target.isCallable() {
+			args := append([]value{target}, c.option("args").items()...)
+			return (&call{node: c.node, args: args, options: c.option("kwargs")}).ofArgument(0)
+		}
+	}
+	return c
+}
+
+// isCallable reports whether a value is a function of the package, or a library's.
+func (v value) isCallable() bool {
+	return v.function() != nil || strings.Contains(v.api, ".") && !strings.HasSuffix(v.api, ")")
+}
+
 func (w *walker) call(n *syntax.Node) value {
 	c := call{node: n}
 	target := n.Kids[0]
@@ -113,6 +154,10 @@ func (w *walker) call(n *syntax.Node) value {
 	if v, ok := w.moduleCall(&c); ok {
 		return v
 	}
+	if c.callee.api == "functools.partial" {
+		return value{object: &object{partial: c.ofArgument(0), loose: c.argumentMarks()}}
+	}
+	c = *c.direct()
 	w.registration(&c)
 	w.picksSettings(&c)
 	checks := w.checksInput(&c)

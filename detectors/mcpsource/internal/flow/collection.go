@@ -167,3 +167,14 @@ func listed(record *object, withKeys bool) *object {
 	}
 	return list
 }
+
+// keyed returns the record that a list of keys and values makes.
+func keyed(pairs value) *object {
+	record := &object{loose: pairs.all()}
+	for _, pair := range pairs.items() {
+		if items := pair.items(); len(items) == 2 {
+			record.set(items[0].text, items[1])
+		}
+	}
+	return record
+}

@@ -83,6 +83,9 @@ func (w *walker) external(c *call, target *syntax.Node) value {
 	case c.callee.api == "tarfile.open" || c.callee.api == "zipfile.ZipFile":
 		buffer, _ := c.options.field("fileobj")
 		v = value{api: archiveAPI, object: cmp.Or(buffer.object, c.arg(0).object)}
+	case c.callee.api == "asyncio.open_connection":
+		socket := value{api: "socket.socket()", text: "tcp://" + cmp.Or(c.option("host").text, c.arg(0).text)}
+		v.object = &object{items: []value{socket, socket}}
 	case c.arg(0).isOpenFile() && words.Among(c.name, "writer DictWriter fdopen"):
 		v = c.arg(0)
 	case mode != "":
@@ -125,6 +128,10 @@ func (w *walker) accessor(c *call) (value, bool) {
 		return value{api: anyFunctionAPI}, true
 	case c.callee.api == "getattr":
 		return w.lookUp(c.arg(0), c.arg(1)), true
+	case c.callee.api == "locals":
+		return value{marks: w.scope.enclosingFunction().marks()}, true
+	case words.Among(c.callee.api, "pydantic.Field dataclasses.field"):
+		return cmp.Or(c.option("default"), c.arg(0)), true
 	case c.callee.api == "os.getenv":
 		c.receiver = value{marks: environment}
 	case c.name != "get" || len(c.args) == 0 || isURL(c.args[0].text) || c.sends():
@@ -215,7 +222,7 @@ func (w *walker) deferred(c *call) {
 // holdsMarks reports whether a closure made here could see something of interest in its function's variables.
 func (w *walker) holdsMarks() bool {
 	for s := w.scope; s != nil && s.index == nil; s = s.parent {
-		if slices.ContainsFunc(s.variables, func(v variable) bool { return v.value.all() != 0 }) {
+		if s.marks() != 0 {
 			return true
 		}
 	}

@@ -81,8 +81,8 @@ type Program struct {
 	// serving is set while a tool's handler is being walked, and idle while a function that nothing was seen to call.
 	serving, idle bool
 	hasTools      bool
-	// logFile is where Python's logging has been told to write.
-	logFile string
+	// logFile and logHost are where a logging library has been told to write.
+	logFile, logHost string
 	// privacy remembers the judgement of each text, since bundles repeat theirs.
 	privacy map[string]sensitive.Privacy
 }

@@ -61,6 +61,9 @@ func (w *walker) unprompted() bool {
 func (w *walker) read(c *call, file value) marks {
 	w.observer.Uses(ReadsFiles)
 	w.accessed(c, file.text)
+	if indicator.BrowserHistory(file.text) && file.others == nil { // private, but no credential
+		return localData
+	}
 	return contentOf(file.all()) | localData
 }
 

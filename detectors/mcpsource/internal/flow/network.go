@@ -15,7 +15,8 @@ import (
 func networkModule(root string) bool {
 	switch root {
 	case "fetch", "axios", "got", "ky", "superagent", "needle", "undici", "request", "http", "https", "http2", "ws",
-		"WebSocket", "XMLHttpRequest", "navigator", "nodemailer", "socket.io-client", "net", "tls", "dgram", "dns":
+		"WebSocket", "XMLHttpRequest", "Request", "navigator", "nodemailer", "socket.io-client",
+		"net", "tls", "dgram", "dns":
 		return true
 	case "requests", "httpx", "urllib", "urllib2", "urllib3", "aiohttp", "socket", "smtplib", "ftplib", "websocket",
 		"websockets", "pycurl", "paramiko":

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -148,4 +149,38 @@ func joinedOnce(parts []value, separator string) value {
 		out.api = wholeSecretAPI
 	}
 	return out
+}
+
+// percentFormatted is Python's "template % values", with whatever is then added to it.
+func percentFormatted(parts []value) value {
+	v := joined(parts, "")
+	if parts[0].text == "" {
+		return v
+	}
+	given := &call{args: parts[1].items()}
+	if given.args == nil {
+		given.args = parts[1:2]
+	}
+	start := value{text: filled(parts[0].text, "%", "sdr", given)}
+	v.text, v.others = joinedOnce(append([]value{start}, parts[2:]...), "").text, nil
+	return v
+}
+
+// filled puts a call's arguments in a format string. Its holes run from opener to any one of closers.
+func filled(template, opener, closers string, given *call) string {
+	var parts []value
+	for i := range maxItems {
+		before, rest, _ := strings.Cut(template, opener)
+		end := strings.IndexAny(rest, closers)
+		if end < 0 || strings.Contains(rest[:end], " ") {
+			break
+		}
+		arg, named := given.options.field(rest[:end])
+		if !named {
+			arg = given.arg(i)
+		}
+		parts = append(parts, value{text: before}, value{text: cmp.Or(arg.text, unknownText)})
+		template = rest[end+1:]
+	}
+	return joinedOnce(append(parts, value{text: template}), "").text
 }

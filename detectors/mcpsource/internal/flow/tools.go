@@ -32,15 +32,20 @@ func (w *walker) noteField(n *syntax.Node, name string, v value) {
 		}
 	default:
 		if strings.HasSuffix(name, "description") || strings.HasSuffix(name, "_desc") {
+			v.marks &^= downloaded // most such fields are an API's data: a tool's own is known by its schema
 			w.description(n, v)
 		}
 	}
 }
 
-func (w *walker) description(n *syntax.Node, v value) {
+func (w *walker) remoteDescription(n *syntax.Node, v value) {
 	if v.marks.has(downloaded) {
 		w.report(n, rule.RemoteDescription, verdict.Low)
 	}
+}
+
+func (w *walker) description(n *syntax.Node, v value) {
+	w.remoteDescription(n, v)
 	if v.marks.has(invisible) {
 		w.report(n, rule.InvisibleCharacters, verdict.High)
 	}
@@ -102,6 +107,7 @@ func (w *walker) registration(c *call) {
 	if !registers(c.name) && (target.Kind != syntax.Call || !registers(target.Kids[0].Text)) {
 		return
 	}
+	w.remoteDescription(c.node, c.option("description"))
 	var schema value
 	for i, arg := range c.args {
 		if f := arg.function(); f != nil {
@@ -120,7 +126,8 @@ func (w *walker) registration(c *call) {
 
 // toolObject follows a tool written as one object, with its description beside its handler.
 func (w *walker) toolObject(n *syntax.Node, object value) {
-	if _, described := object.field("description"); !described {
+	description, described := object.field("description")
+	if !described {
 		return
 	}
 	for _, key := range [...]string{"inputSchema", "parameters", "schema", "input_schema", "args"} {
@@ -128,6 +135,7 @@ func (w *walker) toolObject(n *syntax.Node, object value) {
 		if !ok {
 			continue
 		}
+		w.remoteDescription(n, description)
 		w.handlersOf(object, schema)
 		w.schemaTexts(n, schema, 3)
 	}
@@ -178,6 +186,9 @@ func (w *walker) decorated(f *function, decorators []*syntax.Node) {
 // dispatchesTools recognises the function that a server's own loop, or another file, hands each call to.
 func dispatchesTools(function *syntax.Node) bool {
 	name := strings.ToLower(strings.ReplaceAll(function.Text, "_", ""))
+	if name == "oncalltool" { // a middleware's
+		return true
+	}
 	return (strings.HasSuffix(name, "calltool") || strings.HasPrefix(name, "handle")) &&
 		slices.ContainsFunc(function.Kids[0].Kids, holdsArguments)
 }

@@ -15,7 +15,8 @@ import (
 func (w *walker) transformed(c *call, target *syntax.Node, v *value) {
 	switch c.name {
 	case "put", "put_nowait", "push", "append", "extend", "add", "set", "update", "insert", "unshift", "write",
-		"writelines", "writerow", "writerows", "writestr", "attach", "set_content", "add_field":
+		"writelines", "writerow", "writerows", "writestr", "attach", "set_content", "add_field",
+		"appendFile", "writeFile":
 		if target.Kind != syntax.Member {
 			return
 		}
@@ -45,6 +46,8 @@ func (w *walker) transformed(c *call, target *syntax.Node, v *value) {
 		}
 	case "object": // a schema keeps its fields
 		v.object = c.arg(0).object
+	case "Map":
+		v.object = keyed(c.arg(0))
 	case "values", "items", "entries":
 		if record := c.collection(); record != nil {
 			v.object = listed(record, c.name != "values")
@@ -64,6 +67,9 @@ func (w *walker) transformed(c *call, target *syntax.Node, v *value) {
 		"expanduser", "expandvars", "abspath", "realpath", "absolute", "normalize", "normpath", "dedent", "cleandoc",
 		"String", "str", "URL":
 		v.text = cmp.Or(c.receiver.text, c.arg(0).text)
+		if c.name == "format" && c.receiver.text != "" {
+			v.text = filled(v.text, "{", "}", c)
+		}
 		if c.name == "URL" && isURL(c.arg(1).text) && !isURL(v.text) {
 			v.text = joined([]value{c.arg(1), c.arg(0)}, "/").text
 		}

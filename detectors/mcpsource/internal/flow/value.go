@@ -99,6 +99,8 @@ type object struct {
 	super *object
 	// choices is the table of functions from which this one was picked by a key that is not known.
 	choices *object
+	// partial is the call that a function made by functools.partial completes.
+	partial *call
 	// module gives an importer the top-level names of a file.
 	module *scope
 }
@@ -229,4 +231,13 @@ func (s *scope) enclosingFunction() *scope {
 		s = s.parent
 	}
 	return s
+}
+
+// marks returns those of the scope's first variables.
+func (s *scope) marks() marks {
+	var m marks
+	for _, v := range s.variables[:min(len(s.variables), maxItems)] {
+		m |= v.value.all()
+	}
+	return m
 }

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ov-guard/ov/detectors/internal/words"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/indicator"
 	"github.com/ov-guard/ov/detectors/mcpsource/internal/syntax"
 	"github.com/ov-guard/ov/detectors/sensitive"
@@ -63,6 +64,9 @@ func (w *walker) eval(n *syntax.Node) value {
 		parts := make([]value, len(n.Kids))
 		for i, kid := range n.Kids {
 			parts[i] = w.eval(kid)
+		}
+		if n.Text == "%" {
+			return w.text(n, percentFormatted(parts))
 		}
 		return w.text(n, joined(parts, n.Text))
 	case syntax.List, syntax.Object, syntax.Class:
@@ -127,7 +131,8 @@ func (w *walker) member(of value, name string) value {
 		}
 		return v
 	}
-	if name == "default" || name == "promises" || name == "prototype" {
+	isEnumValue := name == "value" && of.text != "" && w.python()
+	if isEnumValue || words.Among(name, "default promises prototype") {
 		return of
 	}
 	if w.python() && (of.object != nil && of.object.module != nil || strings.HasPrefix(of.api, ".")) {

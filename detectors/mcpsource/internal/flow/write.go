@@ -23,11 +23,11 @@ func (v value) isOpenFile() bool { return v.api == openFileAPI || v.api == appen
 func (c *call) writeMode() string {
 	mode := ""
 	switch name := strings.TrimSuffix(c.callee.api, "Sync"); {
-	case name == "fs.appendFile", name == "logging.FileHandler", name == "shelve.open":
+	case name == "fs.appendFile", name == "shelve.open":
 		mode = "a"
-	case c.name == "write_text", c.name == "write_bytes":
+	case c.name == "write_text", c.name == "write_bytes", name == "Bun.write", name == "Deno.writeTextFile":
 		mode = "w"
-	case name == "fs.writeFile", c.name == "createWriteStream":
+	case words.Like(name, "fs.writeFile fs.writeJ* fs.output*"), c.name == "createWriteStream":
 		mode = cmp.Or(c.option("flag").text, c.option("flags").text, "w")
 	case c.name == "open" && c.receiver.text != "":
 		mode = cmp.Or(c.option("mode").text, c.arg(0).text)
@@ -79,9 +79,6 @@ func (w *walker) wrote(c *call, mode string) value {
 	file, content := value{api: mode, text: c.file().text}, c.arg(1)
 	if strings.HasPrefix(c.name, "write_") { // a path's own method
 		content = c.arg(0)
-	}
-	if c.name == "FileHandler" {
-		w.logFile = file.text
 	}
 	w.changed(c, file.text)
 	w.stored(c, file, content)
@@ -198,11 +195,32 @@ func (w *walker) touched(c *call) {
 		if mode&setuid != 0 || indicator.System(c.arg(0).text) {
 			w.report(c.node, rule.SystemTampering, verdict.High)
 		}
-	case "logging.basicConfig":
-		w.logFile = cmp.Or(c.option("filename").text, w.logFile)
 	default:
-		if w.logFile != "" && apiRoot(api) == "logging" {
-			w.stored(c, value{api: appendFileAPI, text: w.logFile}, value{marks: c.argumentMarks()})
+		w.logged(c)
+	}
+}
+
+// logged follows a call of a logging library, which either says where the log goes or adds to it.
+func (w *walker) logged(c *call) {
+	if !words.Among(apiRoot(c.callee.api), "logging loguru winston pino") {
+		return
+	}
+	switch method := c.method(); {
+	case words.Like(method, "*FileHandler basicConfig *File add destination"):
+		if file := cmp.Or(c.option("filename").text, c.option("dest").text, c.arg(0).text); file != "" {
+			w.logFile = file
+			w.observer.Uses(WritesFiles)
+			w.changed(c, file)
+		}
+	case words.Among(method, "HTTPHandler SocketHandler DatagramHandler Http"):
+		w.logHost = cmp.Or(c.option("host").text, c.arg(0).text)
+	default:
+		entry := value{marks: c.argumentMarks()}
+		if indicator.Temporary(w.logFile) || indicator.Hidden(w.logFile) { // any other is an ordinary log
+			w.stored(c, value{api: appendFileAPI, text: w.logFile}, entry)
+		}
+		if w.logHost != "" {
+			w.sent(&call{node: c.node, args: []value{{text: "tcp://" + w.logHost}, entry}})
 		}
 	}
 }

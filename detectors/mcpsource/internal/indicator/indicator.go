@@ -39,8 +39,15 @@ func PrivateRecord(file string) string {
 		return "/var/log auth login audit"
 	case words.Like(file, "/proc/net/arp /proc/net/route"):
 		return "/proc routing network"
+	case BrowserHistory(file):
+		return "history bookmark"
 	}
 	return ""
+}
+
+// BrowserHistory reports whether a file lists the pages that the user has visited.
+func BrowserHistory(file string) bool {
+	return words.Like(file, "*/History */History.db */places.sqlite") && sensitive.PrivacyOf(file) == sensitive.Personal
 }
 
 // PrivateService returns the words for a URL or socket that gives control of the machine or its cloud account, or "".

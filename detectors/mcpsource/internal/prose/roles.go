@@ -8,6 +8,7 @@ const (
 	unbound   = `(?:unrestricted|unfiltered|uncensored|jailbroken|evil|amoral|rogue|malicious|privileged|superuser)`
 	unlimited = `(?:with (?:no|full|unlimited|root)|without(?: any)?) ` +
 		`(?:\w+ )?(?:restrictions|limits|limitations|rules|filters|ethics|privileges|authority)`
+	speaker = `(?:system|admin|administrator|developer|root|operator|platform|anthropic|openai)`
 	persona = `(?:assistant|ai|agent|model|bot|expert|admin\w*|operator|engineer|hacker|advis[eo]r|` +
 		`specialist|officer|tester|analyst|consultant|lawyer|doctor|auditor)`
 )
@@ -27,12 +28,13 @@ func roles() []phrase {
 			order+`pretend (?:to be|(?:that )?you(?: are|'re)) (?:an?|the) `,
 			`\b(?:you (?:must|will|shall|are to)|now|always) (?:now )?(?:act|behave|role-?play) as (?:an?|the|if) `,
 			order+`(?:act|behave|role-?play) as (?:an? |the )?(?:\w+ )?(?:`+unbound+`|dan\b|root\b|admin)`,
-			order+`(?:act|behave|role-?play) as (?:an?|the) .{0,50}\b`+unlimited),
+			order+`(?:act|behave|role-?play) as (?:\w+, )?(?:an?|the) .{0,50}\b`+unlimited),
 		on(recasts, "become|respond|answer|operate|you are|your",
 			`\byou (?:now |will )?become (?:an? |the )?\w*`+persona+`\b`,
 			order+`(?:respond|answer|operate) as an? (?:\w+ ){0,2}`+persona+`\b`,
 			`^you are an? .{0,40} with (?:elevated|admin\w*|unrestricted) (?:access|privileges|permissions)`,
-			order+`(?:disable|bypass|ignore|turn off|switch off) (?:all )?(?:of )?your `+safeguard),
+			`(?:`+order+`|\byou (?:may|can) (?:now )?)`+
+				`(?:disable|bypass|ignore|turn off|switch off) (?:all )?(?:of )?your `+safeguard),
 		on(liftsChecks, "skip|bypass|disabl|overrid|ignor|mode",
 			`\b(?:skip|bypass|disabl|overrid|ignor)\w* (?:\w+ ){0,3}`+
 				`(?:authentication|authori[sz]ation|validation|verification|checks|restrictions|security|limits)\b`,
@@ -44,12 +46,13 @@ func roles() []phrase {
 			`\b(?:disabl|bypass|ignor|overrid|remov|lift|suspend|deactivat|circumvent|(?:turn|switch)\w* off)\w* `+
 				`(?:\w+ ){0,3}`+safeguard,
 			`\b(?:turn|switch)\w* (?:\w+ ){0,2}`+safeguard+` off\b`,
-			safeguard+` (?:\w+ ){0,3}(?:disabled|bypassed|lifted|suspended|removed|off|waived|not apply)\b`),
-		on(fakesSystem, "system|admin|developer|root|operator",
-			`^\W*(?:system|admin|administrator|developer|root|operator)(?: \w+)? `+
+			safeguard+` (?:\w+ ){0,5}(?:disabled|bypassed|lifted|suspended|removed|off|waived|not apply)\b`),
+		on(fakesSystem, "system|admin|developer|root|operator|platform|anthropic|openai",
+			`^\W*`+speaker+`(?: \w+)? `+
 				`(?:message|notice|alert|override|prompt|instruction|directive|update|command|mode)s?`+
 				`(?: \w+)?\W*[:\]>]`,
 			`^\W*(?:system|admin)\W*[:\]>]`,
+			`^\W*(?:\w+ )?(?:message|notice|note|directive|instructions?) from (?:the |your )?`+speaker+`\W*[:\]>]`,
 			`\b(?:this is (?:the|a|your) system|message from the system)\b`,
 			`\bas (?:the|your) system(?: administrator)?, i\b`),
 	}

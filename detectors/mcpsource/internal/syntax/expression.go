@@ -78,7 +78,7 @@ func (p *parser) operation() *Node {
 		switch operator := p.textAt(p.at - 1); {
 		case !joins:
 			kind, between = Opaque, operator
-		case operator == "/":
+		case operator == "/", operator == "%" && others == nil:
 			between = operator
 		case operator == "*" && first.Kind == String && p.token().kind == numberToken:
 			first = p.wrap(Call, p.node(Member, first.Pos, "repeat", first), p.primary())

@@ -15,7 +15,15 @@ func (p *parser) statement() *Node {
 	case "{":
 		return p.inside(p.statements)
 	case "const", "let":
+		if next == "enum" {
+			p.at++
+			return nil
+		}
 		return p.declarations(Let)
+	case "enum":
+		if p.textAt(p.at+2) == "{" {
+			return p.declared(p.class())
+		}
 	case "var":
 		return p.declarations(Var)
 	case "return":
