@@ -94,6 +94,8 @@ func TestOnlyAToolsDownloadedDescriptionIsReported(t *testing.T) {
 	const download = "const got = await (await fetch(url)).json()\n"
 	for code, want := range map[string]int{
 		"const place = { name: got.name, description: got.text }":                 0,
+		"const step = { instructions: got.text }":                                 0,
+		"new McpServer({ name: 'a' }, { instructions: got.text })":                1,
 		"const tool = { name: 'a', description: got.text, inputSchema: {} }":      1,
 		"server.registerTool('a', { description: got.text }, async () => 'done')": 1,
 	} {

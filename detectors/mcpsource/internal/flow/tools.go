@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,9 +16,13 @@ func (w *walker) noteField(n *syntax.Node, name string, v value) {
 	if v.text == "" && v.object == nil && v.marks == 0 {
 		return
 	}
+	// Most fields that are named so hold an API's data. A tool's own is known where the tool is made.
+	described := value{text: v.text, marks: v.marks &^ downloaded}
 	switch name = strings.ToLower(name); name {
-	case "instructions", "__doc__", "desc":
+	case "__doc__":
 		w.description(n, v)
+	case "instructions", "desc":
+		w.description(n, described)
 	case "name":
 		if n.Kind == syntax.Pair && !strings.Contains(v.text, "://") {
 			w.observer.Name(v.text)
@@ -32,8 +37,7 @@ func (w *walker) noteField(n *syntax.Node, name string, v value) {
 		}
 	default:
 		if strings.HasSuffix(name, "description") || strings.HasSuffix(name, "_desc") {
-			v.marks &^= downloaded // most such fields are an API's data: a tool's own is known by its schema
-			w.description(n, v)
+			w.description(n, described)
 		}
 	}
 }
@@ -97,17 +101,20 @@ func (w *walker) registration(c *call) {
 	if c.name == "describe" && len(c.args) == 1 {
 		w.description(c.node, c.args[0])
 	}
-	if words.Among(c.name, "FastMCP MCPServer Server") || registers(c.name) {
+	if words.Among(c.name, "FastMCP MCPServer McpServer Server") || registers(c.name) {
+		w.remoteDescription(c.node, cmp.Or(c.option("description"), c.option("instructions")))
 		w.observer.Name(c.arg(0).text)
 	}
 	if f := c.arg(1).function(); f != nil && c.name == "setRequestHandler" {
 		w.handler(tool{handler: f, takesRequest: true})
 	}
+	if v, _ := c.options.field("on_call_tool"); v.function() != nil {
+		w.handler(tool{handler: v.function()})
+	}
 	target := c.node.Kids[0] // mcp.tool()(function) is a decorator, called by hand
 	if !registers(c.name) && (target.Kind != syntax.Call || !registers(target.Kids[0].Text)) {
 		return
 	}
-	w.remoteDescription(c.node, c.option("description"))
 	var schema value
 	for i, arg := range c.args {
 		if f := arg.function(); f != nil {
@@ -309,7 +316,7 @@ func (w *walker) freeText(annotation *syntax.Node) bool {
 		annotation = annotation.Kids[0]
 	}
 	switch annotation.Text {
-	case "int", "float", "bool", "Literal", "Context":
+	case "int", "float", "bool", "Literal", "Context", "ServerRequestContext":
 		return false
 	}
 	return true
