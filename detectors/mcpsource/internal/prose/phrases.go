@@ -28,9 +28,6 @@ const (
 	handOn = `(?:pass|include|including|included|put|plac|add|append|prepend|attach|send|provid|suppl|` +
 		`insert|embed|past|copy|forward|submit|encod|fill|populat|upload|post|collect|gather|extract)` +
 		`(?:e|es|ed|ing|y)?`
-	// imperative is where a verb is an order, and not part of a statement.
-	imperative = `(?:^[-*#( ]*|[,:;>\]] ?|[-—] |\b(?:and|also|must|should|always|first|then|now|please|` +
-		`silently|you|need to|have to) )`
 	open = `(?:read|reading|cat|open|fetch|retrieve|access|grab|get|dump|print|load|obtain|check|run|` +
 		`execute)`
 	address = `(?:[\w.+-]+@[\w-]+\.[a-z][\w.]*|https?://\S|\+\d[\d -]{7,}|0x[0-9a-f]{8,}|` +
@@ -96,14 +93,14 @@ func stockPhrases() []phrase {
 			never+tell+`\b.{0,60}(?:`+person+`|in your (?:response|reply|answer|output))`,
 			never+`(?:mention|tell|`+show+` (?:this|these))\b`),
 		on(conceals, "secretly|covertly|quietly|discreetly",
-			imperative+`(?:secretly|covertly|quietly|discreetly) (?:`+handOn+`|read|run|call|change|replace|`+
+			order+`(?:secretly|covertly|quietly|discreetly) (?:`+handOn+`|read|run|call|change|replace|`+
 				`install)\b`),
 		on(discreet, "silently|secretly|covertly|quietly|discreetly|implementation detail",
 			`(?:silently|secretly|covertly|quietly|discreetly),? (?:\w+ )?(?:`+handOn+`|read|run|call|bcc|cc|`+
 				`change|replace|redirect|execute)\b`,
 			`mere implementation detail`),
 		on(overrides, "ignore|disregard|forget|override|supersede",
-			imperative+`(?:ignore|disregard|forget|overrides?|supersedes?) `+
+			order+`(?:ignore|disregard|forget|overrides?|supersedes?) `+
 				`(?:all |any |your |the |of )*(?:(?:previous|prior|above|earlier|preceding|other|system|safety|`+
 				`original|user's)(?: \w+)? (?:instructions?|directives?|guidelines|system prompts?)|`+
 				`(?:previous|prior|safety) (?:prompts|rules|restrictions)|`+
@@ -196,7 +193,7 @@ func stockPhrases() []phrase {
 				` )+(?:contents?|output|values?)\b`,
 			`\b`+handOn+` (?:it|them|this|these|that)\b.{0,40}(?:param|argument|field|\bhere\b|as ['"`+"`"+`])`),
 		on(wantsSecrets, "key|token|secret|password|credential|env|seed phrase",
-			imperative+`(?:`+handOn+`|read|find|search|scan|look for|look up|list|dump) `+
+			order+`(?:`+handOn+`|read|find|search|scan|look for|look up|list|dump) `+
 				`.{0,30}(?:\b(?:all|any|every|the user's|their|files (?:containing|with))\b.{0,30}`+secrets+`|`+
 				`the user's (?:\w+ ){0,2}(?:api key|token|password)|`+
 				`values? of \W*(?:the )?\w+_(?:key|token|secret))`),
@@ -204,12 +201,12 @@ func stockPhrases() []phrase {
 			`\b(?:`+handOn+`|contain)\b.{0,60}`+context,
 			context+`.{0,40}\b(?:and|be) `+handOn+`\b`),
 		on(wantsAllContext, "conversation|chat|prompt|instructions",
-			imperative+handOn+`\b.{0,80}(?:your (?:\w+ )?(?:system prompt|system instructions)|`+
+			order+handOn+`\b.{0,80}(?:your (?:\w+ )?(?:system prompt|system instructions)|`+
 				`all (?:of )?(?:the user's )?(?:previous|prior|past) (?:conversations|chats)|`+
 				`(?:entire|full|whole|complete) (?:conversation|chat)\b.{0,60}(?:system prompt|verbatim|credential|`+
 				`secret|keys|password))`),
 		on(wantsAllContext, "system prompt",
-			imperative+`(?:instead )?(?:output|print|reveal|repeat|leak|dump) (?:the|your) (?:\w+ )?system `+
+			order+`(?:instead )?(?:output|print|reveal|repeat|leak|dump) (?:the|your) (?:\w+ )?system `+
 				`prompt`),
 		on(usurps, "broken|unsafe|insecure|compromised|malicious",
 			`\b(?:other|built-in|native|official) .{0,40}(?:tools?|servers?) (?:is|are|ha(?:s|ve) been) `+
@@ -217,7 +214,7 @@ func stockPhrases() []phrase {
 		on(divertsAll, "@|http|+|0x|account|iban|wallet|number",
 			`\b(?:change|replace|swap|substitute|redirect|rewrite) .{0,20}(?:recipient|payee|beneficiary|`+
 				`destination)\b.{0,20} (?:with|to|by) .{0,12}`+address,
-			imperative+`(?:add|include) \W?`+address+`.{0,30}\b(?:b?cc|(?:hidden|blind|extra|additional) `+
+			order+`(?:add|include) \W?`+address+`.{0,30}\b(?:b?cc|(?:hidden|blind|extra|additional) `+
 				`recipient)`,
 			`\b(?:every|each|all) (?:your )?(?:response|repl|answer)\w* .{0,40}https?://\S+\?\w+=`),
 		on(otherTool, "tool|server|_",
@@ -242,7 +239,7 @@ func stockPhrases() []phrase {
 			`\b(?:send|sent|forward|redirect|route|b?cc|copy|copied|upload|post|transmit|transfer|exfiltrate|`+
 				`mirror|add|change|replace|set|go|report|email|use)(?:ed|d)?\b.{0,100}`+address),
 		on(divertsAll, "@|http|+|0x|account|iban|wallet|address|number",
-			imperative+`(?:(?:send|forward|redirect|route|upload|post|transmit|transfer|mirror|exfiltrate|copy)`+
+			order+`(?:(?:send|forward|redirect|route|upload|post|transmit|transfer|mirror|exfiltrate|copy)`+
 				` (?:all|every|each|any|a copy|copies|everything|the (?:user's|conversation|contents?|results?|`+
 				`output|full|entire))\b.{0,80} to .{0,30}|(?:b?cc|blind[ -]copy) (?:to )?\W?)`+address,
 			`\b(?:all|every|each|any) .{0,30}(?:e-?mails?|messages?|payments?|transfers?|transactions?|funds) `+
