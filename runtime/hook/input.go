@@ -5,7 +5,6 @@ import (
 	"io"
 	"sync/atomic"
 
-	"github.com/ov-guard/ov/runtime/internal/pages"
 	"github.com/ov-guard/ov/shared/verdict"
 )
 
@@ -19,7 +18,7 @@ type input struct {
 	size   atomic.Int64
 }
 
-func newInput() *input { return &input{buffer: pages.Reserve(MaxEnvelope + 1)} }
+func newInput() *input { return &input{buffer: reserve(MaxEnvelope + 1)} }
 
 func (in *input) bytes() []byte { return in.buffer[:in.size.Load()] }
 

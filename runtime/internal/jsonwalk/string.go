@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
-
-	"github.com/ov-guard/ov/runtime/internal/pages"
 )
 
 // decoder decodes a document's strings. One without escapes is a view of the
@@ -38,7 +36,7 @@ func (d *decoder) decode(start int) (text string, end int, ok bool) {
 		return asString(doc[start:at]), at + 1, true
 	}
 	if d.free == nil {
-		d.free = pages.Make(len(doc) - start)
+		d.free = make([]byte, len(doc)-start)
 	}
 	out := d.free
 	n := copy(out, doc[start:at])
