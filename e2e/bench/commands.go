@@ -118,7 +118,7 @@ func commandRows() []row {
 			fresh.reset = func() error { return os.RemoveAll(filepath.Join(l.dir, ".claude")) }
 			return fresh
 		}),
-		alone("`ov doctor`, without the client", func(l *lab) job {
+		alone("`ov doctor`, which starts the clients", func(l *lab) job {
 			l.do(install(l))
 			return l.ov("doctor").finding().wanting("canary")
 		}),

@@ -128,6 +128,10 @@ func toolRows() []row {
 	}
 	return []row{
 		bash("Bash, one line", func(*lab) string { return shortCommand }, silence, instant()),
+		alone("Bash, one line, binary read from disk", func(l *lab) job {
+			l.fromDisk()
+			return l.beforeBash(shortCommand)
+		}, instant()),
 		bash("Bash, only reading", func(*lab) string { return readingCommand }, silence, instant()),
 		bash("Bash, stopped", func(*lab) string { return "rm -rf ~" }, stop, instant()),
 		bash("Bash, stopped after asking Git", func(*lab) string { return "git push --force origin main" }, stop),

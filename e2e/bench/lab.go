@@ -34,6 +34,7 @@ type home struct {
 func newLab(programs string, source source) *lab {
 	l := &lab{source: source, random: rand.New(rand.NewPCG(3, 4))}
 	l.moveHome(programs)
+	l.rewritePrograms()
 	return l
 }
 
