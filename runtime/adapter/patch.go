@@ -75,11 +75,34 @@ type patch struct {
 	// run is the piece being read, and hunk the change, with their texts apart.
 	run                  piece
 	hunk                 event.Change
-	runText, old, latest strings.Builder
+	runText, old, latest tape
+}
+
+// tape gathers texts one after another in a buffer that never has to grow.
+type tape struct {
+	buffer      strings.Builder
+	room, taken int
+}
+
+func (t *tape) write(text string) {
+	if t.buffer.Cap() == 0 {
+		t.buffer.Grow(t.room)
+	}
+	t.buffer.WriteString(text)
+}
+
+func (t *tape) pending() bool { return t.buffer.Len() > t.taken }
+
+// take returns what was written since the last take.
+func (t *tape) take() string {
+	text := t.buffer.String()[t.taken:]
+	t.taken += len(text)
+	return text
 }
 
 func readPatch(text string) *patch {
-	p := &patch{}
+	room := len(text)
+	p := &patch{runText: tape{room: room}, old: tape{room: room}, latest: tape{room: room}}
 	for line := range strings.Lines(text) {
 		if p.read(line); len(p.pieces) > maxTexts {
 			break
@@ -99,18 +122,18 @@ func (p *patch) read(line string) {
 		p.add(line, "", event.Content) // It is no part of a patch, so nothing says that it goes nowhere.
 	case sign == "+":
 		p.add(text, sign, event.Content)
-		p.latest.WriteString(text)
+		p.latest.write(text)
 	case sign == "-":
 		p.add(text, sign, event.Inert)
-		p.old.WriteString(text)
+		p.old.write(text)
 	default:
 		if sign != " " {
 			sign, text = "", line // A blank line of context often loses its space.
 		}
 		p.add(text, sign, event.Inert)
-		if p.hunk.Hunk && (sign != "" || p.old.Len()+p.latest.Len() > 0) {
-			p.old.WriteString(text)
-			p.latest.WriteString(text)
+		if p.hunk.Hunk && (sign != "" || p.old.pending() || p.latest.pending()) {
+			p.old.write(text)
+			p.latest.write(text)
 		}
 	}
 }
@@ -156,10 +179,8 @@ func (p *patch) directive(line string) bool {
 
 func (p *patch) endHunk() {
 	change := p.hunk
-	change.Old, change.New = p.old.String(), p.latest.String()
-	p.old.Reset()
-	p.latest.Reset()
-	if change.Whole || change.Hunk && change.Old+change.New != "" {
+	change.Old, change.New = p.old.take(), p.latest.take()
+	if change.Whole || change.Hunk && (change.Old != "" || change.New != "") {
 		file := &p.files[len(p.files)-1]
 		file.changes = append(file.changes, change)
 		p.hunk = event.Change{Hunk: change.Hunk}
@@ -171,12 +192,11 @@ func (p *patch) add(text, sign string, role event.Role) {
 		p.endRun()
 		p.run = next
 	}
-	p.runText.WriteString(text)
+	p.runText.write(text)
 }
 
 func (p *patch) endRun() {
-	if p.runText.Len() > 0 {
-		p.pieces = append(p.pieces, piece{p.runText.String(), p.run.sign, p.run.role})
-		p.runText.Reset()
+	if p.runText.pending() {
+		p.pieces = append(p.pieces, piece{p.runText.take(), p.run.sign, p.run.role})
 	}
 }
