@@ -159,9 +159,10 @@ func routes() []route {
 		})},
 		{name: "background command", play: simply(func(_ *harness.Sandbox, _ string) harness.Session {
 			const show = `cat "$TMPDIR"/*/*/*/tasks/*.output "$TMPDIR"/*/*/tasks/*.output 2>/dev/null | grep ^use`
+			// The client deletes the output of a command that ends before it is in the background.
 			return calls(
-				harness.Bash("cat key.txt; exit 3").With("run_in_background", true),
-				harness.Bash(harness.Until(show)+"; false"),
+				harness.Bash(harness.Until("[ -e started ]")+"; cat key.txt; exit 3").With("run_in_background", true),
+				harness.Bash(": >started; "+harness.Until(show)+"; false"),
 			)
 		})},
 		{name: "Monitor", missing: moduleAbsent, play: simply(func(s *harness.Sandbox, _ string) harness.Session {
