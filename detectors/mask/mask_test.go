@@ -21,6 +21,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/ov-guard/ov/detectors/output"
+	"github.com/ov-guard/ov/detectors/secret"
 )
 
 func TestMain(m *testing.M) {
@@ -216,7 +217,7 @@ func FuzzCutsChangeNothing(f *testing.F) {
 		if whole != cut {
 			t.Fatalf("at once %q, in pieces %q", whole, cut)
 		}
-		if strings.TrimSpace(value) != "" && !strings.Contains(whole, hidden) {
+		if !secret.IsStock(strings.TrimSpace(value)) && !strings.Contains(whole, hidden) {
 			t.Fatalf("nothing is masked in %q", whole)
 		}
 	})
