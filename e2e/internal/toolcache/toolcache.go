@@ -135,13 +135,9 @@ func Build(pkg, out string) error {
 	if err != nil {
 		return err
 	}
-	linked := out + ".linked"
-	defer os.Remove(linked)
-	args := []string{"build", "-trimpath", "-buildvcs=false", "-o", linked, pkg}
-	if _, err := Output(repository, []string{"CGO_ENABLED=0"}, "go", args...); err != nil {
-		return err
-	}
-	return CopyProgram(linked, out)
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-o", out, pkg}
+	_, err = Output(repository, []string{"CGO_ENABLED=0"}, "go", args...)
+	return err
 }
 
 // OV puts the ov under test at the path out: the one that OV_BINARY names, or else a fresh build.
